@@ -1,0 +1,20 @@
+// Parsers for the values of command-line options.
+
+import { InvalidArgumentError } from "commander";
+
+export function number(text: string): number {
+  const value = Number(text);
+  if (text.trim() === "" || !Number.isFinite(value)) throw new InvalidArgumentError("It must be a number.");
+  return value;
+}
+
+export function positive(text: string): number {
+  if (number(text) <= 0) throw new InvalidArgumentError("It must be above zero.");
+  return number(text);
+}
+
+export function whole(text: string): number {
+  const value = number(text);
+  if (!Number.isSafeInteger(value) || value < 0) throw new InvalidArgumentError("It must be a whole number from 0.");
+  return value;
+}
