@@ -1,0 +1,60 @@
+// What comes back for a query.
+
+import type { Observation } from "@elsewise/gym";
+import type { Change } from "./change.ts";
+import type { MethodName } from "./query.ts";
+
+/**
+ * Who vouches for a counterfactual: the agent evaluated exactly this observation,
+ * it is a real frame with recorded outputs, or only the model predicts its outcomes.
+ */
+export type Evidence = "agent" | "recorded" | "model";
+
+/** By name. A categorical outcome holds its class id. */
+export type OutcomeValues = Record<string, number>;
+
+export interface Counterfactual {
+  /** In the user's own units and shape. */
+  observation: Observation;
+  evidence: Evidence;
+  text: string;
+  changes: Change[];
+  after: OutcomeValues;
+  measures: {
+    /** The distance from the query. */
+    odiff: number;
+    /** How far the model's picture of this observation moves in one more round trip. */
+    anomaly: number;
+    /** How many elements differ from the query. */
+    changed: number;
+  };
+}
+
+export interface Provenance {
+  /** Absent when the query gave an observation. */
+  step?: number;
+  before: OutcomeValues;
+  method: MethodName;
+  raw: boolean;
+  seed: number;
+  model_version: number;
+  /** The policy that `before` and `after` describe. `null` for an agent from outside the run. */
+  policy_version: number | null;
+  /** How many observations the witness was asked about. */
+  witness_calls: number;
+}
+
+export interface Found extends Provenance, Counterfactual {
+  found: true;
+  /** Further counterfactuals, when `count` asked for them. */
+  alternatives?: Counterfactual[];
+}
+
+export interface NotFound extends Provenance {
+  found: false;
+  reason: string;
+  /** The reason again, so that every answer has a sentence. */
+  text: string;
+}
+
+export type Answer = Found | NotFound;

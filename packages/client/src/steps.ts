@@ -1,0 +1,62 @@
+// A batch of steps as columns: what producers send, runs store and the trainer reads.
+
+import type { Columns, NumericArray, Space } from "@elsewise/gym";
+
+/** The agent's raw outputs. Each array holds its rows one after another. */
+export interface Outputs {
+  value?: NumericArray;
+  logits?: NumericArray;
+  probs?: NumericArray;
+  /** One for each discrete action or, with `mean`, for each of a fixed set of probe actions. */
+  q?: NumericArray;
+  mean?: NumericArray;
+  std?: NumericArray;
+  /** Non-zero where an action is legal. */
+  mask?: NumericArray;
+}
+
+export const OUTPUT_NAMES = ["value", "logits", "probs", "q", "mean", "std", "mask"] as const;
+
+export interface Steps {
+  count: number;
+  /** What the agent acted on. */
+  observations: Columns;
+  /** Each action as a flat frame of the action space. */
+  actions?: Float64Array;
+  rewards?: Float64Array;
+  terminations: Uint8Array;
+  truncations: Uint8Array;
+  /** Producers number their own episodes; the run gives them numbers that are unique within it. */
+  episodes: Uint32Array;
+  /** The position of each step in its episode. */
+  times: Uint32Array;
+  /** The version of the policy that gave each row's outputs. It never falls for one producer. */
+  policies: Uint32Array;
+  outputs: Outputs;
+  /** The user's own outcomes, by name. NaN where a row has none. */
+  custom: Record<string, Float64Array>;
+  captions?: (string | null)[];
+  /** The last observation of each episode that ends in this batch, and the row that led to it. */
+  finals?: { rows: Uint32Array; observations: Columns };
+}
+
+/** One of the user's own outcomes. A column that is not declared is numeric. */
+export interface CustomOutcome {
+  name: string;
+  categorical?: boolean;
+  /** Names of categories, by id. */
+  labels?: Record<string, string>;
+}
+
+/** What a run is about. It does not change once the run exists. */
+export interface RunSpec {
+  env_id?: string;
+  observation_space: Space;
+  action_space?: Space;
+  outcomes?: CustomOutcome[];
+  /** Why one observation does not determine the agent's outputs, if it does not. */
+  policy_kind?: "recurrent" | "multi-agent";
+}
+
+/** One frozen policy, as a function from a batch of observations to the agent's raw outputs. */
+export type Policy = (observations: Columns, count: number) => Outputs | Promise<Outputs>;

@@ -1,0 +1,26 @@
+// The domain's own words for the parts of an observation. Plain data, so that any client can supply it.
+
+export interface Words {
+  /** A numeric feature was higher, in the subjunctive: "the pole had leaned further right". */
+  more?: string;
+  /** It was lower: "the pole had leaned further left". */
+  less?: string;
+  /** It is high, in the indicative: "the pole leaned far right". */
+  high?: string;
+  /** It is low: "the pole leaned far left". */
+  low?: string;
+  /** What one entry of a binary layer is, as a singular noun without an article: "threat". */
+  thing?: string;
+  /** This binary layer holds the player, so that other things are placed relative to it. */
+  player?: boolean;
+}
+
+/** One element of a vector, or one layer of a grid. */
+export interface Feature {
+  name: string;
+  /** Values are category ids, not amounts. Booleans, Discrete and MultiDiscrete always are. */
+  categorical?: boolean;
+  /** Names of categories, by id. */
+  labels?: Record<string, string>;
+  words?: Words;
+}

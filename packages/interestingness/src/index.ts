@@ -1,0 +1,3 @@
+export { isLegal } from "./choices.ts";
+export * from "./outcomes.ts";
+export * from "./outputs.ts";
