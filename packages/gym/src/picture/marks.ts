@@ -1,0 +1,51 @@
+// Marks on a grid's picture: an outline round the cells that differ, and an arrow for each thing that moved.
+
+import { cellIndex, type Frame } from "../layout.ts";
+import type { Shape } from "../scene.ts";
+import { CHANGED } from "./palette.ts";
+import type { Panel } from "./panels.ts";
+
+/** A thing of one part of the observation went from one `[row, column]` to another. */
+export interface Move {
+  part: string;
+  from: [number, number];
+  to: [number, number];
+}
+
+export function outlineChanges(panel: Panel, frame: Frame, against: Frame, moves: Move[] = []): Panel {
+  const grid = panel.cells?.leaf.grid;
+  if (!panel.cells || !grid) return panel;
+  const { leaf, layers } = panel.cells;
+  const changed = Uint8Array.from({ length: grid.width * grid.height }, (_, cell) => {
+    const indices = layers.map((layer) => cellIndex(leaf, grid, cell, layer));
+    return +indices.some((index) => !Object.is(frame[index], against[index]));
+  });
+  const differs = (y: number, x: number): boolean => x >= 0 && x < grid.width && changed[y * grid.width + x] === 1;
+  const pen = { type: "line", width: grid.width / 130, stroke: CHANGED } as const;
+  const marks: Shape[] = [];
+  for (let y = 0; y <= grid.height; y++) {
+    for (let x = 0; x <= grid.width; x++) {
+      if (differs(y, x) !== differs(y - 1, x))
+        marks.push({
+          ...pen,
+          points: [
+            [x, y],
+            [x + 1, y],
+          ],
+        });
+      if (differs(y, x) !== differs(y, x - 1))
+        marks.push({
+          ...pen,
+          points: [
+            [x, y],
+            [x, y + 1],
+          ],
+        });
+    }
+  }
+  for (const { part, from, to } of moves) {
+    if (part !== leaf.name || !(differs(...from) || differs(...to))) continue;
+    marks.push({ ...pen, arrow: true, points: [from, to].map(([y, x]) => [x + 0.5, y + 0.5]) });
+  }
+  return { ...panel, shapes: [...panel.shapes, ...marks] };
+}

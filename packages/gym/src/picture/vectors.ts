@@ -1,0 +1,71 @@
+// The default picture of everything that is not spatial: a bar for each feature, within its recorded range.
+
+import type { Frame, Layout } from "../layout.ts";
+import type { Shape } from "../scene.ts";
+import { formatValue, shorten } from "./labels.ts";
+import { ACCENT, CHANGED } from "./palette.ts";
+import type { Panel, Ranges } from "./panels.ts";
+
+const WIDTH = 400;
+const ROW = 20;
+const MOST_ROWS = 24;
+const BAR = { x: 166, width: 150 };
+
+export function vectorPanel(layout: Layout, frame: Frame, ranges?: Ranges, against?: Frame): Panel {
+  const all = layout.leaves.flatMap((leaf, part) =>
+    (leaf.grid ? [] : leaf.features).map((feature, i) => {
+      const value = frame[leaf.offset + i];
+      const other = against?.[leaf.offset + i] ?? value;
+      const [low, high] = ranges?.[part][i] ?? [-1, 1];
+      const ends = [low, high, value, other].filter(Number.isFinite);
+      const [least, most] = [Math.min(...ends), Math.max(...ends)];
+      const place = (x: number): number =>
+        most > least ? Math.max(0, Math.min(1, (x - least) / (most - least))) : 0.5;
+      return { feature, value, other, place, changed: !Object.is(value, other) };
+    }),
+  );
+
+  // A long vector is shown whole as a strip. It lists the features that changed, or else its first.
+  const long = all.length > MOST_ROWS;
+  const changed = all.filter((row) => row.changed);
+  const rows = long ? (changed.length > 0 ? changed : all).slice(0, MOST_ROWS / 2) : all;
+  const top = long ? 3 * ROW : 0;
+  const shapes: Shape[] = [];
+  if (long) {
+    shapes.push({ type: "rect", x: 0, y: 0, width: WIDTH, height: 2.5 * ROW, fill: "faint" });
+    all.forEach(({ value, place, changed }, i) => {
+      const [width, height] = [WIDTH / all.length, 1 + (place(value) || 0) * (2.5 * ROW - 1)];
+      shapes.push({
+        type: "rect",
+        x: i * width,
+        y: 2.5 * ROW - height,
+        width,
+        height,
+        fill: changed ? CHANGED : ACCENT,
+      });
+    });
+  }
+  const labels: Panel["labels"] = [];
+  rows.forEach(({ feature, value, other, place, changed }, i) => {
+    const y = top + (i + 0.5) * ROW;
+    const fill = changed ? CHANGED : "ink";
+    labels.push({ x: 0, y, text: shorten(feature.name, 25), fill, anchor: "start" });
+    labels.push({ x: WIDTH, y, text: shorten(formatValue(value, feature), 12), fill, anchor: "end" });
+    shapes.push({ type: "rect", ...BAR, y: y - 4, height: 8, fill: "faint" });
+    if (!Number.isFinite(value)) return;
+    const [zero, end] = [place(0), place(value)].map((share) => BAR.x + share * BAR.width);
+    const bar = { x: Math.min(zero, end) - 0.5, width: Math.abs(end - zero) + 1 };
+    shapes.push({ type: "rect", ...bar, y: y - 4, height: 8, fill: changed ? CHANGED : ACCENT });
+    if (changed && Number.isFinite(other)) {
+      shapes.push({
+        type: "rect",
+        x: BAR.x + place(other) * BAR.width - 0.75,
+        y: y - 7,
+        width: 1.5,
+        height: 14,
+        fill: "ink",
+      });
+    }
+  });
+  return { width: WIDTH, height: top + rows.length * ROW, shapes, labels, bars: true };
+}
