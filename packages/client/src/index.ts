@@ -4,3 +4,8 @@ export * from "./errors.ts";
 export * from "./query.ts";
 export * from "./steps.ts";
 export * from "./training.ts";
+export * from "./protocol/codec.ts";
+export * from "./protocol/limits.ts";
+export * from "./protocol/replies.ts";
+export * from "./protocol/requests.ts";
+export * from "./protocol/spec.ts";

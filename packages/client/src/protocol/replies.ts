@@ -1,0 +1,72 @@
+// Every message that a server may send.
+
+import type { Columns } from "@elsewise/gym";
+import type { Answer, Evidence, OutcomeValues } from "../answer.ts";
+import type { ErrorCode } from "../errors.ts";
+import type { RunSpec } from "../steps.ts";
+import type { TrainingProgress } from "../training.ts";
+import type { LIMITS } from "./limits.ts";
+
+export interface RunInfo {
+  name: string;
+  /** `live` while a producer is connected. `interrupted` when the last one left without finishing. */
+  state: "live" | "finished" | "interrupted" | "unreadable";
+  /** Absent when the run is unreadable. */
+  spec?: RunSpec;
+  steps: number;
+  /** Steps that producers could not deliver. */
+  dropped: number;
+  /** How many producers are connected. */
+  producers: number;
+  /** The versions of the stored policies, and that of a producer which answers as the witness. */
+  policies: number[];
+  witness: number | null;
+  /** The newest snapshot. `null` until questions can be answered. */
+  model: NonNullable<TrainingProgress["snapshot"]> | null;
+  /** When steps were last stored, in milliseconds since 1970. */
+  updated: number;
+  /** What is wrong, if recording or training has stopped or the run cannot be read. */
+  problem?: string;
+}
+
+export interface Opened {
+  /** The last of this producer's batches that is on disk, or 0. */
+  seq: number;
+}
+
+export interface Assessment {
+  outcomes: OutcomeValues;
+  evidence: Evidence;
+}
+
+/** Steps `from` to `from + count − 1` of the run. */
+export interface StepsEvent {
+  from: number;
+  count: number;
+  episodes: Uint32Array;
+  times: Uint32Array;
+  policies: Uint32Array;
+  terminations: Uint8Array;
+  truncations: Uint8Array;
+  actions?: Float64Array;
+  rewards?: Float64Array;
+  outcomes: Record<string, Float64Array>;
+  observations?: Columns;
+}
+
+/** The event of each topic. */
+export interface Topics {
+  runs: RunInfo[];
+  training: TrainingProgress;
+  steps: StepsEvent;
+  answers: Answer;
+}
+
+export type ServerMessage =
+  | { type: "hello"; version: number; limits: typeof LIMITS }
+  | { type: "result"; id: number; result: unknown }
+  | { type: "event"; id: number; lost: number; event: unknown }
+  | { type: "error"; id?: number; seq?: number; code: ErrorCode; message: string }
+  | { type: "ack"; seq: number }
+  | { type: "stop"; message: string }
+  | { type: "witness"; call: number; version: number; count: number; observations: Columns; timeout_ms: number };

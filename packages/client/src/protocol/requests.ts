@@ -1,0 +1,82 @@
+// Every message that a client may send.
+
+import type { NumericArray } from "@elsewise/gym";
+import * as z from "zod";
+import { querySchema, questionSchema } from "../query.ts";
+import { OUTPUT_NAMES } from "../steps.ts";
+import { LIMITS } from "./limits.ts";
+import { runNameSchema as run, specSchema } from "./spec.ts";
+
+export const PROTOCOL_VERSION = 1;
+
+const whole = z.int().min(0);
+const id = whole;
+const version = z.uint32();
+const name = z.string().min(1).max(256);
+const wait = z.boolean().optional();
+
+const tensor = z.custom<NumericArray>(ArrayBuffer.isView, "expected a tensor");
+const outputs = z.partialRecord(z.enum(OUTPUT_NAMES), tensor);
+
+/** Columns may come in any element type. The server fits them to the run. */
+const batchSchema = z.strictObject({
+  count: z.int().min(1).max(LIMITS.batch_steps),
+  observations: z.array(tensor),
+  actions: tensor.optional(),
+  rewards: tensor.optional(),
+  terminations: tensor,
+  truncations: tensor,
+  episodes: tensor,
+  times: tensor,
+  policies: tensor,
+  outputs: outputs.default({}),
+  custom: z.record(name, tensor).default({}),
+  captions: z.array(z.string().max(4096).nullable()).optional(),
+  finals: z.strictObject({ rows: tensor, observations: z.array(tensor) }).optional(),
+});
+
+const conditionSchema = z
+  .strictObject({
+    outcome: name,
+    above: z.number().optional(),
+    below: z.number().optional(),
+    equals: z.number().optional(),
+  })
+  .refine(({ above, below, equals }) => (above ?? below ?? equals) !== undefined, {
+    message: 'a condition needs "above", "below" or "equals"',
+  });
+
+const subscribe = { type: z.literal("subscribe"), id };
+const subscribeSchema = z.discriminatedUnion("topic", [
+  z.strictObject({ ...subscribe, topic: z.literal("runs") }),
+  z.strictObject({ ...subscribe, topic: z.literal("training"), run }),
+  z.strictObject({ ...subscribe, topic: z.literal("steps"), run, observations: z.boolean().optional() }),
+  z.strictObject({
+    ...subscribe,
+    topic: z.literal("answers"),
+    run,
+    when: conditionSchema.optional(),
+    question: questionSchema,
+    every_ms: z.int().min(10).max(86_400_000).default(1000),
+  }),
+]);
+
+export const requestSchema = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("open"), id, run, producer: name, spec: specSchema }),
+  z.strictObject({ type: z.literal("steps"), seq: z.int().min(1), dropped: whole.default(0), steps: batchSchema }),
+  z.strictObject({ type: z.literal("policy"), id, version, onnx: z.instanceof(Uint8Array) }),
+  z.strictObject({ type: z.literal("offer"), id, version }),
+  z.strictObject({ type: z.literal("outputs"), call: id, outputs: outputs.optional(), error: z.string().optional() }),
+  z.strictObject({ type: z.literal("finish"), id, dropped: whole.default(0) }),
+  z.strictObject({ type: z.literal("runs"), id }),
+  z.strictObject({ type: z.literal("explain"), id, run, query: querySchema, wait }),
+  z.strictObject({ type: z.literal("assess"), id, run, observation: z.unknown(), wait }),
+  z.strictObject({ type: z.literal("view"), id, run, name, params: z.unknown().optional() }),
+  z.strictObject({ type: z.literal("cancel"), id }),
+  subscribeSchema,
+]);
+
+/** A client's message, as the server holds it once it is checked. */
+export type ClientMessage<T = string> = Extract<z.output<typeof requestSchema>, { type: T }>;
+export type Batch = z.output<typeof batchSchema>;
+export type Condition = z.infer<typeof conditionSchema>;
