@@ -18,8 +18,18 @@ export interface GridChange {
   /** `[row, column]` before and after. */
   from?: [number, number];
   to?: [number, number];
-  /** How many cells it covers. */
+  /** How many cells it covers. `from` and `to` are their centre. */
   cells: number;
+  /** The thing is the player. */
+  player?: true;
+  /** `[rows down, columns right]` from the player, each in its own scene, where there is a player. */
+  from_player?: [number, number];
+  to_player?: [number, number];
+  /** For `alter`: the thing that took its place. */
+  becomes?: string;
+  /** For `alter`: the layer whose values changed, and their mean before and after. It is `name` for a bare region. */
+  layer?: string;
+  values?: [number, number];
 }
 
 export type Change = FeatureChange | GridChange;

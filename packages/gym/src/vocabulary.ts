@@ -13,6 +13,10 @@ export interface Words {
   thing?: string;
   /** This binary layer holds the player, so that other things are placed relative to it. */
   player?: boolean;
+  /** The id, in this categorical layer, of the player. A category labelled "player" or "agent" needs none. */
+  playerId?: number;
+  /** This layer's labels describe a thing and go before its noun: "red", "enemy". */
+  adjective?: boolean;
 }
 
 /** One element of a vector, or one layer of a grid. */

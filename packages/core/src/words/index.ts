@@ -1,1 +1,2 @@
-export {};
+export { changesBetween } from "./changes.ts";
+export { sentence, type SentenceInput } from "./sentence.ts";

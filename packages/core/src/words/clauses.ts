@@ -1,0 +1,88 @@
+// One change as a clause: what would have been, after "if", or what was, after "because".
+
+import type { FeatureChange, GridChange } from "@elsewise/client";
+import type { Feature } from "@elsewise/gym";
+import { counted, definite, figure, indefinite, numeral, pastOf, plural, spaced } from "./english.ts";
+import { isImage } from "./image-changes.ts";
+import { fromPlayer, onGrid, shift } from "./places.ts";
+import type { Cell, GridLeaf } from "./things.ts";
+
+/** `standing` says whether the real value is far above (1) or below (−1) what is usual, or neither (0). */
+export function featureClause(
+  { name, from, to }: FeatureChange,
+  { categorical, labels, words }: Feature,
+  flag: boolean,
+  causal: boolean,
+  standing: number,
+): string {
+  const subject = definite(name);
+  const rose = to > from;
+  if (categorical) {
+    const label = (id: number): string => labels?.[id] ?? (flag ? (id ? "on" : "off") : String(id));
+    const own = labels ? undefined : causal ? (rose ? words?.low : words?.high) : rose ? words?.more : words?.less;
+    if (own && flag) return own;
+    if (causal) return `${subject} ${pastOf(name)} ${label(from)}`;
+    return `${subject} had been ${label(to)}${flag && !labels ? "" : ` rather than ${label(from)}`}`;
+  }
+  const [was, would] = [figure(from, to), figure(to, from)];
+  if (!causal) {
+    const own = rose ? words?.more : words?.less;
+    return own ?? `${subject} had been ${rose ? "higher" : "lower"} (${would} rather than ${was})`;
+  }
+  // "Because it was low" is only told of a value that is low.
+  if (standing !== (rose ? -1 : 1)) return `${subject} ${pastOf(name)} ${was} rather than ${would}`;
+  return (rose ? words?.low : words?.high) ?? `${subject} ${pastOf(name)} ${rose ? "low" : "high"} (${was})`;
+}
+
+export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean): string {
+  const { kind, name, from = [0, 0], to = [0, 0], player, becomes } = change;
+  const place = (cell: Cell, offset?: Cell): string => (offset ? fromPlayer(offset) : onGrid(leaf.grid, cell));
+  const [here, there] = [place(from, change.from_player), place(to, change.to_player)];
+  const unit = isImage(leaf) ? "pixel" : "cell";
+  if (kind === "appear") {
+    if (!causal) return `there had been ${indefinite(name)} ${there}`;
+    return `there was no ${name} ${there}`;
+  }
+  if (kind === "vanish") {
+    return causal ? `there was ${indefinite(name)} ${here}` : `the ${name} ${here} had not been there`;
+  }
+  if (kind === "move") {
+    if (player) return causal ? `it was not ${shift(from, to, unit)}` : `it had been ${shift(from, to, unit)}`;
+    if (change.from_player && change.to_player && here !== there) {
+      if (causal) return `there was ${indefinite(name)} ${here} rather than ${there}`;
+      return `${indefinite(name)} had been ${there} rather than ${here}`;
+    }
+    return `the ${name} ${here} ${causal ? "was not" : "had been"} ${shift(from, to, unit)}`;
+  }
+  if (becomes !== undefined) {
+    if (player) return causal ? `it was ${indefinite(name)}` : `it had been ${indefinite(becomes)}`;
+    if (causal) return `there was ${indefinite(name)} rather than ${indefinite(becomes)} ${here}`;
+    return `the ${name} ${here} had been ${indefinite(becomes)}`;
+  }
+
+  const { layer = name, values: [was, would] = [NaN, NaN], cells } = change;
+  const feature = leaf.features.find((candidate) => candidate.name === layer);
+  const extent = cells > 1 ? `over ${counted(cells, unit)} ` : "";
+  const subject = player
+    ? `its ${spaced(layer)}`
+    : `${definite(layer)} ${layer === name ? extent : `of the ${name} `}${here}`;
+  const label = (value: number, other: number): string => feature?.labels?.[value] ?? figure(value, other);
+  if (!feature?.categorical && label(was, would) === label(would, was)) {
+    return `${subject} ${causal ? "was as it was" : "had been different"}`;
+  }
+  if (causal) return `${subject} ${pastOf(layer)} ${label(was, would)} rather than ${label(would, was)}`;
+  const contrast = `${label(would, was)} rather than ${label(was, would)}`;
+  return `${subject} had been ${feature?.categorical ? contrast : `${would > was ? "higher" : "lower"} (${contrast})`}`;
+}
+
+/** Many changes of one kind to things of one name, too many to place one by one. */
+export function crowdClause({ kind, name, becomes, layer }: GridChange, count: number, causal: boolean): string {
+  const things = counted(count, name);
+  if (kind === "move") return `${things} ${causal ? "were not" : "had been"} elsewhere`;
+  if (kind === "appear") return `there ${causal ? "were not" : "had been"} ${numeral(count)} more ${plural(name)}`;
+  if (kind === "vanish")
+    return causal ? `${things} were there` : `there had been ${numeral(count)} fewer ${plural(name)}`;
+  if (becomes !== undefined) return `${things} ${causal ? "were not" : "had been"} ${plural(becomes)}`;
+  const where = layer === name ? `in ${counted(count, "place")}` : `of ${things}`;
+  return `${definite(layer ?? name)} ${where} ${causal ? "was as it was" : "had been different"}`;
+}
