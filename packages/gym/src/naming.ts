@@ -1,0 +1,10 @@
+// Gives a space a scene's names and words, without overruling the user's.
+
+import type { Space } from "./space.ts";
+import type { Feature } from "./vocabulary.ts";
+
+/** `features` has one entry for each feature or layer of the space. A Dict or Tuple is returned as it is. */
+export function nameFeatures(space: Space, features: Feature[]): Space {
+  if (space.type === "Dict" || space.type === "Tuple") return space;
+  return { ...space, features: features.map((feature, i) => ({ ...feature, ...space.features?.[i] })) };
+}
