@@ -1,0 +1,7 @@
+// The scenes that the command knows. A run gets the first that matches it.
+
+import { scene as canniballs, variantScenes } from "@elsewise/env-canniballs/scene";
+import { scene as cartPole } from "@elsewise/env-cartpole/scene";
+import type { Scene } from "@elsewise/gym";
+
+export const scenes: Scene[] = [cartPole, ...variantScenes, canniballs];
