@@ -1,3 +1,8 @@
 export { isLegal } from "./choices.ts";
 export * from "./outcomes.ts";
 export * from "./outputs.ts";
+export * from "./familiarity.ts";
+export * from "./further.ts";
+export * from "./highlights.ts";
+export { goalConduciveness, incongruity, previousRows } from "./history.ts";
+export * from "./stochasticity.ts";

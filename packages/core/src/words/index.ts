@@ -1,2 +1,3 @@
 export { changesBetween } from "./changes.ts";
 export { sentence, type SentenceInput } from "./sentence.ts";
+export * from "./drivers.ts";
