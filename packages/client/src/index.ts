@@ -9,3 +9,8 @@ export * from "./protocol/limits.ts";
 export * from "./protocol/replies.ts";
 export * from "./protocol/requests.ts";
 export * from "./protocol/spec.ts";
+export type { AddressOptions } from "./address.ts";
+export * from "./observer.ts";
+export { tensorBytes } from "./recorder/backlog.ts";
+export * from "./recorder/recorder.ts";
+export type { Step, StepOutputs } from "./recorder/rows.ts";

@@ -2,7 +2,7 @@
 
 import { Decoder, encode, ExtData, type ExtensionCodecType } from "@msgpack/msgpack";
 import { ElsewiseError } from "../errors.ts";
-import { checkOutline } from "./outline.ts";
+import { checkMessage } from "./outline.ts";
 
 /** Extension type n holds the nth of these, counting from 1. Bytes and booleans travel as plain `bin`. */
 const TENSORS = [
@@ -60,7 +60,7 @@ export function decodeMessage(bytes: Uint8Array): unknown {
 /** For messages from anyone: keeps to the limits, and fails only with an ElsewiseError. */
 export function decodeGuarded(bytes: Uint8Array): unknown {
   try {
-    checkOutline(bytes);
+    checkMessage(bytes);
     return decodeMessage(bytes);
   } catch (error) {
     if (error instanceof ElsewiseError) throw error;

@@ -8,7 +8,10 @@ import { LIMITS } from "./limits.ts";
 const LENGTH_WIDTHS = [0, 0, 0, 0, 1, 2, 4, 1, 2, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 2, 4, 2, 4];
 const FIXED_BYTES = [0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 2, 3, 5, 9, 17, 0, 0, 0, 0, 0, 0, 0];
 
-export function checkOutline(bytes: Uint8Array): void {
+export function checkMessage(bytes: Uint8Array): void {
+  if (bytes.length > LIMITS.message_bytes) {
+    throw new ElsewiseError("limit", `a message may have ${LIMITS.message_bytes} bytes, but has ${bytes.length}`);
+  }
   // How many values each open list or map still awaits.
   const awaited = [1];
   let values = 1;

@@ -1,0 +1,190 @@
+// Asks a server questions and subscribes to its events. Both outlive a lost connection.
+
+import { platform } from "#platform";
+import type { Observation } from "@elsewise/gym";
+import type { AddressOptions } from "./address.ts";
+import type { Answer } from "./answer.ts";
+import { Connection } from "./connection.ts";
+import { ElsewiseError } from "./errors.ts";
+import { encodeMessage } from "./protocol/codec.ts";
+import { checkMessage } from "./protocol/outline.ts";
+import type { Assessment, RunInfo, ServerMessage, Topics } from "./protocol/replies.ts";
+import type { Condition } from "./protocol/requests.ts";
+import type { Query, Question } from "./query.ts";
+
+/** `connecting` covers reconnecting. `closed` is final: by `close`, or because the server refused the token. */
+export type ConnectionState = "connecting" | "open" | "closed";
+
+export interface ObserverOptions extends AddressOptions {
+  onState?(state: ConnectionState, error?: ElsewiseError): void;
+  /** How long a request waits for a server that is not there. Defaults to 10 seconds. */
+  patienceMs?: number;
+  /** Lets the program end while this observer is open. */
+  background?: boolean;
+}
+
+export interface AskOptions {
+  signal?: AbortSignal;
+  /** Waits for the server, the run and its model, however long that takes, in place of failing. */
+  wait?: boolean;
+}
+
+export type Topic =
+  | { topic: "runs" }
+  | { topic: "training"; run: string }
+  | { topic: "steps"; run: string; observations?: boolean }
+  | { topic: "answers"; run: string; question: Question; when?: Condition; every_ms?: number };
+
+export interface Subscription {
+  /** Settles when the server first accepts or refuses it. */
+  ready: Promise<void>;
+  close(): void;
+}
+
+interface Pending {
+  bytes: Uint8Array;
+  patient: boolean;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+  listener?(event: never, lost: number): void;
+  cancelDeadline?(): void;
+}
+
+/** Resolves once the connection is open, and fails if the first attempt does. */
+export function connect(options: ObserverOptions = {}): Promise<Observer> {
+  return new Promise((resolve, reject) => {
+    let opened = false;
+    const observer: Observer = new Observer({
+      ...options,
+      onState(state, error) {
+        options.onState?.(state, error);
+        if ((opened ||= state === "open")) return resolve(observer);
+        reject(error);
+        observer.close();
+      },
+    });
+  });
+}
+
+export class Observer {
+  state: ConnectionState = "connecting";
+  private readonly options: ObserverOptions;
+  private readonly connection: Connection;
+  private readonly pending = new Map<number, Pending>();
+  private nextId = 1;
+  private fault = new ElsewiseError("unavailable", "the server does not answer");
+
+  /** Connects in the background, and keeps trying. */
+  constructor(options: ObserverOptions = {}) {
+    this.options = options;
+    const events = {
+      open: () => this.enter("open"),
+      message: (message: ServerMessage) => this.receive(message),
+      down: (error: ElsewiseError, final: boolean) => this.enter(final ? "closed" : "connecting", error),
+    };
+    this.connection = new Connection(options, events, options.background ?? false);
+  }
+
+  runs(): Promise<RunInfo[]> {
+    return this.request({ type: "runs" }, {});
+  }
+
+  explain(run: string, query: Query, options: AskOptions = {}): Promise<Answer> {
+    return this.request({ type: "explain", run, query, wait: options.wait }, options);
+  }
+
+  /** The outcomes of any observation. */
+  assess(run: string, observation: Observation, options: AskOptions = {}): Promise<Assessment> {
+    return this.request({ type: "assess", run, observation, wait: options.wait }, options);
+  }
+
+  /** Data for one of the viewer's pages. */
+  view<T = unknown>(run: string, name: string, params?: unknown, options: { signal?: AbortSignal } = {}): Promise<T> {
+    return this.request({ type: "view", run, name, params }, options);
+  }
+
+  /** `lost` counts the events before this one that the listener was too slow for. An error ends the subscription. */
+  subscribe<T extends Topic>(
+    topic: T,
+    listener: (event: Topics[T["topic"]], lost: number) => void,
+    onError = (error: ElsewiseError): void => console.warn(`elsewise: ${error.message}`),
+  ): Subscription {
+    const id = this.nextId++;
+    const bytes = encodeMessage({ type: "subscribe", id, ...topic });
+    const ready = new Promise<void>((resolve, fail) => {
+      const reject = (error: ElsewiseError): void => {
+        fail(error);
+        if (error.code !== "cancelled") onError(error);
+      };
+      this.start(id, { bytes, patient: true, resolve: () => resolve(), reject, listener });
+    });
+    ready.catch(() => {});
+    return { ready, close: () => this.cancel(id) };
+  }
+
+  close(): void {
+    if (this.state === "closed") return;
+    this.connection.close();
+    this.enter("closed", new ElsewiseError("cancelled", "the observer is closed"));
+  }
+
+  private request<T>(message: object, { signal, wait = false }: AskOptions): Promise<T> {
+    const id = this.nextId++;
+    const cancel = (): void => this.cancel(id);
+    return new Promise<T>((resolve, reject) => {
+      this.start(id, { bytes: encodeMessage({ ...message, id }), patient: wait, resolve, reject });
+      if (signal?.aborted) cancel();
+      signal?.addEventListener("abort", cancel);
+    }).finally(() => signal?.removeEventListener("abort", cancel));
+  }
+
+  private start(id: number, request: Pending): void {
+    try {
+      // The server could not tell which request such a message was, so it would never be answered.
+      checkMessage(request.bytes);
+    } catch (error) {
+      return request.reject(error);
+    }
+    this.pending.set(id, request);
+    this.pursue(id, request);
+  }
+
+  private pursue(id: number, request: Pending): void {
+    if (this.state === "closed") return this.take(id)?.reject(this.fault);
+    if (this.state === "open") {
+      request.cancelDeadline?.();
+      request.cancelDeadline = undefined;
+      this.connection.send(request.bytes);
+    } else if (!request.patient) {
+      const giveUp = (): void => this.take(id)?.reject(this.fault);
+      request.cancelDeadline ??= platform.after(this.options.patienceMs ?? 10_000, giveUp, false);
+    }
+  }
+
+  private enter(state: ConnectionState, error?: ElsewiseError): void {
+    this.state = state;
+    this.fault = error ?? this.fault;
+    for (const [id, request] of [...this.pending]) this.pursue(id, request);
+    this.options.onState?.(state, error);
+  }
+
+  private receive(message: ServerMessage): void {
+    if (!("id" in message) || message.id === undefined) return;
+    const request = this.pending.get(message.id);
+    if (message.type === "event") request?.listener?.(message.event as never, message.lost);
+    else if (message.type === "error") this.take(message.id)?.reject(new ElsewiseError(message.code, message.message));
+    else (request?.listener ? request : this.take(message.id))?.resolve(message.result);
+  }
+
+  private cancel(id: number): void {
+    if (this.pending.has(id)) this.connection.send(encodeMessage({ type: "cancel", id }));
+    this.take(id)?.reject(new ElsewiseError("cancelled", "the request was cancelled"));
+  }
+
+  private take(id: number): Pending | undefined {
+    const request = this.pending.get(id);
+    this.pending.delete(id);
+    request?.cancelDeadline?.();
+    return request;
+  }
+}

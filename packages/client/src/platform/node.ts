@@ -1,0 +1,66 @@
+// What the client needs from Node.
+
+import { setImmediate } from "node:timers/promises";
+import { parseAddress } from "../address.ts";
+import { localServers, localToken, stateFolder } from "../local.ts";
+import type { Platform } from "./browser.ts";
+
+const exitActions = new Set<() => void>();
+const runExitActions = (): void => exitActions.forEach((action) => action());
+
+export const platform: Platform = {
+  locator({ url = process.env.ELSEWISE_URL, token }) {
+    const state = stateFolder();
+    const given = url ? parseAddress(url, token) : undefined;
+    const named = given?.token ?? token ?? (process.env.ELSEWISE_TOKEN || undefined);
+    let runs: string | undefined;
+    return () => {
+      if (given && named) return { url: given.url, token: named };
+      const servers = localServers(state);
+      if (given) {
+        const isLocal = servers.some((server) => server.url === given.url.replace("//localhost:", "//127.0.0.1:"));
+        return { url: given.url, token: isLocal ? localToken(state) : undefined };
+      }
+      // Once a run has begun in one folder, it must not continue in another.
+      const server = servers.find((candidate) => candidate.runs === (runs ?? candidate.runs));
+      runs ??= server?.runs;
+      return server && { url: server.url, token: named ?? localToken(state) };
+    };
+  },
+
+  async openSocket(url, token, events, background) {
+    const { WebSocket } = await import("ws");
+    const socket = new WebSocket(url, {
+      headers: { authorization: `Bearer ${token}` },
+      perMessageDeflate: false,
+      handshakeTimeout: 30_000,
+      maxPayload: 2 ** 30,
+      // Masks protect proxies from scripts in web pages. An empty one saves both ends a pass over every byte.
+      generateMask: (mask) => void mask.fill(0),
+      finishRequest(request) {
+        request.on("socket", (tcp) => (background ? tcp.unref() : tcp).setKeepAlive(true, 15_000)).end();
+      },
+    });
+    let reason = "the connection closed";
+    socket.on("message", (data: Buffer) => events.message(data));
+    socket.on("error", (error: NodeJS.ErrnoException) => (reason = error.message || (error.code ?? reason)));
+    socket.on("close", () => events.close(reason));
+    return { send: (bytes) => socket.send(bytes), close: () => socket.terminate() };
+  },
+
+  after(ms, action, background) {
+    const timer = setTimeout(action, ms);
+    if (background) timer.unref();
+    return () => clearTimeout(timer);
+  },
+
+  turn: () => setImmediate(),
+
+  atExit(action) {
+    if (exitActions.size === 0) process.on("beforeExit", runExitActions);
+    exitActions.add(action);
+    return () => {
+      if (exitActions.delete(action) && exitActions.size === 0) process.off("beforeExit", runExitActions);
+    };
+  },
+};
