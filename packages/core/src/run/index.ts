@@ -1,1 +1,6 @@
-export {};
+export type { Receipt } from "./appender.ts";
+export { joinSteps, sliceSteps } from "./batches.ts";
+export { writeAtomically } from "./files.ts";
+export type { Gap, Origin } from "./ledger.ts";
+export * from "./reader.ts";
+export * from "./writer.ts";

@@ -1,0 +1,58 @@
+// Writes that survive a crash: a file is either whole and on disk, or absent.
+
+import { randomBytes } from "node:crypto";
+import { open, readdir, rename, rm } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { ElsewiseError } from "@elsewise/client";
+
+const UNFINISHED = /^\..*\.tmp$/;
+
+/** Writes under a hidden name, which pyarrow.dataset ignores, then syncs, renames, and syncs the folder. */
+export async function writeAtomically(path: string, bytes: Uint8Array | string): Promise<void> {
+  const temporary = temporaryName(path);
+  try {
+    const file = await open(temporary, "wx");
+    try {
+      await file.writeFile(bytes);
+      await file.datasync();
+    } finally {
+      await file.close();
+    }
+    await rename(temporary, path);
+    await syncFolder(dirname(path));
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw explainWriteError(error, path);
+  }
+}
+
+export function temporaryName(path: string): string {
+  return join(dirname(path), `.${basename(path)}.${randomBytes(4).toString("hex")}.tmp`);
+}
+
+export async function syncFolder(folder: string): Promise<void> {
+  // Windows cannot sync a folder.
+  if (process.platform === "win32") return;
+  const handle = await open(folder, "r");
+  await handle.sync().finally(() => handle.close());
+}
+
+/** Deletes what a killed writer left half written. */
+export async function removeUnfinished(folder: string): Promise<void> {
+  for (const name of await namesIn(folder)) if (UNFINISHED.test(name)) await rm(join(folder, name), { force: true });
+}
+
+/** A folder that does not exist is empty. */
+export function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch((error) => (codeOf(error) === "ENOENT" ? [] : Promise.reject(error)));
+}
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function explainWriteError(error: unknown, path: string): unknown {
+  if (!["ENOSPC", "EDQUOT", "EFBIG"].includes(codeOf(error) ?? "")) return error;
+  const message = `the disk is full: could not write ${path} (${codeOf(error)}). What was stored before is safe`;
+  return new ElsewiseError("limit", message, { cause: error });
+}

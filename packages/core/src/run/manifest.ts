@@ -1,0 +1,29 @@
+// run.json: the format version, and what the run is about.
+
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { ElsewiseError, type RunSpec } from "@elsewise/client";
+import { layoutOf } from "@elsewise/gym";
+import { codeOf, writeAtomically } from "./files.ts";
+
+export const FORMAT = 1;
+export const MANIFEST = "run.json";
+
+export function writeManifest(folder: string, spec: RunSpec): Promise<void> {
+  return writeAtomically(join(folder, MANIFEST), `${JSON.stringify({ format: FORMAT, ...spec }, null, 2)}\n`);
+}
+
+export async function readManifest(folder: string): Promise<RunSpec> {
+  const path = join(folder, MANIFEST);
+  try {
+    const { format, ...spec } = JSON.parse(await readFile(path, "utf8"));
+    if (format !== FORMAT) throw new Error(`it has format ${format}, and this release reads format ${FORMAT}`);
+    layoutOf(spec.observation_space);
+    return spec;
+  } catch (cause) {
+    if (codeOf(cause) === "ENOENT" || codeOf(cause) === "ENOTDIR") {
+      throw new ElsewiseError("not_found", `${folder} is not a run: it has no ${MANIFEST}`);
+    }
+    throw new ElsewiseError("bad_input", `cannot read ${path}: ${(cause as Error).message}`, { cause });
+  }
+}

@@ -1,0 +1,78 @@
+// Joins small segments. The joined file is on disk before its parts are deleted, and readers prefer the file that
+// covers more, so a crash at any point neither loses nor repeats a step.
+
+import { rm } from "node:fs/promises";
+import type { Steps } from "@elsewise/client";
+import type { Layout } from "@elsewise/gym";
+import type { Block } from "./arrow.ts";
+import { BLOCK_BYTES, packSteps, unpackBlock } from "./blocks.ts";
+import { writeAtomically } from "./files.ts";
+import { ledgerFromText } from "./ledger.ts";
+import { encodeSegment, pathOf, readSegment, type Segment } from "./segments.ts";
+
+export interface SizedSegment extends Segment {
+  bytes: number;
+  /** It will not be merged again. */
+  settled?: boolean;
+}
+
+/** A segment is read whole, so it should not be much larger than this. */
+const SEGMENT_BYTES = 4 << 20;
+/** Rewriting a file of this size would cost more than having one file fewer saves. */
+const LARGE_BYTES = SEGMENT_BYTES / 8;
+const FEWEST_PARTS = 16;
+
+/** Neighbours that are worth joining now, if there are any. `finishing` means that no more steps will come. */
+export function planMerge(segments: SizedSegment[], finishing: boolean): SizedSegment[] | undefined {
+  let parts: SizedSegment[] = [];
+  let bytes = 0;
+  for (const segment of segments) {
+    const small = !segment.settled && segment.bytes < LARGE_BYTES;
+    if (parts.length > 0 && (!small || bytes >= SEGMENT_BYTES || segment.from !== parts[parts.length - 1].to)) {
+      if (parts.length > 1) return parts;
+      [parts, bytes] = [[], 0];
+    }
+    if (!small) continue;
+    parts.push(segment);
+    bytes += segment.bytes;
+  }
+  // A step is rewritten only if its segment at least doubles, which bounds how often that happens.
+  while (!finishing && parts.length > 0 && 2 * parts[0].bytes > bytes) bytes -= parts.splice(0, 1)[0].bytes;
+  return parts.length >= (finishing ? 2 : FEWEST_PARTS) ? parts : undefined;
+}
+
+/** A part that cannot be read is marked as settled before the error is thrown. */
+export async function merge(run: string, layout: Layout, parts: SizedSegment[]): Promise<SizedSegment> {
+  const blocks: Block[] = [];
+  let [loose, looseBytes, next, note] = [[] as Steps[], 0, parts[0].from, ""];
+  const keep = (block: Block): void => {
+    blocks.push(block);
+    next += block.count;
+  };
+  const repack = async (): Promise<void> => {
+    (await packSteps(loose, layout, next)).forEach(keep);
+    [loose, looseBytes] = [[], 0];
+  };
+  for (const part of parts) {
+    const contents = await readSegment(run, part).catch((error) => {
+      part.settled = true;
+      throw error;
+    });
+    note = contents.note;
+    for (const block of contents.blocks) {
+      const bytes = [...block.columns.values()].reduce((sum, { values }) => sum + values.byteLength, 0);
+      const full = bytes >= BLOCK_BYTES / 2;
+      if (full || looseBytes + bytes > BLOCK_BYTES) await repack();
+      if (full) keep(block);
+      else {
+        loose.push(await unpackBlock(block, layout));
+        looseBytes += bytes;
+      }
+    }
+  }
+  await repack();
+  const [segment, bytes] = encodeSegment(parts[0].from, ledgerFromText(note).fields, { blocks, note });
+  await writeAtomically(pathOf(run, segment), bytes);
+  for (const part of parts) await rm(pathOf(run, part), { force: true });
+  return { ...segment, bytes: bytes.length };
+}

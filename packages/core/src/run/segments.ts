@@ -1,0 +1,90 @@
+// The files in RUN/steps. A name tells which steps its file holds and the checksum of its bytes, so one listing
+// indexes the run, and a damaged file cannot shift the steps after it.
+
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { ElsewiseError } from "@elsewise/client";
+import { type Block, decodeBlocks, encodeBlocks, type Field } from "./arrow.ts";
+import { namesIn, writeAtomically } from "./files.ts";
+import { emptyLedger, type Ledger, ledgerFromText } from "./ledger.ts";
+
+/** Holds steps `from` up to, but not including, `to`. */
+export interface Segment {
+  name: string;
+  from: number;
+  to: number;
+}
+
+export interface Contents {
+  blocks: Block[];
+  /** The ledger, as text. */
+  note: string;
+}
+
+export const STEPS = "steps";
+
+/** It has every column and no rows. pyarrow.dataset takes its schema from whichever file sorts first. */
+const SCHEMA = "0-schema.arrow";
+const NAME = /^(\d{10})-(\d{10})-[0-9a-f]{8}\.arrow$/;
+
+/** The segments in order, and those that a merged one has replaced but are not yet deleted. */
+export async function listSegments(run: string): Promise<{ segments: Segment[]; replaced: Segment[] }> {
+  const all: Segment[] = [];
+  for (const name of await namesIn(join(run, STEPS))) {
+    const match = NAME.exec(name);
+    if (match) all.push({ name, from: Number(match[1]), to: Number(match[2]) });
+  }
+  const [segments, replaced]: Segment[][] = [[], []];
+  for (const segment of all.sort((a, b) => a.from - b.from || b.to - a.to)) {
+    (segment.to <= (segments.at(-1)?.to ?? 0) ? replaced : segments).push(segment);
+  }
+  return { segments, replaced };
+}
+
+export function pathOf(run: string, { name }: { name: string }): string {
+  return join(run, STEPS, name);
+}
+
+export function encodeSegment(from: number, fields: Field[], { blocks, note }: Contents): [Segment, Uint8Array] {
+  const used = fields.filter(({ name }) => blocks.some(({ columns }) => columns.has(name)));
+  const bytes = encodeBlocks(used, blocks, note);
+  const to = blocks.reduce((sum, { count }) => sum + count, from);
+  const range = [from, to].map((step) => String(step).padStart(10, "0")).join("-");
+  return [{ name: `${range}-${checksum(bytes)}.arrow`, from, to }, bytes];
+}
+
+export async function readSegment(run: string, segment: Segment): Promise<Contents> {
+  const bytes = await readFile(pathOf(run, segment));
+  if (!segment.name.endsWith(`${checksum(bytes)}.arrow`)) {
+    throw lost(`${pathOf(run, segment)} is damaged`, segment.from, segment.to);
+  }
+  return decodeBlocks(bytes);
+}
+
+export function lost(cause: string, from: number, to: number): ElsewiseError {
+  return new ElsewiseError("not_found", `${cause}: steps ${from} to ${to - 1} cannot be read`);
+}
+
+export function writeSchema(run: string, fields: Field[], note: string): Promise<void> {
+  return writeAtomically(pathOf(run, { name: SCHEMA }), encodeBlocks(fields, [], note));
+}
+
+/** The newest ledger that can be read. The schema file has it when the last batch held no steps. */
+export async function readLedger(run: string, segments: Segment[]): Promise<Ledger> {
+  const ledger = await readFile(pathOf(run, { name: SCHEMA }))
+    .then((bytes) => ledgerFromText(decodeBlocks(bytes).note))
+    .catch(emptyLedger);
+  for (const segment of segments.toReversed()) {
+    const contents = await readSegment(run, segment).catch((error) => {
+      if (!(error instanceof ElsewiseError)) throw error;
+    });
+    const other = contents && ledgerFromText(contents.note);
+    if (other) return other.revision > ledger.revision ? other : ledger;
+  }
+  return ledger;
+}
+
+function checksum(bytes: Uint8Array): string {
+  return crc32(bytes).toString(16).padStart(8, "0");
+}
