@@ -13,9 +13,26 @@ export interface Outputs {
   std?: NumericArray;
   /** Non-zero where an action is legal. */
   mask?: NumericArray;
+  /** A distributional critic: the probabilities of the chosen action's return over ordered, evenly spaced atoms. */
+  atoms?: NumericArray;
+  /** The deviation of the return, from a critic that predicts one. */
+  value_std?: NumericArray;
+  /** The value by each critic of an ensemble. */
+  ensemble?: NumericArray;
 }
 
-export const OUTPUT_NAMES = ["value", "logits", "probs", "q", "mean", "std", "mask"] as const;
+export const OUTPUT_NAMES = [
+  "value",
+  "logits",
+  "probs",
+  "q",
+  "mean",
+  "std",
+  "mask",
+  "atoms",
+  "value_std",
+  "ensemble",
+] as const;
 
 export interface Steps {
   count: number;
@@ -54,6 +71,8 @@ export interface RunSpec {
   observation_space: Space;
   action_space?: Space;
   outcomes?: CustomOutcome[];
+  /** The discount factor that the agent's values assume. */
+  gamma?: number;
   /** Why one observation does not determine the agent's outputs, if it does not. */
   policy_kind?: "recurrent" | "multi-agent";
 }
