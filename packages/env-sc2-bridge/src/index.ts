@@ -1,1 +1,11 @@
-export {};
+export { Refused, Sc2Client, type Stepped } from "./client.ts";
+export { Sc2Env, type Sc2Options } from "./env.ts";
+export { attach, type Game, GameLost, type GameSource, type Patience } from "./game.ts";
+export { decodeImage } from "./image.ts";
+export { launch } from "./launch.ts";
+export type { MinimapLayer, ScreenLayer, Size } from "./layers.ts";
+export { Difficulty, Observed, Race, Request, Response } from "./protocol/api.ts";
+export { FIELD, type Kind, ROSTER } from "./stand-in/roster.ts";
+export type { Faults } from "./stand-in/rules.ts";
+export { ASSAULT, type StandInOptions, startStandIn } from "./stand-in/server.ts";
+export type { Sc2Observation, ViewOptions } from "./view.ts";

@@ -1,0 +1,44 @@
+// Finds the game's executable and maps on this machine.
+
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, join, resolve } from "node:path";
+
+const PLATFORMS: Partial<Record<NodeJS.Platform, { root: string; executable: string }>> = {
+  win32: { root: "C:/Program Files (x86)/StarCraft II", executable: "SC2_x64.exe" },
+  darwin: { root: "/Applications/StarCraft II", executable: "SC2.app/Contents/MacOS/SC2" },
+};
+const PLATFORM = PLATFORMS[process.platform] ?? { root: "~/StarCraftII", executable: "SC2_x64" };
+
+/** The game's folder: SC2PATH, or else the usual place. */
+export function installRoot(root = process.env.SC2PATH || PLATFORM.root): string {
+  return resolve(root.replace(/^~(?=$|[/\\])/, homedir()));
+}
+
+/** The executable of that build, or of the newest. */
+export function findExecutable(root: string, build?: number): string {
+  const versions = join(root, "Versions");
+  const executable = (n: number): string => join(versions, `Base${n}`, PLATFORM.executable);
+  const builds = (existsSync(versions) ? readdirSync(versions) : [])
+    .map((name) => Number(/^Base(\d+)$/.exec(name)?.[1]))
+    .filter((n) => existsSync(executable(n)));
+  if (builds.length === 0) throw new Error(`StarCraft II is not installed in ${root}; set SC2PATH to its folder`);
+  if (build !== undefined && !builds.includes(build)) {
+    throw new Error(`build ${build} of StarCraft II is needed, but ${versions} has only ${builds.join(", ")}`);
+  }
+  return executable(build ?? Math.max(...builds));
+}
+
+/**
+ * A map given as a file, or by its name under the game's Maps folder, is sent with its contents, so that the game may
+ * run elsewhere. Any other is left for the game to find.
+ */
+export function findMap(map: string, root = installRoot()): { map_path: string; map_data?: Uint8Array } {
+  const file = /\.SC2Map$/i.test(map) ? map : `${map}.SC2Map`;
+  const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  if (isFile(file)) return { map_path: basename(file), map_data: readFileSync(file) };
+  const maps = join(root, "Maps");
+  const installed = existsSync(maps) ? readdirSync(maps, { recursive: true, encoding: "utf8" }).sort() : [];
+  const found = installed.find((path) => (path === join(file) || basename(path) === file) && isFile(join(maps, path)));
+  return found ? { map_path: found, map_data: readFileSync(join(maps, found)) } : { map_path: file };
+}

@@ -1,0 +1,85 @@
+// Where the stand-in game's units stand. They keep to whole cells, with a free cell between any two, so that at one
+// pixel a world unit each type has one footprint and no unit hides another.
+
+import type { Random } from "@elsewise/gym";
+import { ENEMY, NEUTRAL, SELF } from "../protocol/codes.ts";
+import { BARRACKS, EMPLACEMENT, FACTORY, FIELD, HELLION, type Kind, MARAUDER, MARINE, POST, ROCK } from "./roster.ts";
+
+export interface Place {
+  x: number;
+  y: number;
+}
+
+export interface Piece extends Place {
+  tag: number;
+  kind: Kind;
+  side: number;
+  health: number;
+  /** The game loop from which it can fire again. */
+  loaded: number;
+  /** With an ability that attacks, it fights whatever it meets on the way to a place. */
+  order?: { ability: number; attacks: boolean; target: Piece | Place };
+}
+
+/** Like the real game's, tags do not fit in 32 bits. */
+const FIRST_TAG = 2 ** 32 + 1;
+
+export class Field {
+  pieces: Piece[] = [];
+  #placed = 0;
+
+  /** The opening: the enemy's base in the north, the player in the south, and rocks and objectives between. */
+  constructor(random: Random) {
+    const between = (low: number, high: number): number => low + random.integer(high - low + 1);
+    const scatter = (count: number, kind: Kind, side: number, x: number, y: number, dx: number, dy: number): void => {
+      for (let i = 0; i < count; i++) this.add(kind, side, { x: between(x - dx, x + dx), y: between(y - dy, y + dy) });
+    };
+    const [base, camp] = [between(20, 43), between(20, 43)];
+    scatter(1, POST, ENEMY, base, 57, 0, 1);
+    const flanks = random.shuffle([10, 53]);
+    [BARRACKS, FACTORY].forEach((kind, i) =>
+      scatter(Number(random.uniform() < 0.8), kind, NEUTRAL, flanks[i], 22, 4, 4),
+    );
+    scatter(between(2, ROCK.most), ROCK, NEUTRAL, 32, 31, 18, 4);
+    scatter(between(0, 2), EMPLACEMENT, ENEMY, base, 52, 13, 2);
+    scatter(between(0, 3), HELLION, ENEMY, base, 46, 14, 3);
+    scatter(between(1, 5), MARINE, ENEMY, base, 47, 14, 4);
+    scatter(between(1, 3), MARAUDER, SELF, camp, 9, 7, 2);
+    scatter(between(2, 6), MARINE, SELF, camp, 5, 8, 3);
+  }
+
+  /** Puts a new unit on the free cell that is nearest to a place. */
+  add(kind: Kind, side: number, near: Place): void {
+    const piece = { ...near, tag: FIRST_TAG + 2 ** 18 * this.#placed++, kind, side, health: kind.health, loaded: 0 };
+    for (let ring = 0; ring < FIELD; ring++) {
+      for (let y = near.y - ring; y <= near.y + ring; y++) {
+        for (let x = near.x - ring; x <= near.x + ring; x++) {
+          if (this.#tryMove(piece, x, y)) return void this.pieces.push(piece);
+        }
+      }
+    }
+  }
+
+  /** Moves one cell towards a place, or around what is in the way. False when it is hemmed in. */
+  advance(piece: Piece, to: Place): boolean {
+    const heading = Math.round(Math.atan2(to.y - piece.y, to.x - piece.x) / (Math.PI / 4));
+    // Each unit keeps to one hand, so that it does not dither in front of an obstacle.
+    const hand = Math.floor(piece.tag / 2 ** 18) % 2 ? 1 : -1;
+    return [0, 1, 2, -1, 3, -2].some((turn) => {
+      const angle = ((heading + turn * hand) * Math.PI) / 4;
+      return this.#tryMove(piece, piece.x + Math.round(Math.cos(angle)), piece.y + Math.round(Math.sin(angle)));
+    });
+  }
+
+  #tryMove(piece: Piece, x: number, y: number): boolean {
+    const reach = Math.floor(piece.kind.radius);
+    if (Math.min(x, y) < reach || Math.max(x, y) + reach >= FIELD) return false;
+    for (const other of this.pieces) {
+      const apart = Math.max(Math.abs(other.x - x), Math.abs(other.y - y));
+      if (other !== piece && apart < reach + Math.floor(other.kind.radius) + 2) return false;
+    }
+    piece.x = x;
+    piece.y = y;
+    return true;
+  }
+}

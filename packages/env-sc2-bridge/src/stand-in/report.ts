@@ -1,0 +1,132 @@
+// What the stand-in game tells a client about a battle, in the real game's messages.
+
+import { type Camera, drawUnits } from "../draw.ts";
+import { createCanvas } from "../image.ts";
+import { type Layer, MINIMAP_LAYERS, SCREEN_LAYERS, type ScreenLayer, type Size } from "../layers.ts";
+import type { InterfaceOptions, Reply } from "../protocol/api.ts";
+import { ABILITIES, NEUTRAL, SELF } from "../protocol/codes.ts";
+import type { Image, Observation, Unit } from "../protocol/world.ts";
+import type { Battle } from "./battle.ts";
+import { FIELD, MAP_NAME, ROSTER } from "./roster.ts";
+
+const WHOLE: Size = [FIELD, FIELD];
+const LOOPS_A_SECOND = 22.4;
+const [LIGHT, ARMOURED, STRUCTURE] = [1, 2, 8];
+/** The field is flat, open and in full view. */
+const TERRAIN: Record<string, number> = { height_map: 128, visibility_map: 2, pathable: 1, buildable: 1, camera: 1 };
+const ON_SCREEN: ScreenLayer[] = [
+  "player_id",
+  "player_relative",
+  "unit_type",
+  "selected",
+  "unit_hit_points",
+  "unit_hit_points_ratio",
+];
+
+export const GAME_DATA: Reply<"data"> = {
+  abilities: Object.entries({ ...ABILITIES, "move move": 16, "attack attack": 23, "stop stop": 4 }).map(
+    ([name, id]) => ({
+      ability_id: id,
+      friendly_name: name,
+      available: true,
+      target: name.startsWith("stop") ? 1 : 4,
+    }),
+  ),
+  units: ROSTER.map(({ id, name, armoured, pace, weapon }) => ({
+    unit_id: id,
+    name,
+    available: true,
+    attributes: [armoured ? ARMOURED : LIGHT, ...(weapon ? [] : [STRUCTURE])],
+    movement_speed: pace ? LOOPS_A_SECOND / pace : 0,
+  })),
+};
+
+/** One client's view, as its interface options set it. The camera stays on the middle of the field. */
+export class Reporter {
+  readonly screen?: Camera;
+  readonly minimap?: Camera;
+  /** The tags of the units that spatial commands act on. */
+  selection: number[] = [];
+  readonly #options: InterfaceOptions;
+  readonly #player: number;
+  readonly #backdrops: Record<string, Image>[];
+  readonly #mapState = { visibility: plain(WHOLE, 8, 2), creep: plain(WHOLE, 1, 0) };
+
+  constructor(options: InterfaceOptions, player: number) {
+    this.#options = options;
+    this.#player = player;
+    const { width, resolution, minimap_resolution } = options.feature_layer ?? {};
+    const camera = (span: number, { x = 0, y = 0 } = {}): Camera | undefined =>
+      x > 0 && y > 0 ? { x: FIELD / 2, y: FIELD / 2, width: span, size: [x, y] } : undefined;
+    this.screen = camera(width || 24, resolution);
+    this.minimap = camera(FIELD, minimap_resolution);
+    this.#backdrops = [backdrop(SCREEN_LAYERS, this.screen), backdrop(MINIMAP_LAYERS, this.minimap)];
+    delete this.#backdrops[1].unit_type;
+  }
+
+  gameInfo(): Reply<"game_info"> {
+    const start_raw = {
+      map_size: { x: FIELD, y: FIELD },
+      pathing_grid: plain(WHOLE, 1, 1),
+      terrain_height: plain(WHOLE, 8, TERRAIN.height_map),
+      placement_grid: plain(WHOLE, 1, 1),
+      playable_area: { p0: { x: 0, y: 0 }, p1: { x: FIELD, y: FIELD } },
+    };
+    return {
+      map_name: MAP_NAME,
+      player_info: [{ player_id: this.#player, type: "Participant", race_requested: "Terran", race_actual: "Terran" }],
+      start_raw: this.#options.raw ? start_raw : undefined,
+      options: this.#options,
+    };
+  }
+
+  observation({ field, loop, score }: Battle): Observation {
+    const units = field.pieces.map(({ tag, kind, side, x, y, health }): Unit => ({
+      display_type: "Visible",
+      alliance: side,
+      tag,
+      unit_type: kind.id,
+      owner: side === SELF ? this.#player : side === NEUTRAL ? 16 : rivalOf(this.#player),
+      pos: { x: x + 0.5, y: y + 0.5, z: 0 },
+      radius: kind.radius,
+      build_progress: 1,
+      is_selected: this.selection.includes(tag),
+      is_on_screen: true,
+      health,
+      health_max: kind.health,
+    }));
+    const { raw, score: scored, feature_layer } = this.#options;
+    const onMinimap = ON_SCREEN.filter(
+      (name) => name in MINIMAP_LAYERS && (name !== "unit_type" || feature_layer?.allow_cheating_layers),
+    );
+    return {
+      game_loop: loop,
+      player_common: { player_id: this.#player, army_count: units.filter(({ alliance }) => alliance === SELF).length },
+      score: scored ? { score_type: "Curriculum", score } : undefined,
+      raw_data: raw
+        ? { player: { camera: { x: FIELD / 2, y: FIELD / 2 } }, units, map_state: this.#mapState }
+        : undefined,
+      feature_layer_data: feature_layer && {
+        renders: this.screen && { ...this.#backdrops[0], ...drawUnits(units, this.screen, ON_SCREEN) },
+        minimap_renders: this.minimap && { ...this.#backdrops[1], ...drawUnits(units, this.minimap, onMinimap) },
+      },
+    };
+  }
+}
+
+export function rivalOf(player: number): number {
+  return player === 1 ? 2 : 1;
+}
+
+function backdrop(layers: Record<string, Layer>, camera: Camera | undefined): Record<string, Image> {
+  if (!camera) return {};
+  return Object.fromEntries(
+    Object.entries(layers).map(([name, { bits }]) => [name, plain(camera.size, bits, TERRAIN[name] ?? 0)]),
+  );
+}
+
+function plain([width, height]: Size, bits: Layer["bits"], value: number): Image {
+  const { image, set } = createCanvas(width, height, bits);
+  for (let i = 0; value && i < width * height; i++) set(i, value);
+  return image;
+}
