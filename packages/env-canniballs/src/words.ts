@@ -1,7 +1,6 @@
 // What the parts of Canniballs are called.
 
 import type { Feature } from "@elsewise/gym";
-import { CODES } from "./variants.ts";
 
 /** The four binary layers. */
 export const LAYERS: Feature[] = [
@@ -13,11 +12,11 @@ export const LAYERS: Feature[] = [
 
 export const NATIVE_LAYERS: Feature[] = [
   { name: "type", categorical: true, labels: { 0: "empty", 2: "wall", 6: "ball", 7: "food", 11: "player" } },
-  // Each colour belongs to one kind of thing, which is the more useful name.
   {
     name: "colour",
     categorical: true,
-    labels: Object.fromEntries(Object.entries(CODES).map(([kind, [, colour]]) => [colour, kind])),
+    labels: { 0: "none", 1: "red", 2: "green", 3: "blue", 4: "purple", 6: "yellow", 7: "grey" },
+    words: { adjective: true },
   },
   { name: "strength" },
 ];
