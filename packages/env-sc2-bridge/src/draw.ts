@@ -59,7 +59,8 @@ export function drawUnits(units: Unit[], camera: Camera, layers: ScreenLayer[]):
   return screen;
 }
 
-function pixelsOf({ pos, radius = 0 }: Unit, camera: Camera): number[] {
+/** The pixels that a unit covers, each as `y * width + x`. */
+export function pixelsOf({ pos, radius = 0 }: Unit, camera: Camera): number[] {
   const [width, height] = camera.size;
   const scale = width / camera.width;
   const cx = ((pos?.x ?? 0) - camera.x) * scale + width / 2;

@@ -1,5 +1,6 @@
 // What each feature layer holds.
 
+import type { Words } from "@elsewise/gym";
 import type { Minimap, Screen } from "./protocol/world.ts";
 
 export type ScreenLayer = keyof Screen;
@@ -10,6 +11,7 @@ export interface Layer {
   bits: 1 | 8 | 32;
   categorical: boolean;
   labels?: Record<string, string>;
+  words?: Words;
 }
 
 const flag: Layer = { bits: 1, categorical: true };
@@ -23,7 +25,11 @@ const SHARED = {
   visibility_map: { ...code, labels: { 0: "hidden", 1: "fogged", 2: "visible", 3: "fully hidden" } },
   creep: flag,
   player_id: code,
-  player_relative: { ...code, labels: { 0: "none", 1: "friendly", 2: "allied", 3: "neutral", 4: "enemy" } },
+  player_relative: {
+    ...code,
+    labels: { 0: "none", 1: "friendly", 2: "allied", 3: "neutral", 4: "enemy" },
+    words: { adjective: true },
+  },
   unit_type: id,
   selected: flag,
   pathable: flag,
@@ -58,3 +64,5 @@ export const MINIMAP_LAYERS: Record<MinimapLayer, Layer> = { ...SHARED, camera: 
 export const DEFAULT_LAYERS: ScreenLayer[] = ["player_relative", "unit_type", "unit_hit_points_ratio"];
 
 export type Size = [width: number, height: number];
+
+export const DEFAULT_SIZE: Size = [64, 64];

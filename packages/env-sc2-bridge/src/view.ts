@@ -5,6 +5,7 @@ import { ARRAYS, type Box, box, dict, type NumericArray, type Space } from "@els
 import { decodeImage } from "./image.ts";
 import {
   DEFAULT_LAYERS,
+  DEFAULT_SIZE,
   type Layer,
   MINIMAP_LAYERS,
   type MinimapLayer,
@@ -34,7 +35,6 @@ export interface View {
   read(layers: Observation["feature_layer_data"]): Sc2Observation;
 }
 
-const DEFAULT_SIZE: Size = [64, 64];
 const LONGEST_SIDE = 1024;
 
 export function viewOf(options: ViewOptions, unitTypes: UnitTypeData[] = []): View {
@@ -80,9 +80,14 @@ function gridOf(
       throw new RangeError(`the ${where} has no layer "${name}"; its layers are ${Object.keys(known).join(", ")}`);
     }
     if (chosen.indexOf(name) !== i) throw new RangeError(`the ${where} layer "${name}" is chosen twice`);
+    const { categorical, words } = known[name];
     const labels = name === "unit_type" ? { ...unitNames, 0: "none" } : known[name].labels;
-    const { categorical } = known[name];
-    return { name: where === "screen" ? name : `minimap_${name}`, categorical, ...(labels && { labels }) };
+    return {
+      name: where === "screen" ? name : `minimap_${name}`,
+      categorical,
+      ...(labels && { labels }),
+      ...(words && { words }),
+    };
   });
   // Ids travel in 32 bits but number a few thousand. Amounts such as hit points can pass 65,535.
   const wide = chosen.map((name) => known[name]).filter(({ bits }) => bits === 32);

@@ -200,3 +200,12 @@ export type Result = NonNullable<Infer<typeof PlayerResult>["result"]>;
 export function callOf(request: Request): Call | undefined {
   return Object.keys(request).find((key): key is Call => key !== "id");
 }
+
+/** Bytes that are no request read as an empty one. */
+export function readRequest(data: Uint8Array): Request {
+  try {
+    return Request.decode(data);
+  } catch {
+    return {};
+  }
+}

@@ -83,6 +83,8 @@ export const StartRaw = message({
   start_locations: [6, Point2D, "repeated"],
 });
 
+export const FeatureLayers = message({ renders: [1, Screen], minimap_renders: [2, Minimap] });
+
 export const Observation = message({
   player_common: [1, message({ player_id: [1, int], army_count: [9, int] })],
   score: [4, message({ score_type: [6, enumeration(["Curriculum", "Melee"])], score: [7, int] })],
@@ -94,7 +96,7 @@ export const Observation = message({
       map_state: [3, message({ visibility: [1, Image], creep: [2, Image] })],
     }),
   ],
-  feature_layer_data: [6, message({ renders: [1, Screen], minimap_renders: [2, Minimap] })],
+  feature_layer_data: [6, FeatureLayers],
   render_data: [7, message({ map: [1, Image], minimap: [2, Image] })],
   game_loop: [9, int],
 });

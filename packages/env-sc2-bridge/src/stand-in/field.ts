@@ -40,7 +40,7 @@ export class Field {
     [BARRACKS, FACTORY].forEach((kind, i) =>
       scatter(Number(random.uniform() < 0.8), kind, NEUTRAL, flanks[i], 22, 4, 4),
     );
-    scatter(between(2, ROCK.most), ROCK, NEUTRAL, 32, 31, 18, 4);
+    scatter(between(2, 4), ROCK, NEUTRAL, 32, 31, 18, 4);
     scatter(between(0, 2), EMPLACEMENT, ENEMY, base, 52, 13, 2);
     scatter(between(0, 3), HELLION, ENEMY, base, 46, 14, 3);
     scatter(between(1, 5), MARINE, ENEMY, base, 47, 14, 4);

@@ -9,10 +9,12 @@ export const FIELD = 64;
 export interface Kind {
   id: number;
   name: string;
+  /** Its letter in pictures. */
+  mark: string;
   /** Whose it can be. */
   sides: number[];
-  /** The most that one side can have. */
-  most: number;
+  /** The field never has two. */
+  unique?: boolean;
   radius: number;
   health: number;
   armoured: boolean;
@@ -29,8 +31,8 @@ export interface Kind {
 export const MARINE: Kind = {
   id: 48,
   name: "Marine",
+  mark: "m",
   sides: [SELF, ENEMY],
-  most: 9,
   radius: 1,
   health: 45,
   armoured: false,
@@ -41,8 +43,8 @@ export const MARINE: Kind = {
 export const MARAUDER: Kind = {
   id: 51,
   name: "Marauder",
+  mark: "M",
   sides: [SELF],
-  most: 3,
   radius: 1.5,
   health: 125,
   armoured: true,
@@ -53,8 +55,8 @@ export const MARAUDER: Kind = {
 export const TANK: Kind = {
   id: 33,
   name: "SiegeTank",
+  mark: "T",
   sides: [SELF],
-  most: 2,
   radius: 2,
   health: 175,
   armoured: true,
@@ -65,8 +67,8 @@ export const TANK: Kind = {
 export const HELLION: Kind = {
   id: 53,
   name: "Hellion",
+  mark: "H",
   sides: [ENEMY],
-  most: 3,
   radius: 1.5,
   health: 90,
   armoured: false,
@@ -77,8 +79,8 @@ export const HELLION: Kind = {
 export const EMPLACEMENT: Kind = {
   id: 32,
   name: "SiegeTankSieged",
+  mark: "S",
   sides: [ENEMY],
-  most: 2,
   radius: 2,
   health: 175,
   armoured: true,
@@ -88,8 +90,9 @@ export const EMPLACEMENT: Kind = {
 export const BARRACKS: Kind = {
   id: 21,
   name: "Barracks",
+  mark: "B",
   sides: [NEUTRAL],
-  most: 1,
+  unique: true,
   radius: 2.9,
   health: 120,
   armoured: true,
@@ -99,8 +102,9 @@ export const BARRACKS: Kind = {
 export const FACTORY: Kind = {
   id: 27,
   name: "Factory",
+  mark: "F",
   sides: [NEUTRAL],
-  most: 1,
+  unique: true,
   radius: 2.9,
   health: 120,
   armoured: true,
@@ -110,8 +114,9 @@ export const FACTORY: Kind = {
 export const POST: Kind = {
   id: 18,
   name: "CommandCenter",
+  mark: "C",
   sides: [ENEMY],
-  most: 1,
+  unique: true,
   radius: 3.9,
   health: 600,
   armoured: true,
@@ -120,8 +125,8 @@ export const POST: Kind = {
 export const ROCK: Kind = {
   id: 370,
   name: "DestructibleRock4x4",
+  mark: "#",
   sides: [NEUTRAL],
-  most: 4,
   radius: 2.5,
   health: 2000,
   armoured: true,

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { serveEndpoint } from "../endpoint.ts";
 import type { Sc2Options } from "../env.ts";
 import type { Game } from "../game.ts";
-import { Request, Response } from "../protocol/api.ts";
+import { readRequest, Response } from "../protocol/api.ts";
 import { BARRACKS, FACTORY, FIELD, MARAUDER, MARINE, POST, TANK } from "./roster.ts";
 import type { Faults } from "./rules.ts";
 import { Session } from "./session.ts";
@@ -29,7 +29,7 @@ export async function startStandIn({ port, faults = {}, onMessage }: StandInOpti
       socket.on("message", (data: Buffer) => {
         if (exit) return;
         onMessage?.("request", data);
-        const request = parseOrEmpty(data);
+        const request = readRequest(data);
         if (request.step) steps++;
         if (steps >= (faults.hangAtStep ?? Infinity)) return;
         if (steps === faults.crashAtStep) {
@@ -48,14 +48,6 @@ export async function startStandIn({ port, faults = {}, onMessage }: StandInOpti
     return endpoint.close();
   };
   return { url: endpoint.url, owned: true, exit: () => exit, output: () => output, stop: () => stop("stopped") };
-}
-
-function parseOrEmpty(data: Uint8Array): Request {
-  try {
-    return Request.decode(data);
-  } catch {
-    return {};
-  }
 }
 
 /** The Assault scenario on the stand-in game, with the whole field on the screen. For `Sc2Env.open`. */
