@@ -13,4 +13,4 @@ export type { AddressOptions } from "./address.ts";
 export * from "./observer.ts";
 export { tensorBytes } from "./recorder/backlog.ts";
 export * from "./recorder/recorder.ts";
-export type { Step, StepOutputs } from "./recorder/rows.ts";
+export { Rows, type Step, type StepOutputs } from "./recorder/rows.ts";

@@ -1,0 +1,8 @@
+// The environments that `demo` and `record` know by name. Each is loaded only when it is asked for.
+
+import type { Environment } from "./environment.ts";
+
+export const ENVIRONMENTS: Record<string, () => Promise<Environment>> = {
+  cartpole: async () => (await import("./cartpole.ts")).cartPole,
+  canniballs: async () => (await import("./canniballs.ts")).canniballs(),
+};
