@@ -1,0 +1,119 @@
+// One column of a table, gathered row by row in the narrowest type that holds it.
+
+import type { Feature, NumericArray } from "@elsewise/gym";
+import { widthOf } from "../arrow.ts";
+import type { Numbers } from "./numbers.ts";
+import { shapeText } from "./source.ts";
+
+const MOST_DIMENSIONS = 8;
+const MOST_LABELS = 256;
+
+export class Cells {
+  readonly name: string;
+  /** Of one cell. The first that is not empty sets it. */
+  shape?: number[];
+  /** Whether every value so far was written as true or false. */
+  truths = true;
+  /** The first reason that the column is not numbers of one shape. */
+  fault?: { row: number; cause: string };
+  /** The cells that are text, by row. */
+  readonly texts: (string | undefined)[] = [];
+  readonly #numbers: Numbers;
+  readonly #doubts = new Map<string, { row: number; text: string }>();
+  #values: NumericArray = new Uint8Array(64);
+  #length = 0;
+  #rows = 0;
+  #numeric = false;
+
+  constructor(name: string, numbers: Numbers) {
+    this.name = name;
+    this.#numbers = numbers;
+  }
+
+  /** Rows that are skipped, like empty cells, hold NaN. */
+  set(row: number, cell: unknown): void {
+    if (cell === null || cell === "") return;
+    const shape: number[] = [];
+    for (let item = cell; Array.isArray(item) && shape.length < MOST_DIMENSIONS; item = item[0])
+      shape.push(item.length);
+    this.shape ??= shape;
+    if (row < this.#rows) return this.#fail(row, "appears twice");
+    this.#fill(row);
+    if (!this.#walk(cell, this.shape, 0, row)) {
+      const other = shapeText(shape) === shapeText(this.shape) ? "a ragged one" : shapeText(shape);
+      this.#fail(row, `must have the shape ${shapeText(this.shape)}, but has ${other}`);
+    }
+    this.#rows = row + 1;
+  }
+
+  /** The values of all rows. A column of nothing but words becomes category ids, with labels. */
+  finish(rows: number): { values: NumericArray; labels?: Feature["labels"] } {
+    for (const [mark, { row, text }] of this.#doubts) {
+      if (this.#numbers.isDecimal(mark)) continue;
+      this.#fail(row, `has ${text}, where "${mark}" could mark decimals or thousands: write it without doubt`);
+    }
+    this.#fill(rows);
+    const values = this.#values.subarray(0, this.#length);
+    if (this.#numeric || this.texts.length === 0 || this.shape?.length !== 0) return { values };
+
+    const spellings = new Map<string, string>();
+    for (const text of this.texts)
+      if (text && !spellings.has(text.toLowerCase())) spellings.set(text.toLowerCase(), text);
+    if (spellings.size > MOST_LABELS) return { values };
+    this.fault = undefined;
+    const words = [...spellings.keys()].sort();
+    const ids = new Map(words.map((word, id) => [word, id]));
+    return {
+      values: Float64Array.from(values, (_, row) => ids.get(this.texts[row]?.toLowerCase() ?? "") ?? NaN),
+      labels: Object.fromEntries(words.map((word, id) => [id, spellings.get(word) as string])),
+    };
+  }
+
+  #walk(cell: unknown, shape: number[], depth: number, row: number): boolean {
+    if (depth < shape.length) {
+      if (!Array.isArray(cell) || cell.length !== shape[depth]) return false;
+      return cell.every((item) => this.#walk(item, shape, depth + 1, row));
+    }
+    if (typeof cell === "object" && cell !== null) return false;
+    let [value, truth] = [
+      cell === null ? NaN : typeof cell === "string" ? NaN : Number(cell),
+      typeof cell === "boolean",
+    ];
+    if (typeof cell === "string") {
+      const number = this.#numbers.read(cell);
+      const { doubt } = this.#numbers;
+      if (doubt && !this.#doubts.has(doubt)) this.#doubts.set(doubt, { row, text: cell });
+      if (number === undefined) this.#fail(row, `must be a number, but is ${JSON.stringify(cell.slice(0, 40))}`);
+      if (depth === 0 && !Number.isFinite(number)) this.texts[row] = cell;
+      [value, truth] = [number ?? NaN, this.#numbers.truth];
+    }
+    this.truths &&= truth;
+    this.#numeric ||= !Number.isNaN(value);
+    this.#push(value);
+    return true;
+  }
+
+  #fill(rows: number): void {
+    // A faulty column is never used, and its claimed shape may be huge.
+    if (this.fault && this.shape?.length) return;
+    for (const length = rows * widthOf({ shape: this.shape ?? [] }); this.#length < length;) this.#push(NaN);
+  }
+
+  #push(value: number): void {
+    const old = this.#values;
+    const full = this.#length === old.length;
+    if (!full) old[this.#length] = value;
+    if (full || !Object.is(old[this.#length], value)) {
+      const Wider = Object.is(value | 0, value) ? Int32Array : Float64Array;
+      const Type = full ? (old.constructor as typeof Float64Array) : Wider;
+      this.#values = new Type(full ? 2 * old.length : old.length);
+      this.#values.set(old);
+      return this.#push(value);
+    }
+    this.#length++;
+  }
+
+  #fail(row: number, cause: string): void {
+    this.fault ??= { row, cause };
+  }
+}

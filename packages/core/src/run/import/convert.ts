@@ -1,0 +1,83 @@
+// Turns a recording's arrays into a run's spec and its batches of steps.
+
+import { OUTPUT_NAMES, parse, type RunSpec, specSchema, type Steps } from "@elsewise/client";
+import { ARRAYS, layoutOf, type NumericArray } from "@elsewise/gym";
+import { sliceSteps } from "../batches.ts";
+import { actionSpace } from "./action-space.ts";
+import { type Arrays, sortArrays } from "./arrays.ts";
+import { episodesOf } from "./episodes.ts";
+import { observationSpace } from "./observation-space.ts";
+import { fold } from "./roles.ts";
+import { type ImportOptions, type Recording, refuse, shapeText } from "./source.ts";
+
+export interface Converted {
+  spec: RunSpec;
+  rows: number;
+  ignored: string[];
+  batches: AsyncIterable<Steps>;
+}
+
+const BATCH_BYTES = 4 << 20;
+const DERIVED = ["value", "confidence", "riskiness", "action"];
+
+export async function convert(recording: Recording, options: ImportOptions): Promise<Converted> {
+  const arrays = await sortArrays(recording, options);
+  const outcomes = arrays.outcomes.map(({ name, dtype, features }) => {
+    if (DERIVED.includes(name)) refuse(`"${name}" is an outcome that Elsewise derives: give your own another name`);
+    const labels = features?.[0].labels;
+    const categorical =
+      dtype === "bool" || !!labels || options.categorical?.some((other) => fold(other) === fold(name));
+    return { name, ...(categorical && { categorical }), ...(labels && { labels }) };
+  });
+  const described = {
+    env_id: options.envId,
+    observation_space: observationSpace(arrays, options),
+    action_space: actionSpace(arrays, options),
+    outcomes: outcomes.length > 0 ? outcomes : undefined,
+  };
+  const spec = parse(specSchema, described, "the recording");
+  for (const [key, { name, shape }] of arrays.next.size > 0 ? arrays.observations : []) {
+    const next = arrays.next.get(key) ?? refuse(`${name} is missing from the next observations`);
+    if (shapeText(next.shape) !== shapeText(shape)) {
+      refuse(`${next.name} has the shape ${shapeText(next.shape)}, but ${name} has ${shapeText(shape)}`);
+    }
+  }
+  return { spec, rows: arrays.rows, ignored: arrays.ignored, batches: batchesOf(arrays, spec) };
+}
+
+async function* batchesOf(arrays: Arrays, spec: RunSpec): AsyncGenerator<Steps> {
+  const { rows, columns, captions } = arrays;
+  const doubles = (column?: { values: NumericArray }): Float64Array | undefined =>
+    column && (column.values instanceof Float64Array ? column.values : new Float64Array(column.values));
+  const whole: Steps = {
+    count: rows,
+    observations: [],
+    actions: doubles(columns.actions),
+    rewards: doubles(columns.rewards),
+    ...episodesOf(arrays),
+    outputs: Object.fromEntries(OUTPUT_NAMES.flatMap((name) => (columns[name] ? [[name, columns[name].values]] : []))),
+    custom: Object.fromEntries(arrays.outcomes.map((outcome) => [outcome.name, doubles(outcome) as Float64Array])),
+    captions,
+  };
+  const { leaves } = layoutOf(spec.observation_space);
+  const rowBytes = leaves.reduce((sum, { dtype, size }) => sum + size * ARRAYS[dtype].BYTES_PER_ELEMENT, 64);
+  const stride = Math.ceil(BATCH_BYTES / rowBytes);
+  const keys = [...arrays.observations.keys()];
+  for (let from = 0; from < rows; from += stride) {
+    const steps = sliceSteps(whole, from, Math.min(rows, from + stride));
+    const take = (sources: Arrays["next"]): Promise<NumericArray[]> =>
+      Promise.all(keys.flatMap((key, i) => sources.get(key)?.take(steps.count * leaves[i].size) ?? []));
+    const [observations, next] = await Promise.all([take(arrays.observations), take(arrays.next)]);
+    if (next.length === 0) {
+      yield { ...steps, observations };
+      continue;
+    }
+    const ends = Uint32Array.from(steps.times.keys()).filter((row) => steps.terminations[row] | steps.truncations[row]);
+    const finals = leaves.map(({ dtype, size }, i) => {
+      const column = new ARRAYS[dtype](ends.length * size);
+      ends.forEach((row, k) => column.set(next[i].subarray(row * size, (row + 1) * size), k * size));
+      return column;
+    });
+    yield { ...steps, observations, finals: { rows: ends, observations: finals } };
+  }
+}

@@ -1,0 +1,60 @@
+// What every kind of recording is read into: named arrays with one row for each step.
+
+import { ElsewiseError } from "@elsewise/client";
+import type { Channels, DType, Feature, NumericArray } from "@elsewise/gym";
+
+export interface Source {
+  /** As the file spells it. */
+  name: string;
+  dtype: DType | "text";
+  /** The first length is the number of rows. */
+  shape: number[];
+  features?: Feature[];
+  /** Why it cannot be used. That matters only if it is needed. */
+  fault?: string;
+  /** The next so many elements, in row-major order. Large arrays are never in memory whole. */
+  take(elements: number): Promise<NumericArray>;
+  /** All elements of an array of text. */
+  texts?(): Promise<(string | null)[]>;
+}
+
+export interface Recording {
+  sources: Source[];
+  /** Where a row is in the file, for messages. */
+  place(row: number): string;
+  close?(): void;
+}
+
+export interface ImportOptions {
+  envId?: string;
+  channels?: Channels;
+  /** The columns of a table that make up the observation. By default, all that mean nothing else. */
+  features?: string[];
+  featureNames?: string[];
+  /** Features, layers and outcomes whose values are category ids. */
+  categorical?: string[];
+  /** Columns that are the user's own outcomes. */
+  outcomes?: string[];
+  /** How many choices each factor of a discrete action has. */
+  actionSizes?: number[];
+  /** The bounds of a continuous action. */
+  actionRange?: [low: number, high: number];
+}
+
+/** A fault in the file's contents. The importer adds the file's name. */
+export function refuse(message: string): never {
+  throw new ElsewiseError("bad_input", message);
+}
+
+export function takeFrom(values: NumericArray): Source["take"] {
+  let at = 0;
+  return async (elements) => values.subarray(at, (at += elements));
+}
+
+export function shapeText(shape: number[]): string {
+  return `(${shape.join(", ")}${shape.length === 1 ? "," : ""})`;
+}
+
+export function listed(names: string[]): string {
+  return names.slice(0, 24).join(", ") + (names.length > 24 ? ", …" : "") || "nothing";
+}
