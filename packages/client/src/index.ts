@@ -14,3 +14,4 @@ export * from "./observer.ts";
 export { tensorBytes } from "./recorder/backlog.ts";
 export * from "./recorder/recorder.ts";
 export { Rows, type Step, type StepOutputs } from "./recorder/rows.ts";
+export { messageLength } from "./protocol/outline.ts";

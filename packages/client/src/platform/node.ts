@@ -41,10 +41,14 @@ export const platform: Platform = {
         request.on("socket", (tcp) => (background ? tcp.unref() : tcp).setKeepAlive(true, 15_000)).end();
       },
     });
-    let reason = "the connection closed";
+    let reason: string | undefined;
     socket.on("message", (data: Buffer) => events.message(data));
-    socket.on("error", (error: NodeJS.ErrnoException) => (reason = error.message || (error.code ?? reason)));
-    socket.on("close", () => events.close(reason));
+    socket.on("error", (error: NodeJS.ErrnoException) => (reason ??= error.message || error.code));
+    socket.on("unexpected-response", (_, { statusCode, statusMessage }) => {
+      socket.terminate();
+      reason = `it replied ${statusCode} ${statusMessage}`;
+    });
+    socket.on("close", () => events.close(reason ?? "the connection closed"));
     return { send: (bytes) => socket.send(bytes), close: () => socket.terminate() };
   },
 

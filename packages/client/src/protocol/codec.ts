@@ -48,7 +48,7 @@ function toDoubles(integers: BigInt64Array | BigUint64Array): Float64Array {
 const decoder = new Decoder({ extensionCodec });
 
 /** `size` is a guess at the result's length, which saves growing the buffer. */
-export function encodeMessage(message: object, size = 512): Uint8Array {
+export function encodeMessage(message: unknown, size = 512): Uint8Array {
   return encode(message, { extensionCodec, ignoreUndefined: true, initialBufferSize: size });
 }
 

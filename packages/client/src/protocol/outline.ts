@@ -12,6 +12,11 @@ export function checkMessage(bytes: Uint8Array): void {
   if (bytes.length > LIMITS.message_bytes) {
     throw new ElsewiseError("limit", `a message may have ${LIMITS.message_bytes} bytes, but has ${bytes.length}`);
   }
+  if (messageLength(bytes) === undefined) throw new Error("it ends in the middle of a value");
+}
+
+/** The length of the first message in `bytes`, unless it is cut off. Throws if it is too deep or holds too much. */
+export function messageLength(bytes: Uint8Array): number | undefined {
   // How many values each open list or map still awaits.
   const awaited = [1];
   let values = 1;
@@ -21,7 +26,7 @@ export function checkMessage(bytes: Uint8Array): void {
       awaited.pop();
       continue;
     }
-    if (at >= bytes.length) throw new Error("it ends in the middle of a value");
+    if (at >= bytes.length) return undefined;
     const format = bytes[at++];
     if (format < 0x80 || format >= 0xe0) continue;
 
@@ -43,4 +48,5 @@ export function checkMessage(bytes: Uint8Array): void {
       throw new ElsewiseError("limit", `a message may be nested ${LIMITS.nesting} deep, but goes deeper`);
     }
   }
+  return at <= bytes.length ? at : undefined;
 }

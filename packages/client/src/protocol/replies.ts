@@ -18,6 +18,8 @@ export interface RunInfo {
   dropped: number;
   /** How many producers are connected. */
   producers: number;
+  /** How many left without finishing. They may have held steps that they never reported. */
+  vanished: number;
   /** The versions of the stored policies, and that of a producer which answers as the witness. */
   policies: number[];
   witness: number | null;
@@ -32,6 +34,8 @@ export interface RunInfo {
 export interface Opened {
   /** The last of this producer's batches that is on disk, or 0. */
   seq: number;
+  /** The highest policy version that the run has seen lately. */
+  policy: number | null;
 }
 
 export interface Assessment {

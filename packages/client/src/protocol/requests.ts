@@ -62,7 +62,14 @@ const subscribeSchema = z.discriminatedUnion("topic", [
 ]);
 
 export const requestSchema = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("open"), id, run, producer: name, spec: specSchema }),
+  z.strictObject({
+    type: z.literal("open"),
+    id,
+    run,
+    producer: name,
+    spec: specSchema.optional(),
+    budget: z.number().positive().optional(),
+  }),
   z.strictObject({ type: z.literal("steps"), seq: z.int().min(1), dropped: whole.default(0), steps: batchSchema }),
   z.strictObject({ type: z.literal("policy"), id, version, onnx: z.instanceof(Uint8Array) }),
   z.strictObject({ type: z.literal("offer"), id, version }),

@@ -13,7 +13,16 @@ const shape = z.array(size).max(8);
 const channels = z.enum(["first", "last"]).optional();
 
 const words = z
-  .strictObject({ more: text, less: text, high: text, low: text, thing: text, player: z.boolean() })
+  .strictObject({
+    more: text,
+    less: text,
+    high: text,
+    low: text,
+    thing: text,
+    player: z.boolean(),
+    playerId: z.int(),
+    adjective: z.boolean(),
+  })
   .partial();
 const features = z
   .array(z.strictObject({ name, categorical: z.boolean().optional(), labels, words: words.optional() }))
@@ -110,6 +119,7 @@ export const specSchema: z.ZodType<RunSpec> = z.strictObject({
     .array(z.strictObject({ name, categorical: z.boolean().optional(), labels }))
     .max(LIMITS.custom_outcomes)
     .optional(),
+  gamma: z.number().min(0).max(1).optional(),
   policy_kind: z.enum(["recurrent", "multi-agent"]).optional(),
 });
 

@@ -1,0 +1,62 @@
+// elsewise serve: takes in trajectories, trains, answers, and shows the viewer.
+
+import { hostname } from "node:os";
+import { fileURLToPath } from "node:url";
+import type { Server, ServerOptions } from "@elsewise/core/serve";
+import { type Command, InvalidArgumentError } from "commander";
+import { whole } from "../options.ts";
+
+interface Options extends Pick<ServerOptions, "host" | "port" | "memory" | "disk" | "terms"> {
+  allowHost?: string[];
+}
+
+export function register(program: Command): void {
+  program
+    .command("serve")
+    .description("take in trajectories, train, answer, and show the viewer")
+    .argument("[runs]", "the folder that holds the runs", "runs")
+    .option("--host <address>", "where to listen; 0.0.0.0 lets other machines in (default: 127.0.0.1)")
+    .option("--port <n>", "0 takes any free port (default: 7459, or the next that is free)", port)
+    .option("--allow-host <name>", "a further name by which clients reach this machine", collect)
+    .option("--memory <size>", "the budget for all of the server's processes (default: 1GB)", size)
+    .option("--disk <size>", "the budget for each run (default: 20GB)", size)
+    .option("--terms <module>", "a JavaScript module that exports your own objective terms")
+    .action(serve);
+}
+
+/** A server with the viewer and the scenes. */
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const { createServer } = await import("@elsewise/core/serve");
+  const viewer = fileURLToPath(new URL("dist", import.meta.resolve("@elsewise/viewer/package.json")));
+  return createServer({ viewer, scenes: new URL("../scenes.js", import.meta.url), ...options });
+}
+
+async function serve(runs: string, { allowHost, ...options }: Options): Promise<void> {
+  const token = process.env.ELSEWISE_TOKEN || undefined;
+  const server = await startServer({ ...options, runs, token, allowHosts: allowHost });
+  // Whoever started the server may go away, and take the other end of this pipe along.
+  process.stderr.on("error", () => {});
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => server.close().then(() => process.exit()));
+  }
+  console.error(`Serving the runs in ${server.runs}. Press Ctrl-C to stop.`);
+  if (options.host === "0.0.0.0" || options.host === "::") {
+    console.error(`On other machines, set ELSEWISE_URL to this link, with ${hostname()} as its host.`);
+  }
+  console.log(server.link);
+}
+
+function port(text: string): number {
+  if (whole(text) > 65_535) throw new InvalidArgumentError("It must be at most 65535.");
+  return whole(text);
+}
+
+function collect(name: string, names: string[] = []): string[] {
+  return [...names, name];
+}
+
+function size(text: string): number {
+  const [, amount, prefix, binary] = /^(\d+\.?\d*|\.\d+) ?([kmgt])(i?)b?$/i.exec(text.trim()) ?? [];
+  if (!(Number(amount) > 0)) throw new InvalidArgumentError("It must be a size with a unit, such as 800MB or 2GB.");
+  return Number(amount) * (binary ? 1024 : 1000) ** ("kmgt".indexOf(prefix.toLowerCase()) + 1);
+}

@@ -1,0 +1,102 @@
+// One child process, as the server sees it: started by the first call, stopped when idle, replaced when it dies.
+
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ElsewiseError } from "@elsewise/client";
+import { type CallOptions, Channel, type Handlers, type Note } from "./channel.ts";
+
+export type Role = "trainer" | "search" | "views" | "feed";
+
+/** What every child is told at its start. */
+export interface Setup {
+  /** Modules that export `scenes` and `terms`. */
+  scenes?: string;
+  terms?: string;
+  /** The whole server's budget, in bytes. */
+  memory: number;
+}
+
+export interface ChildOptions {
+  setup: Setup;
+  idleMs: number;
+  handlers: Handlers;
+  warn(message: string): void;
+}
+
+const BACK_OFF_MS = { first: 100, longest: 30_000, forgotten: 60_000 };
+
+export class Child {
+  readonly #role: Role;
+  readonly #options: ChildOptions;
+  readonly #closing = new AbortController();
+  #running?: { process: ChildProcess; channel: Channel };
+  #idle?: NodeJS.Timeout;
+  #calls = 0;
+  #died = -Infinity;
+  #backOff = 0;
+
+  constructor(role: Role, options: ChildOptions) {
+    this.#role = role;
+    this.#options = options;
+  }
+
+  get pid(): number | undefined {
+    return this.#running?.process.pid;
+  }
+
+  async call<T>(method: string, params: unknown, options: CallOptions = {}): Promise<T> {
+    this.#calls++;
+    clearTimeout(this.#idle);
+    try {
+      const pause = this.#died + this.#backOff - performance.now();
+      if (pause > 0) await sleep(pause, undefined, { signal: options.signal, ref: false });
+      this.#closing.signal.throwIfAborted();
+      return await (this.#running ??= this.#start()).channel.call<T>(method, params, options);
+    } finally {
+      if (--this.#calls === 0) this.#idle = setTimeout(() => this.#stop(), this.#options.idleMs).unref();
+    }
+  }
+
+  close(): Promise<void> {
+    this.#closing.abort();
+    return this.#stop();
+  }
+
+  #start(): { process: ChildProcess; channel: Channel } {
+    const { setup, handlers, warn } = this.#options;
+    // By way of dist/, so that it is also found when this file runs from source.
+    const entry = new URL(`../../../dist/serve/children/${this.#role}.js`, import.meta.url);
+    const child = fork(entry, [JSON.stringify(setup)], {
+      serialization: "advanced",
+      execArgv: [],
+      stdio: ["ignore", 2, 2, "ipc"],
+      // glibc otherwise keeps a heap for each thread, and returns little of any of them.
+      env: { MALLOC_ARENA_MAX: "2", ...process.env },
+    });
+    // A message to a dead child fails, and its exit says so.
+    const channel = new Channel((note) => child.send(note, () => {}), handlers);
+    const died = (cause: string): void => {
+      const error = new ElsewiseError("unavailable", `the ${this.#role} process ended (${cause})`);
+      if (this.#running?.process === child) {
+        const isRepeat = performance.now() - this.#died < BACK_OFF_MS.forgotten;
+        this.#backOff = isRepeat ? Math.min(BACK_OFF_MS.longest, 2 * this.#backOff) : BACK_OFF_MS.first;
+        this.#died = performance.now();
+        this.#running = undefined;
+        warn(`${error.message}, and will be replaced`);
+      }
+      channel.fail(error);
+    };
+    child.on("message", (note: Note) => channel.receive(note));
+    child.on("exit", (code, signal) => died(signal ?? `status ${code}`));
+    child.on("error", (error) => died(error.message));
+    return { process: child, channel };
+  }
+
+  /** Children keep nothing that is not safely on disk, and a busy one would be slow to hear a polite request. */
+  async #stop(): Promise<void> {
+    const child = this.#running?.process;
+    this.#running = undefined;
+    if (child?.kill("SIGKILL")) await once(child, "exit");
+  }
+}

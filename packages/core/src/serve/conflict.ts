@@ -1,0 +1,27 @@
+// Refuses a producer whose spec contradicts its run's, and says where.
+
+import { ElsewiseError, type RunSpec } from "@elsewise/client";
+
+/** The discount may change between stages of training. A producer need not declare the run's own outcomes again. */
+export function checkAgreement(run: string, stored: RunSpec, wanted: RunSpec): void {
+  const essentials = (spec: RunSpec): unknown => {
+    const isCategorical = (name: string): boolean => !!spec.outcomes?.find((own) => own.name === name)?.categorical;
+    const outcomes = (wanted.outcomes ?? []).map(({ name }) => [name, { categorical: isCategorical(name) }]);
+    return { ...spec, gamma: undefined, outcomes: Object.fromEntries(outcomes) };
+  };
+  const conflict = firstDifference(essentials(stored), essentials(wanted), []);
+  if (conflict) throw new ElsewiseError("bad_input", `the run "${run}" ${conflict}: give this one another name`);
+}
+
+function firstDifference(has: unknown, got: unknown, path: string[]): string | undefined {
+  const show = (value: unknown): string => JSON.stringify(value)?.slice(0, 100) ?? "none";
+  if (has instanceof Object && got instanceof Object && path.at(-1) !== "shape") {
+    for (const key of new Set([...Object.keys(has), ...Object.keys(got)])) {
+      const difference = firstDifference(Reflect.get(has, key), Reflect.get(got, key), [...path, key]);
+      if (difference) return difference;
+    }
+  } else if (JSON.stringify(has) !== JSON.stringify(got)) {
+    return `already exists with ${path.join(".")} ${show(has)}, not ${show(got)}`;
+  }
+  return undefined;
+}

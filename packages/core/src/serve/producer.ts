@@ -1,0 +1,155 @@
+// One connection's stream of steps into a run: stores each batch, acknowledges it, and holds back a sender that is
+// faster than the disk.
+
+import { type ClientMessage, ElsewiseError, type Opened } from "@elsewise/client";
+import type { WebSocket } from "ws";
+import type { RunWriter } from "../run/index.ts";
+import { fitBatch, type Widths, widthsOf } from "./batch.ts";
+import { asElsewiseError } from "./children/channel.ts";
+import type { Outbox } from "./outbox.ts";
+import type { Run } from "./run.ts";
+import type { Services } from "./services.ts";
+import { RemoteWitness } from "./witness.ts";
+
+/** After a failed write the producer is sent away to resend, but not so soon that it spins. */
+const RETRY_MS = 1000;
+
+export interface Line {
+  socket: WebSocket;
+  outbox: Outbox;
+  services: Services;
+}
+
+export class Producer {
+  readonly witness: RemoteWitness;
+  readonly widths: Widths;
+  readonly #line: Line;
+  readonly #run: Run;
+  readonly #writer: RunWriter;
+  readonly #id: string;
+  readonly #budget: number;
+  #last: Promise<unknown> = Promise.resolve();
+  #stored = 0;
+  #acknowledging = false;
+  /** Once one batch is turned away, none after it may be stored, or it would seem to have been. */
+  #halted = false;
+  #left = false;
+
+  constructor(line: Line, run: Run, writer: RunWriter, { producer, budget = Infinity }: ClientMessage<"open">) {
+    this.#line = line;
+    this.#run = run;
+    this.#writer = writer;
+    this.#id = producer;
+    this.#budget = Math.min(budget, line.services.disk);
+    this.widths = widthsOf(writer.spec);
+    this.witness = new RemoteWitness(line.outbox, () => run.changed());
+  }
+
+  async join(): Promise<Opened> {
+    const run = this.#run;
+    const former = run.producers.get(this.#id);
+    if (former) former.#dismiss();
+    run.producers.set(this.#id, this);
+    const [seq] = await Promise.all([this.#writer.resume(this.#id), run.roster.enter(this.#id)]);
+    this.#stored = Math.max(0, seq);
+    run.changed();
+    const policy = Math.max(run.acting ?? -1, ...run.policies);
+    return { seq: this.#stored, policy: policy < 0 ? null : policy };
+  }
+
+  /** `size` is the message's, in bytes. Throws if the batch does not fit the run. */
+  take({ seq, dropped, steps: batch }: ClientMessage<"steps">, size: number): void {
+    const { socket, outbox, services } = this.#line;
+    if (this.#halted || this.#left) return;
+    if (this.#writer.bytes >= this.#budget) return this.#stop();
+    const steps = fitBatch(batch, this.#writer.layout, this.widths);
+    const release = services.intake.admit(socket, size);
+    const storing = this.#writer.append(steps, { producer: this.#id, sequence: seq, dropped }).then(
+      (receipt) => {
+        if (receipt) this.#run.acting = steps.policies[steps.count - 1];
+        this.#acknowledge(seq);
+      },
+      (cause) => {
+        const { code, message } = asElsewiseError(cause);
+        if (code === "bad_input") outbox.send({ type: "error", seq, code, message });
+        else this.#fail(code, message);
+      },
+    );
+    this.#last = Promise.all([this.#last, storing.finally(release)]).then(() => {});
+  }
+
+  async addPolicy({ version, onnx }: ClientMessage<"policy">): Promise<void> {
+    const release = this.#line.services.intake.admit(this.#line.socket, onnx.length);
+    const storing = this.#writer.addPolicy(version, onnx).finally(release);
+    this.#last = Promise.allSettled([this.#last, storing]).then(() => {});
+    await storing;
+    await this.#run.recount();
+    this.#line.services.training.learn(this.#run);
+  }
+
+  async finish({ dropped }: ClientMessage<"finish">): Promise<void> {
+    await this.#last;
+    if (dropped > 0) await this.#writer.reportDropped(this.#id, dropped);
+    this.#run.dropped = this.#writer.dropped;
+    if (this.#left) throw new ElsewiseError("unavailable", "this producer has already left the run");
+    this.#run.producers.delete(this.#id);
+    await this.#run.roster.finish(this.#id, this.#run.producers.size === 0);
+    await this.leave();
+  }
+
+  async leave(): Promise<void> {
+    if (this.#left) return;
+    this.#left = true;
+    this.witness.close();
+    if (this.#run.producers.get(this.#id) === this) this.#run.producers.delete(this.#id);
+    this.#run.changed();
+    this.#run.release().catch((error) => this.#line.services.warn(`${this.#run.name}: ${error.message}`));
+  }
+
+  #dismiss(): void {
+    this.#halted = true;
+    this.#line.socket.terminate();
+  }
+
+  /** Batches that reached the disk together share one acknowledgement. */
+  #acknowledge(seq: number): void {
+    this.#stored = Math.max(this.#stored, seq);
+    if (this.#acknowledging) return;
+    this.#acknowledging = true;
+    process.nextTick(() => {
+      const run = this.#run;
+      this.#acknowledging = false;
+      this.#line.outbox.send({ type: "ack", seq: this.#stored });
+      if (run.steps >= this.#writer.count) return;
+      run.steps = this.#writer.count;
+      run.dropped = this.#writer.dropped;
+      run.updated = Date.now();
+      if (!this.#halted) run.problems.recording = undefined;
+      run.changed();
+      this.#line.services.training.learn(run);
+    });
+  }
+
+  #stop(): void {
+    const budget = `${Number((this.#budget / 1e9).toPrecision(3))} GB`;
+    const message = `the run "${this.#run.name}" has reached its disk budget of ${budget}. Nothing was deleted`;
+    this.#halt(message);
+    // After the acknowledgements that are still due, so that the producer's count of lost steps is exact.
+    this.#last = this.#last.then(() => setImmediate(() => this.#line.outbox.send({ type: "stop", message })));
+  }
+
+  #fail(code: ElsewiseError["code"], message: string): void {
+    if (this.#halted) return;
+    this.#halt(message);
+    this.#line.outbox.send({ type: "error", code, message });
+    setTimeout(() => this.#dismiss(), RETRY_MS).unref();
+  }
+
+  #halt(problem: string): void {
+    // The names of temporary files differ from one attempt to the next; the trouble does not.
+    if (!this.#run.problems.recording) this.#line.services.warn(problem);
+    this.#halted = true;
+    this.#run.problems.recording = problem;
+    this.#run.changed();
+  }
+}

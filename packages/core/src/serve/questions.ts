@@ -1,0 +1,72 @@
+// Passes a question to the child that answers it, once the run has what the question needs.
+
+import { ElsewiseError, LIMITS } from "@elsewise/client";
+import type { Child } from "./children/child.ts";
+import type { Run } from "./run.ts";
+import type { Training } from "./training.ts";
+
+export class Questions {
+  readonly #search: Child;
+  readonly #views: Child;
+  readonly #training: Training;
+  #pending = 0;
+
+  constructor(search: Child, views: Child, training: Training) {
+    this.#search = search;
+    this.#views = views;
+    this.#training = training;
+  }
+
+  /** The encoded answer. */
+  async ask(
+    run: Run,
+    method: "explain" | "assess",
+    about: unknown,
+    wait: boolean,
+    signal: AbortSignal,
+  ): Promise<Uint8Array> {
+    if (this.#pending >= LIMITS.pending_queries) {
+      throw new ElsewiseError("limit", `the server already has ${LIMITS.pending_queries} queries to answer`);
+    }
+    this.#pending++;
+    try {
+      if (!run.model) await this.awaitModel(run, wait, signal);
+      return await this.#search.call(method, { subject: run.subject, about }, { signal });
+    } finally {
+      this.#pending--;
+    }
+  }
+
+  async view(run: Run, name: string, params: unknown, signal: AbortSignal): Promise<Uint8Array> {
+    await run.look();
+    checkExists(run);
+    return this.#views.call<Uint8Array>("view", { subject: run.subject, name, params }, { signal }).catch((error) => {
+      if (error.code === "not_ready") this.#training.learn(run);
+      throw error;
+    });
+  }
+
+  /** Starts training, and either waits for the first snapshot or throws. */
+  async awaitModel(run: Run, wait: boolean, signal: AbortSignal): Promise<void> {
+    await run.look();
+    if (wait) await run.until(() => run.steps > 0 || run.problems.reading, signal);
+    checkExists(run);
+    if (run.model) return;
+    this.#training.learn(run);
+    const isHopeless = (): boolean => run.problems.training !== undefined && run.producers.size === 0;
+    if (wait) {
+      // The search process can load while the model trains.
+      this.#search.call("start", {}).catch(() => {});
+      await run.until(() => run.model ?? (isHopeless() || !run.spec), signal);
+      checkExists(run);
+    }
+    if (run.model) return;
+    const why = run.problems.training ?? (run.steps > 0 ? "training is under way" : "it has no steps");
+    throw new ElsewiseError("not_ready", `the run "${run.name}" has no model yet: ${why}`);
+  }
+}
+
+function checkExists({ name, exists, problems }: Run): void {
+  if (problems.reading) throw new ElsewiseError("bad_input", problems.reading);
+  if (!exists) throw new ElsewiseError("not_found", `there is no run named ${JSON.stringify(name)}`);
+}

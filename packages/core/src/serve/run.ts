@@ -1,0 +1,174 @@
+// One run as the server knows it: what is on disk, who is feeding it, and who is listening.
+
+import { EventEmitter, once } from "node:events";
+import { readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { RunInfo, RunSpec, TrainingProgress } from "@elsewise/client";
+import { RunReader, RunWriter } from "../run/index.ts";
+import { checkAgreement } from "./conflict.ts";
+import type { Producer } from "./producer.ts";
+import { Roster, ROSTER } from "./roster.ts";
+
+/** What a child needs to know of a run. */
+export interface Subject {
+  name: string;
+  folder: string;
+  /** Differs for a run that was deleted and made again under the same name. */
+  key: string;
+  /** Changes with each snapshot and stored policy. */
+  edition: string;
+  /** The policy version that a producer offers to answer for. */
+  witness: number | null;
+}
+
+const HISTORY = join("model", "history.jsonl");
+
+export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress] }> {
+  readonly name: string;
+  readonly folder: string;
+  readonly producers = new Map<string, Producer>();
+  readonly roster: Roster;
+  /** Absent while the run does not exist or cannot be read. */
+  spec?: RunSpec;
+  steps = 0;
+  dropped = 0;
+  updated = 0;
+  policies: number[] = [];
+  /** The version that acted last. */
+  acting?: number;
+  model: RunInfo["model"] = null;
+  readonly problems: { reading?: string; recording?: string; training?: string } = {};
+  #writer?: RunWriter;
+  #holders = 0;
+  #born = 0;
+  #seen = "";
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(runs: string, name: string) {
+    super();
+    this.setMaxListeners(0);
+    this.name = name;
+    this.folder = join(runs, name);
+    this.roster = new Roster(this.folder);
+  }
+
+  get exists(): boolean {
+    return this.spec !== undefined || this.problems.reading !== undefined;
+  }
+
+  get witness(): number | null {
+    const offered = [...this.producers.values()].flatMap(({ witness }) => witness.version ?? []);
+    return offered.length > 0 ? Math.max(...offered) : null;
+  }
+
+  get subject(): Subject {
+    const { name, folder, witness } = this;
+    const edition = `${this.model?.model_version} ${this.policies}`;
+    return { name, folder, key: `${name}/${this.#born}`, edition, witness };
+  }
+
+  get info(): RunInfo {
+    const { name, spec, steps, dropped, policies, witness, model, updated, roster, problems } = this;
+    const producers = this.producers.size;
+    const state = !spec ? "unreadable" : producers > 0 ? "live" : roster.interrupted ? "interrupted" : "finished";
+    const vanished = [...roster.unfinished].filter((id) => !this.producers.has(id)).length;
+    const problem = problems.reading ?? problems.recording ?? problems.training;
+    return { name, state, spec, steps, dropped, producers, vanished, policies, witness, model, updated, problem };
+  }
+
+  changed(): void {
+    this.emit("change");
+  }
+
+  async until(isMet: () => unknown, signal: AbortSignal): Promise<void> {
+    while (!isMet()) await once(this, "change", { signal });
+  }
+
+  /** Catches up with what other programs did to the folder. A run that this server writes needs none of that. */
+  look(): Promise<void> {
+    return this.#writer ? Promise.resolve() : this.#inTurn(() => (this.#writer ? undefined : this.#load()));
+  }
+
+  /** Reads the figures that only the store knows. */
+  async recount(): Promise<void> {
+    const reader = await RunReader.open(this.folder);
+    const [policies, { dropped }] = await Promise.all([reader.policies(), reader.summary()]);
+    const last = reader.count > this.steps ? await reader.step(reader.count - 1).catch(() => undefined) : undefined;
+    this.spec = reader.spec;
+    this.steps = Math.max(this.steps, reader.count);
+    this.dropped = Math.max(this.dropped, dropped);
+    this.policies = policies;
+    this.acting = last?.policies[0] ?? this.acting;
+    this.changed();
+  }
+
+  /** The run's one writer, which stays open until each holder has released it. */
+  hold(spec: RunSpec | undefined): Promise<RunWriter> {
+    return this.#inTurn(async () => {
+      if (!this.#writer) await this.#load();
+      if (this.spec && spec) checkAgreement(this.name, this.spec, spec);
+      if (!this.#writer) {
+        // Producers are stopped at the budget before the writer would refuse them.
+        const writer = await RunWriter.open(this.folder, spec, { budget: Infinity });
+        await this.#load();
+        this.#writer = writer;
+      }
+      this.#holders++;
+      return this.#writer;
+    });
+  }
+
+  release(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (--this.#holders > 0) return;
+      const writer = this.#writer;
+      this.#writer = undefined;
+      await writer?.close();
+    });
+  }
+
+  /** Resolves when whatever was opening or closing the writer has done so. */
+  settled(): Promise<void> {
+    return this.#inTurn(() => undefined);
+  }
+
+  #inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = this.#turn.then(work);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  async #load(): Promise<void> {
+    const modified = (part: string): Promise<number> =>
+      stat(join(this.folder, part)).then(
+        ({ mtimeMs }) => mtimeMs,
+        () => 0,
+      );
+    const times = await Promise.all(["run.json", "steps", "policies", HISTORY, ROSTER].map(modified));
+    if (times.join() === this.#seen) return;
+    // File times are coarse, so a second change in the same moment could hide behind the first.
+    this.#seen = Date.now() - Math.max(...times) > 2000 ? times.join() : "";
+    if (times[0] !== this.#born) {
+      Object.assign(this, { spec: undefined, steps: 0, dropped: 0, acting: undefined });
+      this.problems.recording = this.problems.training = undefined;
+    }
+    [this.#born, this.updated] = times;
+    this.model = await lastSnapshot(this.folder);
+    this.problems.reading = undefined;
+    await this.roster.load();
+    if (this.#born > 0) await this.recount().catch((error) => (this.problems.reading = error.message));
+    this.changed();
+  }
+}
+
+async function lastSnapshot(folder: string): Promise<RunInfo["model"]> {
+  const history = await readFile(join(folder, HISTORY), "utf8").catch(() => "");
+  for (const line of history.split("\n").reverse()) {
+    try {
+      if (line.includes('"snapshot"')) return JSON.parse(line).snapshot;
+    } catch {
+      // A killed trainer leaves half a line.
+    }
+  }
+  return null;
+}

@@ -1,0 +1,152 @@
+// One client's connection: reads each message, checks it, and sees that it gets exactly one reply.
+
+import { type ClientMessage, decodeGuarded, ElsewiseError, encodeMessage, LIMITS, parse } from "@elsewise/client";
+import { PROTOCOL_VERSION, requestSchema } from "@elsewise/client";
+import type { WebSocket } from "ws";
+import { asElsewiseError } from "./children/channel.ts";
+import { Outbox } from "./outbox.ts";
+import { type Line, Producer } from "./producer.ts";
+import type { Services } from "./services.ts";
+import { subscribe } from "./topics.ts";
+
+type Request = Exclude<ClientMessage, { type: "steps" | "outputs" | "cancel" }>;
+
+export class Session {
+  /** Resolves when the socket has closed, and the producer, if there was one, has let go of its run. */
+  readonly ended: Promise<void>;
+  readonly #line: Line;
+  readonly #requests = new Map<number, AbortController>();
+  #subscriptions = 0;
+  #opening?: Promise<unknown>;
+  #producer?: Producer;
+
+  constructor(socket: WebSocket, services: Services) {
+    const outbox = new Outbox(socket);
+    this.#line = { socket, outbox, services };
+    this.ended = new Promise((resolve) => socket.on("close", () => resolve(this.#end())));
+    socket.on("message", (data: Buffer, isBinary) => this.#receive(data, isBinary));
+    outbox.send({ type: "hello", version: PROTOCOL_VERSION, limits: LIMITS });
+  }
+
+  #receive(bytes: Buffer, isBinary: boolean): void {
+    let data: unknown;
+    try {
+      if (!isBinary) throw new ElsewiseError("bad_input", "messages must be binary MessagePack, but this one is text");
+      data = decodeGuarded(bytes);
+      const message = parse(requestSchema, data, "the message");
+      if (message.type === "steps") this.#opened().take(message, bytes.length);
+      else if (message.type === "outputs") this.#producer?.witness.receive(message);
+      else if (message.type === "cancel") this.#settle(message.id, new ElsewiseError("cancelled", "it was cancelled"));
+      else this.#start(message);
+    } catch (error) {
+      const { code, message } = asElsewiseError(error);
+      const { id, seq } = (data ?? {}) as Record<string, unknown>;
+      // An id that is in use belongs to the earlier request.
+      const free = typeof id === "number" && !this.#requests.has(id) ? id : undefined;
+      this.#line.outbox.send({
+        type: "error",
+        id: free,
+        seq: typeof seq === "number" ? seq : undefined,
+        code,
+        message,
+      });
+    }
+  }
+
+  #start(request: Request): void {
+    const { id } = request;
+    if (this.#requests.has(id)) throw new ElsewiseError("bad_input", `the id ${id} is still in use`);
+    if (this.#requests.size - this.#subscriptions >= LIMITS.pending_requests) {
+      throw new ElsewiseError("limit", `a connection may have ${LIMITS.pending_requests} requests under way`);
+    }
+    // It is done at once, so that a producer can use one id for all its offers.
+    if (request.type === "offer") {
+      this.#opened().witness.offer(request.version);
+      return this.#line.outbox.send({ type: "result", id, result: null });
+    }
+    const controller = new AbortController();
+    const settle = (outcome: Uint8Array | ElsewiseError): void => {
+      if (!controller.signal.aborted) this.#settle(id, outcome);
+    };
+    this.#requests.set(id, controller);
+    this.#perform(request, controller.signal).then(settle, (error) => settle(asElsewiseError(error)));
+  }
+
+  #settle(id: number, outcome: Uint8Array | ElsewiseError): void {
+    const controller = this.#requests.get(id);
+    if (!controller) return;
+    this.#requests.delete(id);
+    if (outcome instanceof Uint8Array) return this.#line.outbox.reply(id, outcome);
+    controller.abort();
+    this.#line.outbox.send({ type: "error", id, code: outcome.code, message: outcome.message });
+  }
+
+  /** The encoded result. */
+  async #perform(request: Exclude<Request, { type: "offer" }>, signal: AbortSignal): Promise<Uint8Array> {
+    const { catalogue, questions } = this.#line.services;
+    switch (request.type) {
+      case "explain":
+      case "assess": {
+        const about = request.type === "explain" ? request.query : request.observation;
+        return catalogue.use(request.run, (run) => questions.ask(run, request.type, about, !!request.wait, signal));
+      }
+      case "view":
+        return catalogue.use(request.run, (run) => questions.view(run, request.name, request.params, signal));
+      case "runs":
+        await catalogue.scan();
+        return encodeMessage(catalogue.list);
+      case "open":
+        if (this.#opening) throw new ElsewiseError("bad_input", "this connection has already opened a run");
+        return encodeMessage(await (this.#opening = this.#open(request)));
+      case "policy":
+        await this.#opened().addPolicy(request);
+        return encodeMessage(null);
+      case "finish":
+        await this.#opened().finish(request);
+        this.#producer = this.#opening = undefined;
+        return encodeMessage(null);
+      case "subscribe":
+        await this.#subscribe(request, signal);
+        return encodeMessage(null);
+    }
+  }
+
+  async #open(request: ClientMessage<"open">): Promise<object> {
+    try {
+      return await this.#line.services.catalogue.use(request.run, async (run) => {
+        this.#producer = new Producer(this.#line, run, await run.hold(request.spec), request);
+        return this.#producer.join();
+      });
+    } catch (error) {
+      this.#opening = undefined;
+      throw error;
+    }
+  }
+
+  async #subscribe(request: ClientMessage<"subscribe">, signal: AbortSignal): Promise<void> {
+    const { outbox, services } = this.#line;
+    if (this.#subscriptions >= LIMITS.subscriptions) {
+      throw new ElsewiseError("limit", `a connection may have ${LIMITS.subscriptions} subscriptions`);
+    }
+    // Whether it is cancelled or fails, a subscription ends with its signal.
+    this.#subscriptions++;
+    signal.addEventListener("abort", () => this.#subscriptions--);
+    const accept = (capacity?: number): ReturnType<Outbox["subscribe"]> => {
+      signal.throwIfAborted();
+      outbox.send({ type: "result", id: request.id, result: null });
+      return outbox.subscribe(request.id, signal, capacity);
+    };
+    await subscribe(request, { signal, accept }, services);
+  }
+
+  #opened(): Producer {
+    if (this.#producer) return this.#producer;
+    throw new ElsewiseError("bad_input", 'send "open", and wait for its result, before anything that is for a run');
+  }
+
+  async #end(): Promise<void> {
+    for (const controller of this.#requests.values()) controller.abort();
+    await this.#opening?.catch(() => {});
+    await this.#producer?.leave();
+  }
+}

@@ -1,0 +1,96 @@
+// The four kinds of subscription. Each runs until its signal is aborted, or throws the error that ends it.
+
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type ClientMessage, ElsewiseError, encodeMessage, type TrainingProgress } from "@elsewise/client";
+import { Broadcast } from "./broadcast.ts";
+import { asElsewiseError } from "./children/channel.ts";
+import type { EventQueue } from "./outbox.ts";
+import type { Run } from "./run.ts";
+import type { Services } from "./services.ts";
+
+type Subscribe = ClientMessage<"subscribe">;
+
+export interface Subscriber {
+  signal: AbortSignal;
+  /** Tells the client that the subscription has begun, and returns the queue of its events. */
+  accept(capacity?: number): EventQueue;
+}
+
+const LIST_MS = 250;
+/** A standing question looks this far back for a step that qualifies. */
+const RECENT_STEPS = 65_536;
+
+const broadcasts = [new WeakMap<Run, Broadcast>(), new WeakMap<Run, Broadcast>()];
+
+export function subscribe(request: Subscribe, subscriber: Subscriber, services: Services): Promise<unknown> {
+  if (request.topic === "runs") return followList(subscriber, services);
+  return services.catalogue.use(request.run, async (run) => {
+    await run.look();
+    subscriber.signal.throwIfAborted();
+    if (request.topic === "training") return followTraining(run, subscriber);
+    if (request.topic === "steps") return followSteps(run, request.observations ?? false, subscriber, services);
+    return standingQuestion(run, request, subscriber, services);
+  });
+}
+
+async function followList({ signal, accept }: Subscriber, { catalogue }: Services): Promise<void> {
+  await catalogue.scan();
+  const queue = accept(1);
+  for (let last: Uint8Array | undefined; ;) {
+    const list = encodeMessage(catalogue.list);
+    if (!last || Buffer.compare(last, list) !== 0) queue.push((last = list));
+    await Promise.all([once(catalogue, "change", { signal }), sleep(LIST_MS, undefined, { signal })]);
+  }
+}
+
+async function followTraining(run: Run, { signal, accept }: Subscriber): Promise<void> {
+  const queue = accept();
+  const report = (progress: TrainingProgress): void => queue.push(encodeMessage(progress));
+  run.on("progress", report);
+  await once(signal, "abort");
+  run.off("progress", report);
+}
+
+async function followSteps(run: Run, observations: boolean, subscriber: Subscriber, { feed }: Services): Promise<void> {
+  const all = broadcasts[Number(observations)];
+  const broadcast = all.get(run) ?? new Broadcast(run, observations, feed);
+  const queue = subscriber.accept();
+  all.set(run, broadcast);
+  broadcast.add(queue);
+  try {
+    await Promise.race([broadcast.ended, once(subscriber.signal, "abort")]);
+  } finally {
+    if (broadcast.remove(queue)) all.delete(run);
+  }
+}
+
+async function standingQuestion(
+  run: Run,
+  { when, question, every_ms }: Subscribe & { topic: "answers" },
+  { signal, accept }: Subscriber,
+  { questions, feed }: Services,
+): Promise<void> {
+  const queue = accept();
+  for (let seen = run.steps; ;) {
+    await run.until(() => (seen = Math.min(seen, run.steps)) < run.steps, signal);
+    if (!run.model) await questions.awaitModel(run, true, signal);
+    const known = run.model?.outcomes.map(({ name }) => name) ?? [];
+    if (when && !known.includes(when.outcome)) {
+      throw new ElsewiseError("bad_input", `unknown outcome "${when.outcome}": the run has ${known.join(", ")}`);
+    }
+    const stretch = { subject: run.subject, from: Math.max(seen, run.steps - RECENT_STEPS), to: run.steps };
+    let step: number | undefined = stretch.to - 1;
+    try {
+      if (when) step = await feed.call<number | undefined>("match", { ...stretch, when }, { signal });
+      if (step !== undefined) queue.push(await questions.ask(run, "explain", { ...question, step }, true, signal));
+      seen = stretch.to;
+    } catch (error) {
+      const { code, message } = asElsewiseError(error);
+      // One step that cannot be explained, such as one that holds NaN, is no reason to end the question.
+      if (code === "bad_input" && message.startsWith("step ")) seen = stretch.to;
+      else if (!["unavailable", "limit", "not_ready"].includes(code)) throw error;
+    }
+    await sleep(step === undefined ? Math.min(every_ms, 100) : every_ms, undefined, { signal });
+  }
+}

@@ -1,0 +1,117 @@
+// Decides which runs the trainer works on: those with something new to learn, a few at a time, each in its turn.
+
+import type { TrainingProgress } from "@elsewise/client";
+import { asElsewiseError } from "./children/channel.ts";
+import type { Child } from "./children/child.ts";
+import type { Run } from "./run.ts";
+
+export const TRAINING_SLOTS = 2;
+
+/** A run keeps its slot at least this long while others wait. */
+const TURN_MS = 20_000;
+const RETRY_MS = { first: 2000, longest: 300_000 };
+
+interface Job {
+  stop: AbortController;
+  /** Restarts the clock that ends a job with nothing left to do. */
+  stir(): void;
+}
+
+export class Training {
+  readonly #trainer: Child;
+  readonly #idleMs: number;
+  readonly #warn: (message: string) => void;
+  readonly #jobs = new Map<Run, Job>();
+  readonly #waiting = new Set<Run>();
+  readonly #retries = new WeakMap<Run, { at: number; delay: number }>();
+  #closed = false;
+
+  constructor(trainer: Child, idleMs: number, warn: (message: string) => void) {
+    this.#trainer = trainer;
+    this.#idleMs = idleMs;
+    this.#warn = warn;
+  }
+
+  /** The run has new steps or a new policy, or somebody needs its model. */
+  learn(run: Run): void {
+    const job = this.#jobs.get(run);
+    if (job && !job.stop.signal.aborted) return job.stir();
+    if (run.steps === 0 || performance.now() < (this.#retries.get(run)?.at ?? 0)) return;
+    this.#waiting.add(run);
+    this.#fill();
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const job of this.#jobs.values()) job.stop.abort();
+  }
+
+  #fill(): void {
+    for (const run of this.#waiting) {
+      if (this.#closed || this.#jobs.size >= TRAINING_SLOTS) return;
+      if (!this.#jobs.has(run) && this.#waiting.delete(run)) void this.#train(run);
+    }
+  }
+
+  async #train(run: Run): Promise<void> {
+    const stop = new AbortController();
+    const started = performance.now();
+    // A finished run with no model is fitted once, as `elsewise train` would. Any other may grow.
+    const method = run.producers.size === 0 && !run.model && !run.roster.interrupted ? "fit" : "follow";
+    const { steps } = run;
+    let [witness, resting, stirred] = [run.witness, true, started];
+    const clock = setInterval(
+      () => {
+        const quiet = performance.now() - stirred;
+        if (method === "follow" && resting && quiet > (this.#waiting.size > 0 ? TURN_MS / 4 : this.#idleMs))
+          stop.abort();
+      },
+      Math.min(1000, this.#idleMs),
+    );
+    const onEvent = (progress: TrainingProgress): void => {
+      stirred = performance.now();
+      resting = progress.snapshot !== undefined || progress.updates >= progress.planned;
+      run.emit("progress", progress);
+      if (!progress.snapshot) return;
+      this.#retries.delete(run);
+      run.model = progress.snapshot;
+      run.problems.training = undefined;
+      run.changed();
+      if (method === "follow" && this.#waiting.size > 0 && stirred - started > TURN_MS) {
+        this.#waiting.add(run);
+        stop.abort();
+      }
+    };
+    const onChange = (): void => {
+      if (witness === run.witness) return;
+      witness = run.witness;
+      this.#trainer.call("offer", run.subject).catch(() => {});
+    };
+    this.#jobs.set(run, { stop, stir: () => (stirred = performance.now()) });
+    run.on("change", onChange);
+    try {
+      await this.#trainer.call(method, run.subject, { signal: stop.signal, onEvent });
+      if (method === "fit" && run.steps > steps) this.#waiting.add(run);
+    } catch (error) {
+      if (!stop.signal.aborted) this.#failed(run, error);
+    }
+    clearInterval(clock);
+    run.off("change", onChange);
+    this.#jobs.delete(run);
+    this.#fill();
+  }
+
+  #failed(run: Run, error: unknown): void {
+    const { code, message } = asElsewiseError(error);
+    // The process died, and its replacement has a back-off of its own.
+    if (code === "unavailable" && this.#trainer.pid === undefined) return void this.#waiting.add(run);
+    const delay = Math.min(RETRY_MS.longest, 2 * (this.#retries.get(run)?.delay ?? RETRY_MS.first / 2));
+    this.#retries.set(run, { at: performance.now() + delay, delay });
+    if (run.problems.training !== message) this.#warn(`training on "${run.name}" has stopped: ${message}`);
+    run.problems.training = message;
+    run.changed();
+    const steps = run.steps;
+    // Trying again makes sense only with more data, or at the next question.
+    setTimeout(() => run.steps > steps && this.learn(run), delay + 1).unref();
+  }
+}

@@ -1,0 +1,68 @@
+// A producer's offer to answer for a frozen policy over its socket.
+
+import { type ClientMessage, ElsewiseError, type Outputs } from "@elsewise/client";
+import type { Columns } from "@elsewise/gym";
+import type { Outbox } from "./outbox.ts";
+
+export interface WitnessCall {
+  version: number;
+  count: number;
+  observations: Columns;
+}
+
+export const WITNESS_MS = 3000;
+
+export class RemoteWitness {
+  readonly #outbox: Outbox;
+  readonly #changed: () => void;
+  readonly #calls = new Map<number, (reply: Pick<ClientMessage<"outputs">, "outputs" | "error">) => void>();
+  #offered?: number;
+  #nextCall = 0;
+  /** After a missed deadline it is left alone until it is heard from, so that each query need not wait to find out. */
+  #silent = false;
+
+  constructor(outbox: Outbox, changed: () => void) {
+    this.#outbox = outbox;
+    this.#changed = changed;
+  }
+
+  get version(): number | undefined {
+    return this.#silent ? undefined : this.#offered;
+  }
+
+  offer(version: number): void {
+    this.#offered = version;
+    this.#setSilent(false);
+  }
+
+  ask(request: WitnessCall): Promise<Outputs> {
+    const call = this.#nextCall++;
+    return new Promise((resolve, reject) => {
+      const deadline = setTimeout(() => {
+        this.#calls.get(call)?.({ error: `it took more than ${WITNESS_MS} ms` });
+        this.#setSilent(true);
+      }, WITNESS_MS);
+      this.#calls.set(call, ({ outputs, error = "it sent no outputs" }) => {
+        clearTimeout(deadline);
+        this.#calls.delete(call);
+        if (outputs) resolve(outputs);
+        else reject(new ElsewiseError("unavailable", `the witness did not answer: ${error.slice(0, 500)}`));
+      });
+      this.#outbox.send({ type: "witness", call, ...request, timeout_ms: WITNESS_MS });
+    });
+  }
+
+  receive(reply: ClientMessage<"outputs">): void {
+    this.#calls.get(reply.call)?.(reply);
+    if (this.#silent) this.#setSilent(false);
+  }
+
+  close(): void {
+    for (const settle of this.#calls.values()) settle({ error: "its connection closed" });
+  }
+
+  #setSilent(silent: boolean): void {
+    this.#silent = silent;
+    this.#changed();
+  }
+}
