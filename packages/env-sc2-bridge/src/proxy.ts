@@ -16,6 +16,8 @@ export interface ProxyOptions<Note> extends RolloutOptions, Patience {
   /** On the loopback interface. Defaults to any free one. */
   port?: number;
   onEpisode(episode: Episode<Note>): void;
+  /** A bot has disconnected, and its last episode has been given. */
+  onLeave?(): void;
   /** Serves plain HTTP requests to the same port. */
   requested?: RequestListener;
 }
@@ -55,6 +57,7 @@ export async function startProxy<Note = never>(options: ProxyOptions<Note>): Pro
     }
     bot.resume();
     bot.close();
+    options.onLeave?.();
   };
 
   const connected = (bot: WebSocket): void => {

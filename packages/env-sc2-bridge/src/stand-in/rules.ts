@@ -52,6 +52,8 @@ export interface Faults {
   warning?: string;
   /** The player's id, which on a custom map need not be 1. */
   playerId?: number;
+  /** The build that it claims to be, which a replay may not suit. */
+  build?: number;
   /** Quits without a reply. */
   silentQuit?: boolean;
 }

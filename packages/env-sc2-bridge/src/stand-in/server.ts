@@ -55,7 +55,8 @@ export const ASSAULT: Sc2Options = {
   map: "Assault",
   game: () => startStandIn(),
   cameraWidth: FIELD,
-  maxSteps: 48,
+  stepLoops: 16,
+  maxSteps: 32,
   units: [MARINE, MARAUDER, TANK].map(({ name }) => name),
   targets: [POST, BARRACKS, FACTORY].map(({ name }) => name),
 };

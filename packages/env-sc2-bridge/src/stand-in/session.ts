@@ -62,7 +62,7 @@ export class Session {
   }
 
   readonly #handlers: { [C in Call]?: (body: Asked<C>) => Reply<C> } = {
-    ping: () => VERSION,
+    ping: () => ({ ...VERSION, base_build: this.#faults.build ?? VERSION.base_build }),
     available_maps: () => ({ local_map_paths: [MAP_PATH] }),
     save_map: () => ({}),
     debug: () => ({}),

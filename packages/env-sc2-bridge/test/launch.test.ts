@@ -1,0 +1,87 @@
+// Launching, against an installation whose executable is a script that runs the stand-in game.
+
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { launch, playReplay, Sc2Client } from "../src/index.ts";
+import { findMap } from "../src/install.ts";
+import { openAssault, playEpisode } from "./playing.ts";
+
+const linux = test.runIf(process.platform === "linux");
+
+/** Each build's script notes how it was started, and then runs its own code. */
+function install(builds: Record<number, string>) {
+  const root = mkdtempSync(join(tmpdir(), "StarCraft II "));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  for (const [build, code] of Object.entries(builds)) {
+    mkdirSync(join(root, `Versions/Base${build}`), { recursive: true });
+    const script = `#!${process.execPath}
+      const flags = process.argv.slice(2), port = Number(flags[flags.indexOf("-port") + 1]);
+      const start = { build: ${build}, flags, pid: process.pid, libraries: process.env.LD_LIBRARY_PATH };
+      require("node:fs").appendFileSync(${JSON.stringify(join(root, "starts"))}, JSON.stringify(start) + "\\n");
+      const serve = async (options) =>
+        (await import(${JSON.stringify(new URL("../dist/index.js", import.meta.url))})).startStandIn({ port, ...options });
+      ${code}`;
+    writeFileSync(join(root, `Versions/Base${build}/SC2_x64`), script, { mode: 0o755 });
+  }
+  const starts = () =>
+    readFileSync(join(root, "starts"), "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  return { root, starts };
+}
+
+linux("the newest build starts through refusals and 404s, and leaves nothing behind", async () => {
+  const { root, starts } = install({ 9999: "", 75689: "serve({ faults: { refuseFor: 300, notFound: 2 } })" });
+  await (await Sc2Client.open(launch(root))).close();
+  const [{ build, flags, pid, libraries }] = starts();
+  expect([build, flags[0], flags[1], flags[5]]).toEqual([75689, "-listen", "127.0.0.1", `${root}/`]);
+  expect(libraries).toContain(join(root, "Libs"));
+  expect(existsSync(flags[7])).toBe(false);
+  expect(() => process.kill(pid, 0)).toThrow();
+});
+
+linux("a crash at start-up shows the game's own words", async () => {
+  const { root } = install({ 1: 'console.error("Failed to load libfoo.so"); process.exitCode = 3' });
+  await expect(Sc2Client.open(launch(root))).rejects.toThrow(
+    "StarCraft II ended while starting (exit code 3); its last output: Failed to load libfoo.so",
+  );
+});
+
+linux("a game that never listens is given up", async () => {
+  const { root } = install({ 1: "setInterval(() => {}, 1000)" });
+  await expect(Sc2Client.open(launch(root), { startTimeout: 300 })).rejects.toThrow("accepted no connection");
+});
+
+linux("a process that is killed in an episode is launched again", async () => {
+  const { root, starts } = install({ 1: 'console.error("Startup Phase 3 complete"); serve()' });
+  const { env, log } = await openAssault({}, { game: launch(root), maxSteps: 3 });
+  await env.reset();
+  process.kill(starts()[0].pid, "SIGKILL");
+  expect((await env.step([0, 0, 0])).info.lost).toBe(true);
+  expect((await playEpisode(env)).rewards).toHaveLength(3);
+  expect(log.warnings).toEqual([expect.stringMatching(/killed by SIGKILL.*Startup Phase 3 complete/)]);
+});
+
+linux("a replay is played on the build that it needs", async () => {
+  const { env } = await openAssault({}, { maxSteps: 3 });
+  await playEpisode(env);
+  const { root, starts } = install({ 75689: "serve()", 90000: "serve({ faults: { build: 90000 } })" });
+  expect((await playReplay(await env.saveReplay(), { game: launch(root) })).length).toBe(6);
+  expect(starts().map(({ build, flags }) => [build, flags.includes("-dataVersion")])).toEqual([
+    [90000, false],
+    [75689, true],
+  ]);
+});
+
+test("a missing game or build is named, and maps are found by name", async () => {
+  const { root } = install({ 7: "" });
+  await expect(launch(join(root, "none"))()).rejects.toThrow(/not installed in .*none; set SC2PATH/);
+  if (process.platform === "linux") await expect(launch(root)({ base_build: 8 })).rejects.toThrow("has only 7");
+  mkdirSync(join(root, "Maps/mini_games"), { recursive: true });
+  writeFileSync(join(root, "Maps/mini_games/Beacon.SC2Map"), "map");
+  expect(findMap("Beacon", root)).toEqual({ map_path: join("mini_games/Beacon.SC2Map"), map_data: Buffer.from("map") });
+  expect(findMap("Other", root)).toEqual({ map_path: "Other.SC2Map" });
+});
