@@ -8,7 +8,8 @@ import { isBorder, STEP_LIMIT, type Variant, type VariantName, VARIANTS } from "
 import { ACTION } from "./words.ts";
 
 export type { Ball, Board } from "./board.ts";
-export { type Form, type VariantName, VARIANTS };
+export type { Form };
+export { CODES, type VariantName, VARIANTS } from "./variants.ts";
 
 const [DX, DY] = [
   [-1, 1, 0, 0],

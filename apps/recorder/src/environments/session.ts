@@ -5,10 +5,17 @@ import type { RunSpec } from "@elsewise/client";
 import type { Progress } from "../terminal/progress.ts";
 import { type Environment, withCopies } from "./environment.ts";
 
-/** Aborts at the first request to stop. A second one ends the process as usual. */
+const GRACE_MS = 10_000;
+
+/** Aborts at a request to stop. A second is no sign of haste: a package manager passes Ctrl-C on once more. */
 export function interruption(): AbortController {
   const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => controller.abort());
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(name, () => {
+      controller.abort();
+      setTimeout(() => process.exit(130), GRACE_MS).unref();
+    });
+  }
   return controller;
 }
 
