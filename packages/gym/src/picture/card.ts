@@ -5,34 +5,34 @@ import type { Panel } from "./panels.ts";
 import { element, paint, svgOf, textElement } from "./svg.ts";
 
 export interface Card {
-  sentence: string;
-  sides: { title: string; panels: Panel[] }[];
-  notes: string[];
+  sentence?: string;
+  sides: { title?: string; panels: Panel[] }[];
+  notes?: string[];
 }
 
 const MARGIN = 20;
 const SIDE = 360;
-const WIDTH = 2 * SIDE + 3 * MARGIN;
 const MUTED = "#5d6675";
 
-export function cardSvg({ sentence, sides, notes }: Card): string {
+export function cardSvg({ sentence = "", sides, notes = [] }: Card): string {
   const parts: string[] = [];
+  const full = MARGIN + sides.length * (SIDE + MARGIN);
   let y = MARGIN;
   const write = (text: string, size: number, fill: string): void => {
-    for (const line of wrap(text, Math.floor((WIDTH - 2 * MARGIN) / (0.52 * size)))) {
+    for (const line of wrap(text, Math.floor((full - 2 * MARGIN) / (0.52 * size)))) {
       parts.push(textElement(line, { x: MARGIN, y: y + 0.7 * size, "font-size": size, fill }));
       y += 1.4 * size;
     }
   };
   write(sentence, 17, "currentColor");
-  const top = y + 12;
+  const top = sentence ? y + 12 : y;
   y = Math.max(top, ...sides.map((side, i) => drawSide(parts, side, MARGIN + i * (SIDE + MARGIN), top)));
 
   let x = MARGIN;
   const legend = sides.flatMap(({ panels }) => panels.flatMap((panel) => panel.legend ?? []));
   for (const [label, colour] of new Map(legend.map((key) => [shorten(key.label, 40), key.colour]))) {
     const width = 26 + 6.5 * label.length;
-    if (x + width > WIDTH) [x, y] = [MARGIN, y + 18];
+    if (x + width > full) [x, y] = [MARGIN, y + 18];
     parts.push(element("circle", { cx: x + 5, cy: y + 6, r: 5, ...paint("fill", colour) }));
     parts.push(textElement(label, { x: x + 14, y: y + 6, "font-size": 12, fill: MUTED }));
     x += width;
@@ -40,7 +40,7 @@ export function cardSvg({ sentence, sides, notes }: Card): string {
   if (legend.length > 0) y += 24;
   for (const note of notes) write(note, 12.5, MUTED);
 
-  const size = { width: WIDTH, height: Math.ceil(y + MARGIN) };
+  const size = { width: full, height: Math.ceil(y + MARGIN) };
   const root = { xmlns: "http://www.w3.org/2000/svg", viewBox: `0 0 ${size.width} ${size.height}`, ...size };
   const paper = element("rect", { ...size, rx: 8, fill: "#fff" });
   return element("svg", { ...root, color: "#1b2029", "font-family": "system-ui, sans-serif" }, paper + parts.join(""));
@@ -48,9 +48,10 @@ export function cardSvg({ sentence, sides, notes }: Card): string {
 
 /** Returns where the side ends. */
 function drawSide(parts: string[], { title, panels }: Card["sides"][number], left: number, top: number): number {
-  parts.push(textElement(title, { x: left, y: top + 8, "font-size": 12, "font-weight": 600, fill: MUTED }));
+  if (title) parts.push(textElement(title, { x: left, y: top + 8, "font-size": 12, "font-weight": 600, fill: MUTED }));
+  const start = title ? top + 22 : top;
   const across = columnsFor(panels);
-  let [y, bottom, column] = [top + 22, top + 22, 0];
+  let [y, bottom, column] = [start, start, 0];
   for (const panel of panels) {
     const span = panel.raster ? 1 : across;
     if (column + span > across) [y, column] = [bottom, 0];

@@ -1,4 +1,6 @@
 export * from "./card.ts";
 export * from "./labels.ts";
+export { type Move, movesIn } from "./marks.ts";
+export { ACCENT, categoryColour, CHANGED } from "./palette.ts";
 export * from "./panels.ts";
-export * from "./svg.ts";
+export { svgOf } from "./svg.ts";

@@ -1,4 +1,11 @@
-// Numbers and categories as they are written beside a picture.
+// Numbers, categories and evidence as they are written beside a picture.
+
+/** Who vouches for a counterfactual. */
+export const EVIDENCE = {
+  agent: "Checked by the agent",
+  recorded: "A recorded frame",
+  model: "Model's prediction only",
+};
 
 /** Four significant digits, but every digit before the point. */
 export function formatNumber(value: number): string {

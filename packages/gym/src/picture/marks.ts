@@ -12,6 +12,11 @@ export interface Move {
   to: [number, number];
 }
 
+/** The moves among an answer's changes. */
+export function movesIn(changes: readonly { kind: string }[]): Move[] {
+  return changes.filter((change): change is typeof change & Move => change.kind === "move");
+}
+
 export function outlineChanges(panel: Panel, frame: Frame, against: Frame, moves: Move[] = []): Panel {
   const grid = panel.cells?.leaf.grid;
   if (!panel.cells || !grid) return panel;

@@ -31,17 +31,19 @@ export interface Look {
   ranges?: Ranges;
   /** Another frame. Whatever differs from it is marked. */
   against?: Frame;
+  /** Also draws that frame faintly beneath a scene that has no cells to outline. */
+  ghost?: boolean;
   moves?: Move[];
 }
 
-export function panelsOf(layout: Layout, frame: Frame, { scene, ranges, against, moves }: Look = {}): Panel[] {
+export function panelsOf(layout: Layout, frame: Frame, { scene, ranges, against, ghost, moves }: Look = {}): Panel[] {
   const grids = layout.leaves.flatMap((leaf, i) => (leaf.grid ? [{ leaf, grid: leaf.grid, ranges: ranges?.[i] }] : []));
   const panels: Panel[] = [];
   if (scene) {
     const picture = scene.draw(layout, frame);
     const leaf = grids.find(({ grid }) => grid.width === picture.width && grid.height <= picture.height)?.leaf;
     if (leaf) panels.push({ ...picture, cells: { leaf, layers: leaf.features.map((_, layer) => layer) } });
-    else panels.push({ ...picture, ghost: against && scene.draw(layout, against).shapes });
+    else panels.push({ ...picture, ghost: ghost && against ? scene.draw(layout, against).shapes : undefined });
   }
   if (!scene) panels.push(...grids.flatMap((part) => gridPanels(part.leaf, part.grid, frame, part.ranges)));
   if (grids.length < layout.leaves.length) panels.push(vectorPanel(layout, frame, ranges, against));

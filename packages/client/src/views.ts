@@ -1,0 +1,151 @@
+// What the viewer asks of a run, by the name of the view, and what it gets.
+
+import type { Columns } from "@elsewise/gym";
+import * as z from "zod";
+import type { Answer, OutcomeValues } from "./answer.ts";
+import { querySchema } from "./query.ts";
+import type { RunSpec } from "./steps.ts";
+import { type StudyInfo, studyDesignSchema, studyIdSchema } from "./study.ts";
+import type { OutcomeInfo, TrainingProgress } from "./training.ts";
+
+const whole = z.int().min(0);
+const cell = z.tuple([z.number(), z.number()]).optional();
+const values = z.record(z.string(), z.number().or(z.nan()).nullable());
+
+/** The parts of an answer that its picture shows. */
+const picturedSchema = z.looseObject({
+  step: whole.optional(),
+  text: z.string().max(10_000),
+  observation: z.unknown().optional(),
+  evidence: z.enum(["agent", "recorded", "model"]).optional(),
+  changes: z.array(z.looseObject({ kind: z.string(), from: cell.or(z.number()), to: cell.or(z.number()) })).optional(),
+  before: values,
+  after: values.optional(),
+});
+
+export const viewSchemas = {
+  summary: z.strictObject({}),
+  /** Steps `from` up to but not including `to`, of the run or of one episode. */
+  timeline: z.strictObject({ episode: whole.optional(), from: whole.optional(), to: whole.optional() }),
+  episodes: z.strictObject({
+    /** A key of `Episode`, or an outcome's name after "mean ". */
+    sort: z.string().default("episode"),
+    descending: z.boolean().default(true),
+    offset: whole.default(0),
+    limit: z.int().min(1).max(1000).default(100),
+  }),
+  moments: z.strictObject({ step: whole }),
+  /** Among the `last` steps. Defaults to the first outcome. */
+  highlights: z.strictObject({
+    outcome: z.string().optional(),
+    last: z.int().min(1).max(1_000_000).default(1_000_000),
+  }),
+  /** `observation` is the query's, when that gave no step. */
+  picture: z.strictObject({ answer: picturedSchema, observation: z.unknown().optional() }),
+  training: z.strictObject({}),
+  map: z.strictObject({ query: querySchema.optional() }),
+  studies: z.strictObject({}),
+  create_study: studyDesignSchema,
+  close_study: z.strictObject({ id: studyIdSchema, closed: z.boolean() }),
+  study_csv: z.strictObject({ id: studyIdSchema }),
+};
+
+export interface ViewReplies {
+  summary: RunSummary;
+  timeline: Timeline;
+  episodes: { total: number; episodes: Episode[] };
+  moments: Moments;
+  highlights: Highlights;
+  picture: { svg: string };
+  training: TrainingProgress[];
+  map: LatentMap;
+  studies: StudyInfo[];
+  create_study: StudyInfo;
+  close_study: StudyInfo;
+  study_csv: { responses: string; summary: string };
+}
+
+export type ViewName = keyof ViewReplies;
+export type ViewParams<N extends ViewName> = z.input<(typeof viewSchemas)[N]>;
+export type CheckedViewParams<N extends ViewName> = z.output<(typeof viewSchemas)[N]>;
+
+export type RecordedOutcome = Omit<OutcomeInfo, "deviation">;
+
+export interface RunSummary {
+  /** With the scene's names and words, where the user gave none. */
+  spec: RunSpec;
+  steps: number;
+  /** How many steps the views cover so far. A long run is shown while it is still being read. */
+  indexed: number;
+  episodes: number;
+  /** The first step of the episode that ended last, or else of the newest. */
+  latest: number;
+  outcomes: RecordedOutcome[];
+  /** For each leaf and each of its features, the range in a sample of the steps. */
+  ranges: [number, number][][];
+}
+
+/** One entry for each point of a timeline. NaN where there is nothing. */
+export interface Series {
+  name: string;
+  low: Float64Array;
+  mean: Float64Array;
+  high: Float64Array;
+}
+
+/** A point stands for `width` steps, and keeps their extremes. */
+export interface Timeline {
+  width: number;
+  /** The first step of each point and, for an episode, its time. */
+  steps: Float64Array;
+  times?: Float64Array;
+  series: Series[];
+}
+
+export interface Episode {
+  episode: number;
+  /** Its first and last step. Those of other episodes may lie between them. */
+  first: number;
+  last: number;
+  length: number;
+  /** NaN for a run without rewards. */
+  return: number;
+  ending: "terminated" | "truncated" | "open";
+  policy: number;
+  means: OutcomeValues;
+}
+
+/** Consecutive steps of one episode, around the one that was asked for. */
+export interface Moments {
+  episode: Episode;
+  /** The first steps of the episodes before and after it. */
+  neighbours: { previous?: number; next?: number };
+  steps: number[];
+  times: number[];
+  policies: number[];
+  rewards: number[];
+  actions: number[][];
+  outcomes: OutcomeValues[];
+  captions: (string | null)[];
+  observations: Columns;
+}
+
+export interface Highlights {
+  /** The outcomes that have highlights, and the one that these are of. */
+  outcomes: string[];
+  outcome?: string;
+  moments: { step: number; episode: number; value: number; side: "high" | "low"; outlier: boolean }[];
+  observations: Columns;
+}
+
+/** The case library on the two main axes of the latent space. Points are `x, y, x, y, …`. */
+export interface LatentMap {
+  points: Float32Array;
+  steps: Float64Array;
+  outcomes: Record<string, Float32Array>;
+  /** The share of the variance that each axis holds. */
+  shares: [number, number];
+  /** For a query: the search's way from the query to its answer. */
+  path?: Float32Array;
+  answer?: Answer;
+}

@@ -1,0 +1,150 @@
+// What the views know of a whole run. It reads each step once, and keeps nothing that grows with their number
+// but a row for each episode.
+
+import type { RecordedOutcome, RunSpec, RunSummary, Steps } from "@elsewise/client";
+import { actionShapeOf, type Layout, layoutOf, type Scene } from "@elsewise/gym";
+import { type Outcome, outcomesOf, qBounds } from "@elsewise/interestingness";
+import { RunReader } from "../run/index.ts";
+import { Envelope } from "./envelope.ts";
+import { EpisodeTable } from "./episodes.ts";
+import { FeatureRanges } from "./ranges.ts";
+
+const BUCKETS = 2 ** 15;
+const MOST_CLASSES = 256;
+/** A longer run is shown before all of it is read. */
+const PATIENCE_MS = 900;
+
+type Tally = Pick<Outcome, "categorical" | "proxy"> & { classes: Set<number> };
+
+export class Digest {
+  readonly reader: RunReader;
+  readonly scene?: Scene;
+  /** With the scene's names. */
+  readonly spec: RunSpec;
+  readonly layout: Layout;
+  readonly envelope = new Envelope(BUCKETS);
+  readonly episodes = new EpisodeTable((name, value) => this.rescale(name, value));
+  readonly ranges: FeatureRanges;
+  /** How many steps have been read. */
+  count = 0;
+  readonly #outcomes = new Map<string, Tally>();
+  #q: [number, number] = [Infinity, -Infinity];
+  #reading?: Promise<void>;
+
+  static async open(folder: string, scenes: readonly Scene[]): Promise<Digest> {
+    return new Digest(await RunReader.open(folder), scenes);
+  }
+
+  private constructor(reader: RunReader, scenes: readonly Scene[]) {
+    const { env_id = "", observation_space, action_space } = reader.spec;
+    this.reader = reader;
+    this.scene = scenes.find((scene) => scene.matches(env_id, observation_space));
+    this.spec = {
+      ...reader.spec,
+      observation_space: this.scene?.nameObservations(observation_space) ?? observation_space,
+      action_space: action_space && (this.scene?.nameActions(action_space) ?? action_space),
+    };
+    this.layout = layoutOf(this.spec.observation_space);
+    this.ranges = new FeatureRanges(reader);
+  }
+
+  /** Reads what is new. Returns when the steps up to `needed` are in, or with no such need after a short wait. */
+  async update(needed?: number): Promise<void> {
+    const start = Date.now();
+    await this.reader.refresh();
+    const target = Math.min(needed ?? Infinity, this.reader.count);
+    while (this.count < target && (needed !== undefined || Date.now() - start < PATIENCE_MS)) {
+      this.#reading ??= this.#read().finally(() => (this.#reading = undefined));
+      await Promise.race([this.#reading, new Promise((resolve) => setTimeout(resolve, 20))]);
+    }
+  }
+
+  async summary(): Promise<RunSummary> {
+    const { spec, reader, count, episodes } = this;
+    const [outcomes, ranges] = [this.outcomes(), await this.ranges.upTo(reader.count)];
+    return {
+      spec,
+      steps: reader.count,
+      indexed: count,
+      episodes: episodes.count,
+      latest: episodes.latest ?? 0,
+      outcomes,
+      ranges,
+    };
+  }
+
+  /** The run's outcomes, but for the scale of riskiness. See `rescale`. */
+  outcomesIn({ outputs, count, custom }: Steps): Outcome[] {
+    const { action_space, outcomes: declared } = this.spec;
+    const derived = outcomesOf(outputs, count, { ...(action_space && actionShapeOf(action_space)), qRange: 2 });
+    const own = Object.entries(custom).map(([name, values]) => {
+      if (name === "riskiness") this.#q = [NaN, NaN];
+      return { name, values, categorical: declared?.find((one) => one.name === name)?.categorical ?? false };
+    });
+    return [...derived.filter(({ name }) => !Object.hasOwn(custom, name)), ...own];
+  }
+
+  /** Riskiness is a share of Q's range, which grows with the run. It is kept for a range of 2, and scaled when shown. */
+  rescale(name: string, value: number): number {
+    const range = this.#q[1] - this.#q[0];
+    return name === "riskiness" && range > 0 ? (2 * (value + 1)) / range - 1 : value;
+  }
+
+  /** The series of a batch: its outcomes, its rewards, and each episode's return at its last step. */
+  seriesIn(steps: Steps, outcomes = this.outcomesIn(steps)): Map<string, Float64Array> {
+    const series = new Map(outcomes.map(({ name, values }) => [name, values]));
+    const { rewards, terminations, truncations, episodes } = steps;
+    if (!rewards) return series;
+    const returns = new Float64Array(steps.count).fill(NaN);
+    for (let i = 0; i < steps.count; i++)
+      if (terminations[i] || truncations[i]) returns[i] = this.episodes.returnOf(episodes[i]);
+    if (!series.has("reward")) series.set("reward", rewards);
+    if (!series.has("return")) series.set("return", returns);
+    return series;
+  }
+
+  /** The lowest and highest value of each series so far. */
+  bounds(): Map<string, [number, number]> {
+    const whole = this.envelope.series(0, 1, Math.ceil(this.count / this.envelope.width));
+    return new Map(
+      whole.map(({ name, low, high }) => [name, [this.rescale(name, low[0]), this.rescale(name, high[0])]]),
+    );
+  }
+
+  outcomes(): RecordedOutcome[] {
+    const { action_space, outcomes: declared } = this.spec;
+    const { factors = [], starts = [] } = action_space ? actionShapeOf(action_space) : {};
+    const actions = action_space ? layoutOf(action_space).leaves.flatMap((leaf) => leaf.features) : [];
+    const bounds = this.bounds();
+    return [...this.#outcomes].flatMap(([name, { categorical, proxy, classes: seen }]): RecordedOutcome[] => {
+      const [low, high] = bounds.get(name) ?? [NaN, NaN];
+      if (Number.isNaN(low)) return [];
+      if (!categorical) return [{ name, categorical, proxy, low, high }];
+      const own = declared?.find((one) => one.name === name);
+      const factor = own ? NaN : Number(/\d+/.exec(name)?.[0] ?? 0);
+      const all = Array.from({ length: Math.min(MOST_CLASSES, factors[factor] ?? 0) }, (_, i) => starts[factor] + i);
+      const classes = [...new Set([...all, ...seen])].sort((a, b) => a - b);
+      return [{ name, categorical, low, high, classes, labels: (own ?? actions[factor])?.labels }];
+    });
+  }
+
+  async #read(): Promise<void> {
+    const end = this.reader.count;
+    for await (const steps of this.reader.read(this.count, end, { observations: false })) {
+      const outcomes = this.outcomesIn(steps);
+      const [low, high] = qBounds(steps.outputs);
+      this.#q = [Math.min(this.#q[0], low), Math.max(this.#q[1], high)];
+      this.episodes.add(steps.first, steps, outcomes);
+      for (const [name, values] of this.seriesIn(steps, outcomes)) this.envelope.add(name, steps.first, values);
+      for (const { name, categorical, proxy, values } of outcomes) {
+        const { classes } = this.#outcomes.get(name) ?? { classes: new Set<number>() };
+        this.#outcomes.set(name, { categorical, proxy, classes });
+        for (let i = 0; categorical && i < values.length && classes.size < MOST_CLASSES; i++) {
+          if (values[i] !== values[i - 1] && Number.isFinite(values[i])) classes.add(values[i]);
+        }
+      }
+      this.count = steps.first + steps.count;
+    }
+    this.count = end;
+  }
+}

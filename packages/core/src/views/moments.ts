@@ -1,0 +1,79 @@
+// Whole steps for the page to draw: a window of one episode, or the highlights of an outcome.
+
+import type { CheckedViewParams, Highlights, Moments } from "@elsewise/client";
+import { ElsewiseError } from "@elsewise/client";
+import { columnsOf, type Frame, frameAt } from "@elsewise/gym";
+import { highlightsOf } from "@elsewise/interestingness";
+import type { Digest } from "./digest.ts";
+import { gather } from "./table.ts";
+
+/** A window holds about this many elements of observations, and at most this many steps. */
+const WINDOW = { elements: 2 ** 18, steps: 128 };
+
+export async function momentsAt(digest: Digest, step: number): Promise<Moments> {
+  const { reader, layout, episodes } = digest;
+  const [id] = (await reader.step(step)).episodes;
+  await digest.update(step + 1);
+  const episode = episodes.get(id);
+  const size = Math.max(12, Math.min(WINDOW.steps, Math.floor(WINDOW.elements / layout.size)));
+
+  // Other episodes' steps may lie between this one's, so the search backwards widens until it has found enough.
+  const steps: number[] = [];
+  const [behind, ahead] = [Math.floor(size / 3), size - Math.floor(size / 3)];
+  const find = async (from: number, to: number, most = Infinity): Promise<number[]> => {
+    const found: number[] = [];
+    for await (const batch of reader.read(from, to, { observations: false })) {
+      for (let i = 0; i < batch.count; i++) {
+        if (batch.episodes[i] === id && found.push(batch.first + i) === most) return found;
+      }
+    }
+    return found;
+  };
+  for (let to = step, reach = 64 * size; steps.length < behind && to > episode.first; to -= reach, reach *= 2) {
+    steps.unshift(...(await find(Math.max(episode.first, to - reach), to)).slice(steps.length - behind));
+  }
+  steps.push(...(await find(step, episode.last + 1, ahead)));
+
+  const rows = [];
+  for (const one of steps) rows.push(await reader.step(one));
+  return {
+    episode,
+    neighbours: episodes.neighbours(id),
+    steps,
+    times: rows.map((row) => row.times[0]),
+    policies: rows.map((row) => row.policies[0]),
+    rewards: rows.map((row) => row.rewards?.[0] ?? NaN),
+    actions: rows.map((row) => [...(row.actions ?? [])]),
+    outcomes: rows.map((row) =>
+      Object.fromEntries(digest.outcomesIn(row).map(({ name, values }) => [name, digest.rescale(name, values[0])])),
+    ),
+    captions: rows.map((row) => row.captions?.[0] ?? null),
+    observations: columnsOf(
+      layout,
+      rows.map((row) => frameAt(layout, row.observations, 0)),
+    ),
+  };
+}
+
+export async function frameOf({ reader, layout }: Digest, step: number): Promise<Frame> {
+  return frameAt(layout, (await reader.step(step)).observations, 0);
+}
+
+export async function highlightsIn(
+  digest: Digest,
+  { outcome: wanted, last }: CheckedViewParams<"highlights">,
+): Promise<Highlights> {
+  const { raw, series } = await gather(digest, Math.max(0, digest.count - last), digest.count);
+  const unranked = ["return", ...digest.outcomes().flatMap(({ name, categorical }) => (categorical ? [name] : []))];
+  const varies = (values: Float64Array, first = values.find(Number.isFinite)): boolean =>
+    values.some((value) => Number.isFinite(value) && value !== first);
+  const outcomes = [...series].flatMap(([name, values]) => (!unranked.includes(name) && varies(values) ? [name] : []));
+  const outcome = wanted ?? outcomes.at(0);
+  const values = outcome === undefined ? [] : series.get(outcome);
+  if (!values) throw new ElsewiseError("bad_input", `the run has no outcome ${JSON.stringify(outcome)}`);
+
+  const moments = highlightsOf(values, raw.episodes, 6).map((moment) => ({ ...moment, step: raw.steps[moment.step] }));
+  const frames: Frame[] = [];
+  for (const { step } of moments) frames.push(await frameOf(digest, step));
+  return { outcomes, outcome, moments, observations: columnsOf(digest.layout, frames) };
+}
