@@ -140,6 +140,9 @@ importers:
       '@elsewise/recorder':
         specifier: workspace:^
         version: link:../apps/recorder
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
 
   packages/agents:
     dependencies:
@@ -223,6 +226,9 @@ importers:
       '@types/yauzl':
         specifier: ^3.4.0
         version: 3.4.0
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
 
   packages/engine:
     dependencies:

@@ -65,6 +65,8 @@ export function conform(steps: Steps, fields: Map<string, Field>): Steps {
     if (values) outputs[name] = fit(name, values, dtype);
   }
   if (steps.actions) fit("action", steps.actions, "float64");
+  if (Object.hasOwn(steps.custom, "__proto__"))
+    throw new ElsewiseError("bad_input", "no outcome may be named __proto__");
   for (const name in steps.custom) fit(CUSTOM + name, steps.custom[name], "float64");
   if (added.length > 0) {
     const custom = [...fields.values(), ...added].filter(({ name }) => name.startsWith(CUSTOM)).length;

@@ -65,7 +65,7 @@ export async function sortArrays({ sources, place }: Recording, options: ImportO
   const all = [...observations.values(), ...next.values(), ...roles.values(), ...own];
   for (const source of all) {
     const { name, shape, fault } = source;
-    if (fault && (source !== captions || !source.texts)) refuse(fault);
+    if (fault) refuse(fault);
     if (!shape[0] || shape.includes(0)) refuse(`${name} has the shape ${shapeText(shape)}, which holds no steps`);
     if (shape[0] !== first.shape[0]) refuse(`${name} has ${shape[0]} rows, but ${first.name} has ${first.shape[0]}`);
   }

@@ -3,9 +3,11 @@
 import type { Feature, NumericArray } from "@elsewise/gym";
 import { widthOf } from "../arrow.ts";
 import type { Numbers } from "./numbers.ts";
+import { roleOf } from "./roles.ts";
 import { shapeText } from "./source.ts";
 
 const MOST_DIMENSIONS = 8;
+const MOST_MISSING = 2 ** 24;
 const MOST_LABELS = 256;
 
 export class Cells {
@@ -19,20 +21,28 @@ export class Cells {
   /** The cells that are text, by row. */
   readonly texts: (string | undefined)[] = [];
   readonly #numbers: Numbers;
+  readonly #isText: boolean;
   readonly #doubts = new Map<string, { row: number; text: string }>();
   #values: NumericArray = new Uint8Array(64);
   #length = 0;
   #rows = 0;
+  #filled = 0;
   #numeric = false;
 
   constructor(name: string, numbers: Numbers) {
     this.name = name;
     this.#numbers = numbers;
+    this.#isText = roleOf(name) === "captions";
   }
 
   /** Rows that are skipped, like empty cells, hold NaN. */
   set(row: number, cell: unknown): void {
     if (cell === null || cell === "") return;
+    if (this.#isText) {
+      this.shape = [];
+      this.texts[row] = String(cell);
+      return;
+    }
     const shape: number[] = [];
     for (let item = cell; Array.isArray(item) && shape.length < MOST_DIMENSIONS; item = item[0])
       shape.push(item.length);
@@ -53,8 +63,9 @@ export class Cells {
       this.#fail(row, `has ${text}, where "${mark}" could mark decimals or thousands: write it without doubt`);
     }
     this.#fill(rows);
+    this.truths &&= this.#numeric;
     const values = this.#values.subarray(0, this.#length);
-    if (this.#numeric || this.texts.length === 0 || this.shape?.length !== 0) return { values };
+    if (this.#isText || this.#numeric || this.texts.length === 0 || this.shape?.length !== 0) return { values };
 
     const spellings = new Map<string, string>();
     for (const text of this.texts)
@@ -94,9 +105,11 @@ export class Cells {
   }
 
   #fill(rows: number): void {
-    // A faulty column is never used, and its claimed shape may be huge.
+    const missing = rows * widthOf({ shape: this.shape ?? [] }) - this.#length;
+    // One large cell and many rows without it would cost far more memory than the file.
+    if (this.shape?.length && (this.#filled += missing) > MOST_MISSING) this.#fail(this.#rows, "is missing too often");
     if (this.fault && this.shape?.length) return;
-    for (const length = rows * widthOf({ shape: this.shape ?? [] }); this.#length < length;) this.#push(NaN);
+    for (let i = 0; i < missing; i++) this.#push(NaN);
   }
 
   #push(value: number): void {

@@ -21,6 +21,7 @@ export function csvTable(text: string, options: ImportOptions): Table {
     seen.add(fold(name));
   }
   const named = header.findLastIndex((name) => name !== "") + 1;
+  const captions = header.findIndex((name) => roleOf(name) === "captions");
   const starts: number[] = [];
   let [position, skipped] = [0, 0];
   Papa.parse<string[]>(text, {
@@ -37,7 +38,7 @@ export function csvTable(text: string, options: ImportOptions): Table {
       // Files that were joined end to end repeat their header.
       if (filled === 0 || header.every((name, i) => name === cells[i])) return;
       if (filled > named || cells.length < named) fail(`has ${cells.length} cells, but the header has ${named}`);
-      for (let i = 0; i < named; i++) columns[i].set(starts.length, listIn(cells[i]) ?? cells[i]);
+      for (let i = 0; i < named; i++) columns[i].set(starts.length, (i !== captions && listIn(cells[i])) || cells[i]);
       starts.push(start);
     },
   });

@@ -3,7 +3,7 @@
 import { jsonLines } from "../text.ts";
 import { Cells } from "./cells.ts";
 import { Numbers } from "./numbers.ts";
-import { fold } from "./roles.ts";
+import { fold, roleOf } from "./roles.ts";
 import { refuse } from "./source.ts";
 import type { Table } from "./table.ts";
 
@@ -28,8 +28,16 @@ export function jsonlTable(path: string, text: string): Table {
       else (spellings.get(name) ?? columnOf(name)).set(lines.length, typeof value === "string" ? value.trim() : value);
     }
   };
+  const verdicts = new Map<string, boolean>();
+  const isObservation = (key: string): boolean =>
+    verdicts.get(key) ?? (verdicts.set(key, roleOf(key) === "observations").get(key) as boolean);
+  let hasObservations = false;
   for (const [value, line] of jsonLines(path, text)) {
     if (!isObject(value)) refuse(`line ${line} must be an object, such as {"observation": [0.1, 2], "value": 3}`);
+    const observed = Object.keys(value).some(isObservation);
+    if (lines.length > 0 && observed !== hasObservations)
+      refuse(`line ${observed ? lines[0] : line} has no observation`);
+    hasObservations = observed;
     visit(value, "", 0);
     lines.push(line);
   }
