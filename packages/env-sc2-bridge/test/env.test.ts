@@ -111,7 +111,7 @@ test("all four kinds of error reach the caller", async () => {
   const { env } = await openAssault();
   const failures = [];
   await env.reset({ seed: 5 });
-  for (let i = 0; i < 8; i++) failures.push(...(await env.step([2, 2, 2])).info.action_errors);
+  for (let i = 0; i < 12; i++) failures.push(...(await env.step([4, 4, 4])).info.action_errors);
   expect(failures).toContain("CouldntReachTarget");
 });
 

@@ -5,7 +5,7 @@ import type { Observed, Result } from "../protocol/api.ts";
 import { commandKind, ENEMY, SELF, SMART } from "../protocol/codes.ts";
 import type { Action, ActionResult } from "../protocol/world.ts";
 import { Field, type Piece, type Place } from "./field.ts";
-import { POST } from "./roster.ts";
+import { FIELD, POST } from "./roster.ts";
 
 export type Command = NonNullable<NonNullable<Action["action_raw"]>["unit_command"]>;
 
@@ -13,6 +13,8 @@ export type Command = NonNullable<NonNullable<Action["action_raw"]>["unit_comman
 const TIME_LIMIT = 1344;
 /** Defenders come out against an attacker this close. */
 const ALERT_RANGE = 13;
+/** A group cannot all stand on one place. */
+const NEAR_ENOUGH = 3;
 /** Units think once in so many game loops. Every pace and reload is a multiple. */
 const TICK = 2;
 
@@ -81,11 +83,12 @@ export class Battle {
     }
     const goal = order?.target ?? (piece.side === ENEMY && foe && gap(piece, foe) <= ALERT_RANGE ? foe : undefined);
     if (!goal || !pace || this.loop % pace !== 0) return;
-    if (Math.abs(goal.x - piece.x) <= 1 && Math.abs(goal.y - piece.y) <= 1) piece.order = undefined;
-    else if (!this.field.advance(piece, goal) && order) {
+    const [x, y] = [goal.x, goal.y].map((along) => Math.max(0, Math.min(FIELD - 1, along)));
+    if (Math.max(Math.abs(x - piece.x), Math.abs(y - piece.y)) > NEAR_ENOUGH) return this.field.advance(piece, { x, y });
+    if (order && (x !== goal.x || y !== goal.y)) {
       this.failures.push({ unit_tag: piece.tag, ability_id: order.ability, result: "CouldntReachTarget" });
-      piece.order = undefined;
     }
+    piece.order = undefined;
   }
 
   #nearestFoe(piece: Piece): Piece | undefined {

@@ -17,12 +17,16 @@ export interface Piece extends Place {
   health: number;
   /** The game loop from which it can fire again. */
   loaded: number;
+  /** The cells that it last left. */
+  trail: number[];
   /** With an ability that attacks, it fights whatever it meets on the way to a place. */
   order?: { ability: number; attacks: boolean; target: Piece | Place };
 }
 
 /** Like the real game's, tags do not fit in 32 bits. */
 const FIRST_TAG = 2 ** 32 + 1;
+const TRAIL = 24;
+const HEADINGS = Array.from({ length: 8 }, (_, i) => [Math.cos, Math.sin].map((f) => Math.round(f((i * Math.PI) / 4))));
 
 export class Field {
   pieces: Piece[] = [];
@@ -50,7 +54,7 @@ export class Field {
 
   /** Puts a new unit on the free cell that is nearest to a place. */
   add(kind: Kind, side: number, near: Place): void {
-    const piece = { ...near, tag: FIRST_TAG + 2 ** 18 * this.#placed++, kind, side, health: kind.health, loaded: 0 };
+    const piece = { ...near, tag: FIRST_TAG + 2 ** 18 * this.#placed++, kind, side, health: kind.health, loaded: 0, trail: [] };
     for (let ring = 0; ring < FIELD; ring++) {
       for (let y = near.y - ring; y <= near.y + ring; y++) {
         for (let x = near.x - ring; x <= near.x + ring; x++) {
@@ -60,15 +64,17 @@ export class Field {
     }
   }
 
-  /** Moves one cell towards a place, or around what is in the way. False when it is hemmed in. */
-  advance(piece: Piece, to: Place): boolean {
-    const heading = Math.round(Math.atan2(to.y - piece.y, to.x - piece.x) / (Math.PI / 4));
-    // Each unit keeps to one hand, so that it does not dither in front of an obstacle.
-    const hand = Math.floor(piece.tag / 2 ** 18) % 2 ? 1 : -1;
-    return [0, 1, 2, -1, 3, -2].some((turn) => {
-      const angle = ((heading + turn * hand) * Math.PI) / 4;
-      return this.#tryMove(piece, piece.x + Math.round(Math.cos(angle)), piece.y + Math.round(Math.sin(angle)));
-    });
+  /** Moves one cell towards a place. A unit avoids its own trail, which leads it around what is in the way. */
+  advance(piece: Piece, to: Place): void {
+    const { x, y, trail } = piece;
+    const heading = Math.round(Math.atan2(to.y - y, to.x - x) / (Math.PI / 4));
+    for (const turn of [0, 1, -1, 2, -2, 3, -3, 4]) {
+      const [dx, dy] = HEADINGS[(heading + turn + 8) % 8];
+      if (trail.includes((y + dy) * FIELD + x + dx) || !this.#tryMove(piece, x + dx, y + dy)) continue;
+      if (trail.push(y * FIELD + x) > TRAIL) trail.shift();
+      return;
+    }
+    trail.length = 0;
   }
 
   #tryMove(piece: Piece, x: number, y: number): boolean {
