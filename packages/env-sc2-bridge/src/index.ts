@@ -4,11 +4,12 @@ export { attach, type Game, GameLost, type GameSource, type Patience } from "./g
 export { decodeImage } from "./image.ts";
 export { launch } from "./launch.ts";
 export type { MinimapLayer, ScreenLayer, Size } from "./layers.ts";
-export { Difficulty, Observed, Race, Request, Response } from "./protocol/api.ts";
-export { FIELD, type Kind, ROSTER } from "./stand-in/roster.ts";
+export { Observed, Request, Response } from "./protocol/api.ts";
+export { type Kind, ROSTER } from "./stand-in/roster.ts";
 export type { Faults } from "./stand-in/rules.ts";
 export { ASSAULT, type StandInOptions, startStandIn } from "./stand-in/server.ts";
 export type { Sc2Observation, ViewOptions } from "./view.ts";
 export { type ProxyOptions, type Sc2Proxy, startProxy } from "./proxy.ts";
 export { playReplay, type ReplayOptions } from "./replay.ts";
 export { COMMANDS, type Episode, type RolloutOptions, type RolloutStep } from "./rollout.ts";
+export { ENEMY, NEUTRAL, SELF } from "./protocol/codes.ts";

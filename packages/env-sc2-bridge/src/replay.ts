@@ -17,6 +17,8 @@ export interface ReplayOptions extends RolloutOptions, Patience {
   /** Game loops a step. Defaults to 8. */
   stepLoops?: number;
   disableFog?: boolean;
+  /** Stops early, with what has been played so far. */
+  signal?: AbortSignal;
 }
 
 /** Undefined for a replay that is over before its first step. */
@@ -52,8 +54,9 @@ export async function playReplay(replay_data: Uint8Array, options: ReplayOptions
     rollout.info = await client.call("game_info", {});
     rollout.unitTypes = (await client.call("data", { unit_type_id: true })).units ?? [];
     let over = rollout.add(await client.observe());
-    while (!over && client.status === "in_replay") over = rollout.add(await client.step([], stepLoops));
-    return rollout.finish("terminated");
+    while (!over && client.status === "in_replay" && !options.signal?.aborted)
+      over = rollout.add(await client.step([], stepLoops));
+    return rollout.finish(over || client.status === "ended" ? "terminated" : "lost");
   } finally {
     await client.close();
   }

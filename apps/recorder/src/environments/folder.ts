@@ -35,7 +35,7 @@ export class FolderRecorder implements Sink {
 
   record(step: Step): Promise<void> | undefined {
     const { env = 0 } = step;
-    const writing = this.rows && !this.rows.takes(step) ? this.write() : undefined;
+    const writing = this.rows && !this.rows.takes(step) ? this.flush() : undefined;
     const { episode, time } = this.positions.get(env) ?? { episode: this.episodes++, time: 0 };
     (this.rows ??= new Rows(this.layouts, step)).add(step, episode, time, this.policy);
     if (step.terminated || step.truncated) this.abandonEpisode(env);
@@ -52,10 +52,11 @@ export class FolderRecorder implements Sink {
   }
 
   async close(): Promise<void> {
-    await this.write().finally(() => this.writer?.close());
+    await this.flush().finally(() => this.writer?.close());
   }
 
-  private async write(): Promise<void> {
+  /** Puts what has been recorded on disk. */
+  async flush(): Promise<void> {
     const [steps, policies] = [this.rows?.steps(), [...this.policies]];
     this.rows = undefined;
     this.policies.clear();

@@ -5,4 +5,5 @@ import type { Environment } from "./environment.ts";
 export const ENVIRONMENTS: Record<string, () => Promise<Environment>> = {
   cartpole: async () => (await import("./cartpole.ts")).cartPole,
   canniballs: async () => (await import("./canniballs.ts")).canniballs(),
+  assault: async () => (await import("./assault.ts")).assault,
 };
