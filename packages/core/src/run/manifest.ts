@@ -2,6 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { ElsewiseError, type RunSpec } from "@elsewise/client";
 import { layoutOf } from "@elsewise/gym";
 import { codeOf, writeAtomically } from "./files.ts";
@@ -25,5 +26,14 @@ export async function readManifest(folder: string): Promise<RunSpec> {
       throw new ElsewiseError("not_found", `${folder} is not a run: it has no ${MANIFEST}`);
     }
     throw new ElsewiseError("bad_input", `cannot read ${path}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+export function checkSameSpaces(what: string, stored: RunSpec, wanted: RunSpec): void {
+  for (const key of ["env_id", "observation_space", "action_space"] as const) {
+    const [has, got] = [stored, wanted].map((spec) => JSON.stringify(spec[key] ?? null));
+    if (isDeepStrictEqual(JSON.parse(has), JSON.parse(got))) continue;
+    const message = `${what} has another ${key}: ${has.slice(0, 200)}, not ${got.slice(0, 200)}`;
+    throw new ElsewiseError("bad_input", message);
   }
 }

@@ -4,7 +4,6 @@ import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
 import { ElsewiseError, type RunSpec, type Steps } from "@elsewise/client";
 import { type Layout, layoutOf } from "@elsewise/gym";
 import { Appender, type Receipt } from "./appender.ts";
@@ -14,7 +13,7 @@ import { baseFields, conform } from "./fields.ts";
 import { explainWriteError, removeUnfinished, syncFolder } from "./files.ts";
 import type { Origin } from "./ledger.ts";
 import { type Lock, lockRun } from "./lock.ts";
-import { MANIFEST, readManifest, writeManifest } from "./manifest.ts";
+import { checkSameSpaces, MANIFEST, readManifest, writeManifest } from "./manifest.ts";
 import { POLICIES, policyBytes, storePolicy } from "./policies.ts";
 import { STEPS } from "./segments.ts";
 
@@ -215,14 +214,5 @@ export class RunWriter {
       "limit",
       `${this.folder} has reached its ${limit}, and takes no more steps. Nothing was deleted`,
     );
-  }
-}
-
-function checkSameSpaces(folder: string, stored: RunSpec, wanted: RunSpec): void {
-  for (const key of ["env_id", "observation_space", "action_space"] as const) {
-    const [has, got] = [stored, wanted].map((spec) => JSON.stringify(spec[key] ?? null));
-    if (isDeepStrictEqual(JSON.parse(has), JSON.parse(got))) continue;
-    const message = `${folder} is a run with another ${key}: it has ${has.slice(0, 200)}, not ${got.slice(0, 200)}`;
-    throw new ElsewiseError("bad_input", message);
   }
 }

@@ -45,8 +45,8 @@ test.each(
 });
 
 test.each([
-  [CLEAN.replace("1234.5", '"1,234"'), 'value in line 2 has 1,234, where "," could mark decimals or thousands'],
-  [semicolons.replace("1234,5", "1.234"), 'value in line 2 has 1.234, where "."'],
+  ['x,value\n1,"1,234"\n', 'value in line 2 has 1,234, where "," could mark decimals or thousands'],
+  ["x;value\n0,5;1.234\n0.5;1\n", 'value in line 2 has 1.234, where "."'],
   [CLEAN.replace("-1.25", "fast"), 'speed θ in line 2 must be a number, but is "fast"'],
   [`${CLEAN}\n1,2\n`, "line 5 has 2 cells, but the header has 8"],
   [CLEAN.replace("probs_1", "probs_2"), "probs_2 does not follow on from probs_0"],
@@ -58,6 +58,12 @@ test.each([
   [Buffer.from("é,value\n1,2\n", "latin1"), "line 1 is not UTF-8"],
 ])("a CSV that is faulty or ambiguous is refused by line (%#)", async (contents, message) => {
   await expect(imported("a.csv", contents)).rejects.toThrow(message);
+});
+
+test("the rest of the file settles whether a mark separates thousands", async () => {
+  const valueOf = async (table: string) => (await imported("a.csv", table)).steps.outputs.value![0];
+  const tables = ["0,5;1.234", "0,5;1,234", "0.5;1,234", "1;1.234"].map((row) => `x;value\n${row}\n`);
+  expect(await Promise.all(tables.map(valueOf))).toEqual([1234, 1.234, 1234, 1.234]);
 });
 
 test("words are categories, and features and outcomes can be chosen", async () => {

@@ -22,7 +22,7 @@ export class Cells {
   readonly texts: (string | undefined)[] = [];
   readonly #numbers: Numbers;
   readonly #isText: boolean;
-  readonly #doubts = new Map<string, { row: number; text: string }>();
+  readonly #doubts = new Map<string, { row: number; text: string; positions: number[] }>();
   #values: NumericArray = new Uint8Array(64);
   #length = 0;
   #rows = 0;
@@ -58,26 +58,20 @@ export class Cells {
 
   /** The values of all rows. A column of nothing but words becomes category ids, with labels. */
   finish(rows: number): { values: NumericArray; labels?: Feature["labels"] } {
-    for (const [mark, { row, text }] of this.#doubts) {
-      if (this.#numbers.isDecimal(mark)) continue;
-      this.#fail(row, `has ${text}, where "${mark}" could mark decimals or thousands: write it without doubt`);
-    }
     this.#fill(rows);
     this.truths &&= this.#numeric;
-    const values = this.#values.subarray(0, this.#length);
+    let values: NumericArray = this.#values.subarray(0, this.#length);
+    for (const [mark, { row, text, positions }] of this.#doubts) {
+      const meaning = this.#numbers.meaningOf(mark);
+      if (!meaning) this.#fail(row, `has ${text}, where "${mark}" could mark decimals or thousands: write it plainly`);
+      if (meaning !== "thousands") continue;
+      values = new Float64Array(values);
+      for (const at of positions) values[at] = Math.round(1000 * values[at]);
+    }
     if (this.#isText || this.#numeric || this.texts.length === 0 || this.shape?.length !== 0) return { values };
-
-    const spellings = new Map<string, string>();
-    for (const text of this.texts)
-      if (text && !spellings.has(text.toLowerCase())) spellings.set(text.toLowerCase(), text);
-    if (spellings.size > MOST_LABELS) return { values };
-    this.fault = undefined;
-    const words = [...spellings.keys()].sort();
-    const ids = new Map(words.map((word, id) => [word, id]));
-    return {
-      values: Float64Array.from(values, (_, row) => ids.get(this.texts[row]?.toLowerCase() ?? "") ?? NaN),
-      labels: Object.fromEntries(words.map((word, id) => [id, spellings.get(word) as string])),
-    };
+    const categories = categoriesOf(this.texts, rows);
+    if (categories) this.fault = undefined;
+    return categories ?? { values };
   }
 
   #walk(cell: unknown, shape: number[], depth: number, row: number): boolean {
@@ -93,7 +87,8 @@ export class Cells {
     if (typeof cell === "string") {
       const number = this.#numbers.read(cell);
       const { doubt } = this.#numbers;
-      if (doubt && !this.#doubts.has(doubt)) this.#doubts.set(doubt, { row, text: cell });
+      if (doubt && !this.#doubts.has(doubt)) this.#doubts.set(doubt, { row, text: cell, positions: [] });
+      if (doubt) this.#doubts.get(doubt)?.positions.push(this.#length);
       if (number === undefined) this.#fail(row, `must be a number, but is ${JSON.stringify(cell.slice(0, 40))}`);
       if (depth === 0 && !Number.isFinite(number)) this.texts[row] = cell;
       [value, truth] = [number ?? NaN, this.#numbers.truth];
@@ -129,4 +124,16 @@ export class Cells {
   #fail(row: number, cause: string): void {
     this.fault ??= { row, cause };
   }
+}
+
+/** Words that differ only in how they are typed are one category. There are none if there would be too many. */
+function categoriesOf(texts: Cells["texts"], rows: number): ReturnType<Cells["finish"]> | undefined {
+  const keys = Array.from({ length: rows }, (_, row) => texts[row]?.normalize("NFKC").toLowerCase().replace(/\.$/, ""));
+  const words = [...new Set(keys)].filter((key) => key !== undefined).sort();
+  if (words.length > MOST_LABELS) return undefined;
+  const ids = new Map(words.map((word, id) => [word, id]));
+  return {
+    values: Float64Array.from(keys, (key) => (key === undefined ? NaN : (ids.get(key) as number))),
+    labels: Object.fromEntries(words.map((word, id) => [id, texts[keys.indexOf(word)] as string])),
+  };
 }

@@ -2,11 +2,11 @@
 
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
-import { ElsewiseError, type RunSpec } from "@elsewise/client";
+import { ElsewiseError } from "@elsewise/client";
 import { codeOf, namesIn, syncFolder, temporaryName } from "../files.ts";
 import { readText, sizeOf } from "../text.ts";
-import { RunWriter } from "../writer.ts";
 import { convert } from "./convert.ts";
+import { Destination } from "./destination.ts";
 import { type ImportOptions, type Recording, refuse } from "./source.ts";
 import { recordingOf } from "./table.ts";
 
@@ -17,13 +17,6 @@ export interface ImportControl {
   onWarning?(message: string): void;
   signal?: AbortSignal;
 }
-
-const csv = async (path: string, options: ImportOptions): Promise<Recording> =>
-  recordingOf((await import("./csv.ts")).csvTable(await readText(path), options), options);
-const jsonl = async (path: string, options: ImportOptions): Promise<Recording> =>
-  recordingOf((await import("./jsonl.ts")).jsonlTable(path, await readText(path)), options);
-const npz = async (path: string): Promise<Recording> => (await import("./npz.ts")).openNpz(path);
-const READERS = new Map(Object.entries({ ".npz": npz, ".csv": csv, ".tsv": csv, ".jsonl": jsonl, ".ndjson": jsonl }));
 
 /** The files' steps follow one another in the run, so their spaces must be the same. */
 export async function importRun(
@@ -36,53 +29,76 @@ export async function importRun(
   for (const path of paths) await sizeOf(path);
   const folder = temporaryName(resolve(out));
   await mkdir(folder, { recursive: true });
+  let done = 0;
+  const onProgress = (share: number): void => {
+    options.signal?.throwIfAborted();
+    options.onProgress?.((done + share) / paths.length);
+  };
+  const destination = new Destination(folder, onProgress, (message) =>
+    options.onWarning?.(`${paths[done]}: ${message}`),
+  );
   try {
-    for (const [i, path] of paths.entries()) {
-      const onProgress = (share: number): void => {
-        options.signal?.throwIfAborted();
-        options.onProgress?.((i + share) / paths.length);
-      };
-      await importFile(path, folder, String(i), { ...options, onProgress }).catch((error) => {
-        if (!(error instanceof ElsewiseError) || error.message.includes(path)) throw error;
-        throw new ElsewiseError(error.code, `${path}: ${error.message.replaceAll(folder, out)}`, { cause: error });
-      });
+    for (const path of paths) {
+      await importFile(path, `file ${done + 1}`, destination, options)
+        .then(() => destination.flush())
+        .catch((error) => {
+          if (!(error instanceof ElsewiseError) || error.message.startsWith(path)) throw error;
+          throw new ElsewiseError(error.code, `${path}: ${error.message}`, { cause: error });
+        });
+      done++;
     }
+    if ((await destination.close()) === 0) refuse(`${paths.join(", ")}: there are no steps`);
     await rename(folder, out).catch((error) =>
       Promise.reject(/NOTEMPTY|EXIST/.test(codeOf(error) ?? "") ? taken : error),
     );
     await syncFolder(dirname(folder));
   } finally {
+    await destination.close();
     await rm(folder, { recursive: true, force: true });
   }
 }
 
 async function importFile(
   path: string,
-  folder: string,
   producer: string,
-  options: ImportOptions & ImportControl,
+  destination: Destination,
+  options: ImportOptions,
 ): Promise<void> {
   const extension = extname(path).toLowerCase();
-  const open = (spec: RunSpec): Promise<RunWriter> => RunWriter.open(folder, spec, { budget: Infinity });
-  const read = READERS.get(extension) ?? refuse(`only .npz, .csv, .jsonl and .elsewise files can be imported`);
-  const recording = await read(path, options);
+  if (extension === ".elsewise") {
+    const { envId, channels, features, featureNames, categorical, outcomes, actionSizes, actionRange } = options;
+    if (envId ?? channels ?? features ?? featureNames ?? categorical ?? outcomes ?? actionSizes ?? actionRange) {
+      refuse("a spool describes itself, and takes no options");
+    }
+    return (await import("./spool.ts")).importSpool(path, destination);
+  }
+  const recording = await openRecording(path, extension, options);
   try {
     const { spec, rows, ignored, batches } = await convert(recording, options);
-    if (ignored.length > 0) options.onWarning?.(`${path}: not used: ${ignored.join(", ")}`);
-    const writer = await open(spec);
-    try {
-      // The next batch is read while the last is written.
-      let [writing, done]: [Promise<unknown>, number] = [Promise.resolve(), 0];
-      for await (const steps of batches) {
-        await writing;
-        options.onProgress?.(done / rows);
-        (writing = writer.append(steps, { producer, sequence: (done += steps.count) })).catch(() => undefined);
-      }
-      await writing;
-    } finally {
-      await writer.close();
+    if (ignored.length > 0) destination.warn(`not used: ${ignored.join(", ")}`);
+    await destination.open(spec);
+    let sequence = 0;
+    for await (const steps of batches) {
+      sequence += steps.count;
+      await destination.append(steps, { producer, sequence }, sequence / rows);
     }
   } finally {
     recording.close?.();
+  }
+}
+
+async function openRecording(path: string, extension: string, options: ImportOptions): Promise<Recording> {
+  switch (extension) {
+    case ".npz":
+      if (options.features) refuse("--features picks columns of a table. To name an array's, use --feature-names");
+      return (await import("./npz.ts")).openNpz(path);
+    case ".csv":
+    case ".tsv":
+      return recordingOf((await import("./csv.ts")).csvTable(await readText(path), options), options);
+    case ".jsonl":
+    case ".ndjson":
+      return recordingOf((await import("./jsonl.ts")).jsonlTable(path, await readText(path)), options);
+    default:
+      return refuse("only .npz, .csv, .jsonl and .elsewise files can be imported");
   }
 }

@@ -35,8 +35,8 @@ export class Numbers {
       if (!this.#marks.has(".") && text.includes(".")) this.#marks.add(".");
       return plain;
     }
-    const word = text.toLowerCase().replace("−", "-").replace(/\s/g, " ");
-    if (word.includes("-") && text.includes("−")) return this.read(word);
+    const word = text.normalize("NFKC").toLowerCase().replaceAll("−", "-");
+    if (word !== text) return this.read(word);
     if (WORDS.has(word)) {
       this.truth = WORDS.get(word) === 0 || WORDS.get(word) === 1;
       return WORDS.get(word);
@@ -49,8 +49,10 @@ export class Numbers {
     return value;
   }
 
-  /** Whether the file as a whole shows that this mark, where it was in doubt, is a decimal one. */
-  isDecimal(mark: string): boolean {
-    return mark === "." ? !this.#marks.has(",") : this.#marks.has(",") && !this.#marks.has(".");
+  /** What a mark that was in doubt separates, if the file as a whole shows it. */
+  meaningOf(mark: string): "decimals" | "thousands" | undefined {
+    const [same, other] = [this.#marks.has(mark), this.#marks.has(mark === "." ? "," : ".")];
+    if (other) return same ? undefined : "thousands";
+    return same || mark === "." ? "decimals" : undefined;
   }
 }
