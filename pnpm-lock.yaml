@@ -143,6 +143,13 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
+    devDependencies:
+      '@types/ws':
+        specifier: ^8.18.2
+        version: 8.18.2
 
   packages/agents:
     dependencies:
