@@ -15,6 +15,5 @@ export { tensorBytes } from "./recorder/backlog.ts";
 export * from "./recorder/recorder.ts";
 export { Rows, type Step, type StepOutputs } from "./recorder/rows.ts";
 export { messageLength } from "./protocol/outline.ts";
-export type { Step, StepOutputs } from "./recorder/rows.ts";
 export * from "./study.ts";
 export * from "./views.ts";
