@@ -13,7 +13,6 @@ export type { AddressOptions } from "./address.ts";
 export * from "./observer.ts";
 export { tensorBytes } from "./recorder/backlog.ts";
 export * from "./recorder/recorder.ts";
-export { Rows, type Step, type StepOutputs } from "./recorder/rows.ts";
 export { messageLength } from "./protocol/outline.ts";
 export * from "./study.ts";
 export * from "./views.ts";
