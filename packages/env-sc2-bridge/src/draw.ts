@@ -62,10 +62,8 @@ export function drawUnits(units: Unit[], camera: Camera, layers: ScreenLayer[]):
 /** The pixels that a unit covers, each as `y * width + x`. */
 export function pixelsOf({ pos, radius = 0 }: Unit, camera: Camera): number[] {
   const [width, height] = camera.size;
-  const scale = width / camera.width;
-  const cx = ((pos?.x ?? 0) - camera.x) * scale + width / 2;
-  const cy = (camera.y - (pos?.y ?? 0)) * scale + height / 2;
-  const r = radius * scale;
+  const [cx, cy] = toScreen(camera, pos);
+  const r = (radius * width) / camera.width;
   const pixels: number[] = [];
   for (let y = Math.max(0, Math.floor(cy - r)); y <= Math.min(height - 1, cy + r); y++) {
     for (let x = Math.max(0, Math.floor(cx - r)); x <= Math.min(width - 1, cx + r); x++) {
@@ -74,4 +72,18 @@ export function pixelsOf({ pos, radius = 0 }: Unit, camera: Camera): number[] {
     }
   }
   return pixels;
+}
+
+/** A column and a row, with their fractions. */
+export function toScreen(camera: Camera, { x = 0, y = 0 } = {}): [number, number] {
+  const [width, height] = camera.size;
+  const scale = width / camera.width;
+  return [(x - camera.x) * scale + width / 2, (camera.y - y) * scale + height / 2];
+}
+
+/** The middle of a pixel. */
+export function toWorld(camera: Camera, { x = 0, y = 0 }): { x: number; y: number } {
+  const [width, height] = camera.size;
+  const scale = camera.width / width;
+  return { x: camera.x + (x + 0.5 - width / 2) * scale, y: camera.y - (y + 0.5 - height / 2) * scale };
 }

@@ -21,7 +21,8 @@ export interface EndpointOptions {
 }
 
 export async function serveEndpoint({ port = 0, ready, connected, requested }: EndpointOptions): Promise<Endpoint> {
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: 2 ** 30 });
+  // PySC2 sends its binary requests in text frames.
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: 2 ** 30, skipUTF8Validation: true });
   const server = createServer((request, response) => {
     if (requested && isLocal(request)) requested(request, response);
     else response.writeHead(requested ? 403 : 404).end();

@@ -47,7 +47,9 @@ export class Sc2Env implements Env<Sc2Observation, readonly number[]> {
   #client?: Sc2Client;
   #player?: number;
   #last: Observed = {};
-  #seed?: number;
+  /** The game that `open` starts has a fixed seed, so that the same options always give the same action space. */
+  #seed?: number = 0;
+  #isFirst = true;
   #losses = 0;
   /** Undefined between episodes. */
   #steps?: number;
@@ -72,11 +74,12 @@ export class Sc2Env implements Env<Sc2Observation, readonly number[]> {
   }
 
   async reset({ seed }: { seed?: number } = {}): Promise<Reset<Sc2Observation>> {
-    this.#seed = seed ?? this.#seed;
     const { opponent, recreate } = this.#options;
+    const anew = this.#isFirst || seed !== undefined;
+    if (anew) [this.#seed, this.#isFirst] = [seed, false];
     for (;;) {
       try {
-        await this.#begin(seed === undefined && !opponent && !recreate);
+        await this.#begin(!anew && !opponent && !recreate);
         this.#steps = 0;
         return this.#seen();
       } catch (error) {

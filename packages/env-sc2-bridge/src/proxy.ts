@@ -1,11 +1,11 @@
-// Sits between a bot and the game. Every message passes through unchanged, none is added, and rollouts are recorded.
+// Sits between a bot and the game. Every message passes through unchanged, and rollouts are recorded.
 
 import type { RequestListener } from "node:http";
 import type { WebSocket } from "ws";
 import { type Endpoint, serveEndpoint } from "./endpoint.ts";
 import { connectionLost, type Game, GameLost, type GameSource, openSocket, type Patience, patienceOf } from "./game.ts";
 import { launch } from "./launch.ts";
-import { type Call, callOf, readRequest } from "./protocol/api.ts";
+import { type Call, callOf, readRequest, Request } from "./protocol/api.ts";
 import type { Episode, RolloutOptions } from "./rollout.ts";
 import { Tap } from "./tap.ts";
 import { viewOf } from "./view.ts";
@@ -15,6 +15,8 @@ export interface ProxyOptions<Note> extends RolloutOptions, Patience {
   game?: GameSource;
   /** On the loopback interface. Defaults to any free one. */
   port?: number;
+  /** Asks the game for unit names when the bot has not. This is the one request that the proxy can add. */
+  askNames?: boolean;
   onEpisode(episode: Episode<Note>): void;
   /** A bot has disconnected, and its last episode has been given. */
   onLeave?(): void;
@@ -27,7 +29,7 @@ export interface Sc2Proxy<Note> extends Endpoint {
 }
 
 export async function startProxy<Note = never>(options: ProxyOptions<Note>): Promise<Sc2Proxy<Note>> {
-  const { game: source = launch(), port, requested } = options;
+  const { game: source = launch(), port, requested, askNames } = options;
   const { startTimeout, timeout, warn } = patienceOf(options);
   // A bad layer or size should fail now, and not when a bot has begun to play.
   viewOf(options);
@@ -47,7 +49,10 @@ export async function startProxy<Note = never>(options: ProxyOptions<Note>): Pro
     try {
       if (game?.exit()) await stopGame();
       game ??= await source();
-      const quit = await pass(bot, await openSocket(game, startTimeout, closing.signal), game, tap, timeout);
+      const quit = await pass(bot, await openSocket(game, startTimeout, closing.signal), game, tap, {
+        timeout,
+        askNames,
+      });
       tap.end(closing.signal.aborted ? "lost" : "truncated");
       if (quit) await stopGame();
     } catch (error) {
@@ -81,8 +86,14 @@ export async function startProxy<Note = never>(options: ProxyOptions<Note>): Pro
 }
 
 /** Resolves when the bot has gone, with whether it told the game to quit. Rejects when the game is lost. */
-function pass<Note>(bot: WebSocket, socket: WebSocket, game: Game, tap: Tap<Note>, timeout: number): Promise<boolean> {
-  const pending: (Call | undefined)[] = [];
+function pass<Note>(
+  bot: WebSocket,
+  socket: WebSocket,
+  game: Game,
+  tap: Tap<Note>,
+  { timeout, askNames }: { timeout: number; askNames?: boolean },
+): Promise<boolean> {
+  const pending: (Call | "names" | undefined)[] = [];
   let watchdog: NodeJS.Timeout;
   let quit = false;
   return new Promise<boolean>((resolve, reject) => {
@@ -98,10 +109,15 @@ function pass<Note>(bot: WebSocket, socket: WebSocket, game: Game, tap: Tap<Note
       if (pending.push(call) === 1) watchdog.refresh();
     });
     socket.on("message", (data: Buffer, binary) => {
-      bot.send(data, { binary });
-      pending.shift();
+      const call = pending.shift();
+      if (call !== "names") bot.send(data, { binary });
       watchdog.refresh();
       tap.see(data);
+      if (askNames && call === "observation" && !tap.hasNames) {
+        askNames = false;
+        socket.send(Request.encode({ data: { unit_type_id: true } }));
+        pending.push("names");
+      }
     });
     bot.on("close", () => resolve(quit));
     socket.on("close", async () => (quit ? resolve(quit) : reject(await connectionLost(game))));

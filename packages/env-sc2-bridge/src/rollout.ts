@@ -42,6 +42,8 @@ export interface Episode<Note = never> {
   space: Space;
   ending: Ending;
   length: number;
+  /** Those of all its steps. */
+  notes: Note[];
   /** Unpacked one at a time. */
   steps(): Iterable<RolloutStep<Note>>;
   /** What followed the last step. */
@@ -124,6 +126,7 @@ export class Rollout<Note = never> {
       space: view.space,
       ending,
       length: frames.length,
+      notes: frames.flatMap(({ note }) => (note === undefined ? [] : [note])),
       *steps() {
         for (const [i, { packed, ...step }] of frames.entries())
           yield { ...step, observation: unpack(packed), return: returns[i] };

@@ -17,6 +17,10 @@ export class Tap<Note> {
     this.#warn = warn;
   }
 
+  get hasNames(): boolean {
+    return this.#rollout.unitTypes.length > 0;
+  }
+
   /** Never throws: whatever cannot be recorded is no reason to disturb the bot. */
   see(data: Uint8Array): void {
     try {

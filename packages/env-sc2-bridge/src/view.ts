@@ -54,10 +54,12 @@ export function viewOf(options: ViewOptions, unitTypes: UnitTypeData[] = []): Vi
 /** What to ask of the game for that view. Single layers cannot be requested. */
 export function interfaceFor(options: ViewOptions): InterfaceOptions {
   const { minimapLayers = [], size = DEFAULT_SIZE, minimapSize = DEFAULT_SIZE, cameraWidth = 24 } = options;
+  // The game needs a minimap size even if no one looks at it.
+  const [x, y] = minimapLayers.length > 0 ? minimapSize : [1, 1];
   const feature_layer = {
     width: cameraWidth,
     resolution: { x: size[0], y: size[1] },
-    minimap_resolution: { x: minimapSize[0], y: minimapSize[1] },
+    minimap_resolution: { x, y },
     allow_cheating_layers: minimapLayers.includes("unit_type"),
   };
   return { raw: true, score: true, feature_layer };

@@ -26,6 +26,10 @@ test("with nothing named, the units at the start decide the actions", async () =
   const { env } = await openAssault({}, { units: undefined, targets: undefined });
   expect(env.actionSpace.features.map(({ name }) => name)).toEqual(["Marine", "Marauder"]);
   expect(Object.values(env.actionSpace.features[0].labels)).toContain("attack the CommandCenter");
+  for (let i = 0; i < 4; i++) {
+    const again = await openAssault({}, { units: undefined, targets: undefined });
+    expect(again.env.actionSpace).toEqual(env.actionSpace);
+  }
   await expect(openAssault({}, { units: ["Marnie"] })).rejects.toThrow('no unit type "Marnie"');
 });
 

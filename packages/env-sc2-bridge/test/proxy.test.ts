@@ -48,7 +48,8 @@ test("every message passes unchanged, known or not, and none is added", async ()
   const received = [];
   socket.on("message", (data) => received.push(data));
   await once(socket, "open");
-  for (const data of sent) socket.send(data);
+  // PySC2 sends text frames.
+  sent.forEach((data, i) => socket.send(data, { binary: i % 2 === 1 }));
   await until(() => expect(received).toHaveLength(sent.length));
   expect(atGame.request.map((data) => data.toString("hex"))).toEqual(sent.map((data) => data.toString("hex")));
   expect(received).toEqual(atGame.response);
@@ -91,8 +92,8 @@ test("a bot with no layers and no score gets drawn frames and the outcome", asyn
   expect([ending, steps[0].return, steps.at(-1).reward]).toEqual(["terminated", -1, -1]);
 });
 
-test("a spatial bot's clicks move its army", async () => {
-  const { game, log } = await openProxy();
+test("a spatial bot's clicks move its army, and the proxy can ask for the names that it did not", async () => {
+  const { game, log } = await openProxy({}, { askNames: true });
   const size = { x: 84, y: 84 };
   const bot = await join(game, { feature_layer: { width: 64, resolution: size, minimap_resolution: size } });
   await bot.observe();
@@ -102,6 +103,7 @@ test("a spatial bot's clicks move its army", async () => {
   await until(() => expect(log.episodes).toHaveLength(1));
   const [{ steps, final, ending, space }] = log.episodes;
   expect([ending, space.shape, COMMANDS[steps[0].command]]).toEqual(["truncated", [3, 84, 84], "move"]);
+  expect(space.features[1].labels[48]).toBe("Marine");
   expect(final.indexOf(1)).toBeLessThan(steps[0].observation.indexOf(1) - 5 * 84);
 });
 

@@ -1,12 +1,12 @@
 // What the stand-in game tells a client about a battle, in the real game's messages.
 
-import { type Camera, drawUnits } from "../draw.ts";
+import { type Camera, drawUnits, toScreen } from "../draw.ts";
 import { createCanvas } from "../image.ts";
 import { type Layer, MINIMAP_LAYERS, SCREEN_LAYERS, type ScreenLayer, type Size } from "../layers.ts";
 import type { InterfaceOptions, Reply } from "../protocol/api.ts";
 import { ABILITIES, NEUTRAL, SELF } from "../protocol/codes.ts";
-import type { Image, Observation, Unit } from "../protocol/world.ts";
-import type { Battle } from "./battle.ts";
+import type { Action, Image, Observation, Unit } from "../protocol/world.ts";
+import type { Battle, Command } from "./battle.ts";
 import { FIELD, MAP_NAME, ROSTER } from "./roster.ts";
 
 const WHOLE: Size = [FIELD, FIELD];
@@ -77,6 +77,18 @@ export class Reporter {
       player_info: [{ player_id: this.#player, type: "Participant", race_requested: "Terran", race_actual: "Terran" }],
       start_raw: this.#options.raw ? start_raw : undefined,
       options: this.#options,
+    };
+  }
+
+  /** A command as each interface that the client has would show it. The screen has no way to name a unit. */
+  action(command: Command): Action {
+    const { ability_id, target_world_space_pos: point, target_unit_tag } = command;
+    const action: Action = this.#options.raw ? { action_raw: { unit_command: command } } : {};
+    if (!this.screen || target_unit_tag) return action;
+    const [x, y] = toScreen(this.screen, point).map(Math.floor);
+    return {
+      ...action,
+      action_feature_layer: { unit_command: { ability_id, target_screen_coord: point && { x, y } } },
     };
   }
 

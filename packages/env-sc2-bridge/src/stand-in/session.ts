@@ -1,6 +1,6 @@
 // The stand-in game's side of the protocol: one response for each request.
 
-import type { Camera } from "../draw.ts";
+import { toWorld } from "../draw.ts";
 import {
   type Asked,
   type Call,
@@ -165,7 +165,8 @@ export class Session {
       target_screen_coord: onScreen,
       target_minimap_coord: onMinimap,
     } = action_feature_layer.unit_command;
-    const target_world_space_pos = inWorld(onScreen ? reporter.screen : reporter.minimap, onScreen ?? onMinimap);
+    const [camera, pixel] = onScreen ? [reporter.screen, onScreen] : [reporter.minimap, onMinimap];
+    const target_world_space_pos = camera && pixel && toWorld(camera, pixel);
     return this.#battle.command({ ability_id, unit_tags: reporter.selection, target_world_space_pos });
   }
 
@@ -182,20 +183,10 @@ export class Session {
       { player_id: rivalOf(this.#player), result: opposite },
     ] as const;
     return {
-      actions: fresh.map(([game_loop, unit_command]) => ({ action_raw: { unit_command }, game_loop })),
+      actions: fresh.map(([game_loop, unit_command]) => ({ ...this.#reporter.action(unit_command), game_loop })),
       action_errors: battle.failures.splice(0),
       observation: result && this.#faults.stubEnding ? { game_loop: STUB_LOOP } : this.#reporter.observation(battle),
       player_result: result && results.toSorted((a, b) => a.player_id - b.player_id),
     };
   }
-}
-
-function inWorld(camera: Camera | undefined, pixel: { x?: number; y?: number } | undefined): typeof pixel {
-  if (!camera || !pixel) return undefined;
-  const [width, height] = camera.size;
-  const scale = camera.width / width;
-  return {
-    x: camera.x + ((pixel.x ?? 0) + 0.5 - width / 2) * scale,
-    y: camera.y - ((pixel.y ?? 0) + 0.5 - height / 2) * scale,
-  };
 }
