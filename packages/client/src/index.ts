@@ -14,5 +14,6 @@ export * from "./observer.ts";
 export { tensorBytes } from "./recorder/backlog.ts";
 export * from "./recorder/recorder.ts";
 export { messageLength } from "./protocol/outline.ts";
+export { Rows, type Step, type StepOutputs } from "./recorder/rows.ts";
 export * from "./study.ts";
 export * from "./views.ts";
