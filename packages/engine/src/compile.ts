@@ -3,6 +3,7 @@
 import type * as Ort from "onnxruntime-node";
 import type { Data } from "./graph.ts";
 import { encodeModel } from "./onnx.ts";
+import { next, repeat } from "./repeat.ts";
 import { graphOf } from "./rows.ts";
 import { onnxRuntime, openSession, type SessionOptions } from "./runtime.ts";
 import type { InputSpec, InputSpecs, TensorFunction } from "./trace.ts";
@@ -15,6 +16,11 @@ export interface CompileOptions extends SessionOptions {
    * The function replaces one by returning it under `next(name)`.
    */
   state?: Record<string, Float32Array>;
+  /**
+   * Lets one call run the function several times in a row, which saves copying the state out after each.
+   * Every input and output that is not state then holds one run's values after another's.
+   */
+  repeated?: boolean;
 }
 
 export interface Program {
@@ -25,30 +31,30 @@ export interface Program {
   dispose(): Promise<void>;
 }
 
-/** The name of the output that replaces a piece of state. */
-export function next(name: string): string {
-  return `next.${name}`;
-}
-
 /** A self-contained ONNX model of the function. Tensors that it makes, such as weights, become constants. */
 export function toOnnx(fn: TensorFunction, specs: InputSpecs): Uint8Array {
   return encodeModel(graphOf(fn, specs));
 }
 
 export async function compile(fn: TensorFunction, specs: InputSpecs, options: CompileOptions = {}): Promise<Program> {
-  const session = await openSession(toOnnx(fn, specs), options);
+  const kept = Object.keys(options.state ?? {});
+  const graph = graphOf(fn, specs);
+  const session = await openSession(encodeModel(options.repeated ? repeat(graph, kept) : graph), options);
   const { Tensor } = onnxRuntime();
-  const tensorOf = (name: string, data: Data): Ort.Tensor => new Tensor(data, shapeFor(name, specs[name], data));
+  const tensorOf = (name: string, data: Data): Ort.Tensor => {
+    const { shape } = specs[name];
+    return new Tensor(data, shapeFor(name, options.repeated && !kept.includes(name) ? [null, ...shape] : shape, data));
+  };
   const state = new Map(Object.entries(options.state ?? {}).map(([name, data]) => [name, tensorOf(name, data)]));
-  const replaced = new Map([...state.keys()].map((name) => [next(name), name]));
+  const replaced = new Map(kept.map((name) => [next(name), name]));
   return {
     async run(inputs) {
       const feeds: Record<string, Ort.Tensor> = {};
       for (const name in specs) feeds[name] = state.get(name) ?? tensorOf(name, inputs[name]);
       const outputs: Arrays = {};
       for (const [name, tensor] of Object.entries(await session.run(feeds))) {
-        const kept = replaced.get(name);
-        if (kept) state.set(kept, tensor);
+        const piece = replaced.get(name);
+        if (piece) state.set(piece, tensor);
         else outputs[name] = tensor.data as Data;
       }
       return outputs;
@@ -60,7 +66,7 @@ export async function compile(fn: TensorFunction, specs: InputSpecs, options: Co
 }
 
 /** The shape that `data` has as this input, with the number of rows worked out. */
-export function shapeFor(name: string, { shape }: InputSpec, data: Data | undefined): number[] {
+export function shapeFor(name: string, shape: InputSpec["shape"], data: Data | undefined): number[] {
   if (!data) throw new TypeError(`the input "${name}" is missing`);
   const rows = data.length / shape.reduce((product: number, length) => product * (length ?? 1), 1);
   if (shape.includes(null) ? !Number.isInteger(rows) : rows !== 1) {

@@ -4,7 +4,7 @@ export type ElementType = "float32" | "int32" | "bool" | "int64";
 export type Data = Float32Array | Int32Array | Uint8Array;
 
 /** A number is an ONNX int, and a list is ints. */
-export type Attributes = Record<string, number | number[] | string>;
+export type Attributes = Record<string, number | number[] | string | Graph>;
 
 export interface Node {
   op: string;
@@ -33,6 +33,7 @@ export class Graph {
   inputs: Port[] = [];
   outputs: Port[] = [];
   private names = 0;
+  private readonly renamed = new Map<string, string>();
 
   node(op: string, inputs: string[], attributes: Attributes = {}): string {
     return this.nodeWithOutputs(op, inputs, 1, attributes)[0];
@@ -53,6 +54,17 @@ export class Graph {
   /** A list of shapes, axes or positions. */
   integers(values: number[]): string {
     return this.constant("int64", [values.length], values);
+  }
+
+  /** Makes a value an output. It is renamed if it can be, since an Identity node would copy it. */
+  output(port: Port, value: string): void {
+    const source = this.renamed.get(value) ?? value;
+    if (source.startsWith("%") && this.nodes.some(({ outputs }) => outputs.includes(source))) {
+      const rename = (name: string): string => (name === source ? port.name : name);
+      for (const node of this.nodes) [node.inputs, node.outputs] = [node.inputs.map(rename), node.outputs.map(rename)];
+      this.renamed.set(source, port.name);
+    } else this.nodes.push({ op: "Identity", inputs: [source], outputs: [port.name], attributes: {} });
+    this.outputs.push(port);
   }
 
   /** Drops whatever no output depends on. */

@@ -1,13 +1,13 @@
 // Writes a graph as an ONNX model. The field numbers are those of onnx.proto.
 
 import { PbfWriter } from "pbf";
-import type { Attributes, Constant, ElementType, Graph, Node, Port } from "./graph.ts";
+import { type Attributes, type Constant, type ElementType, Graph, type Node, type Port } from "./graph.ts";
 
 const IR_VERSION = 8;
 const OPSET = 18;
 
 export const ELEMENT_CODES: Record<ElementType, number> = { float32: 1, int32: 6, int64: 7, bool: 9 };
-const ATTRIBUTE_CODES = { int: 2, string: 3, ints: 7 };
+const ATTRIBUTE_CODES = { int: 2, string: 3, graph: 5, ints: 7 };
 
 export function encodeModel(graph: Graph): Uint8Array {
   const out = new PbfWriter();
@@ -15,10 +15,20 @@ export function encodeModel(graph: Graph): Uint8Array {
 
   const attribute = ([name, value]: [string, Attributes[string]]): void => {
     out.writeStringField(1, name);
-    if (typeof value === "string") out.writeStringField(4, value);
-    else for (const item of [value].flat()) out.writeVarintField(Array.isArray(value) ? 8 : 3, item);
-    const kind = typeof value === "string" ? "string" : Array.isArray(value) ? "ints" : "int";
-    out.writeVarintField(20, ATTRIBUTE_CODES[kind]);
+    const typed = (kind: keyof typeof ATTRIBUTE_CODES): void => out.writeVarintField(20, ATTRIBUTE_CODES[kind]);
+    if (value instanceof Graph) {
+      typed("graph");
+      out.writeMessage(6, body, value);
+    } else if (typeof value === "string") {
+      typed("string");
+      out.writeStringField(4, value);
+    } else if (Array.isArray(value)) {
+      typed("ints");
+      for (const item of value) out.writeVarintField(8, item);
+    } else {
+      typed("int");
+      out.writeVarintField(3, value);
+    }
   };
   const node = ({ op, inputs, outputs, attributes }: Node): void => {
     for (const name of inputs) out.writeStringField(1, name);
@@ -43,16 +53,17 @@ export function encodeModel(graph: Graph): Uint8Array {
       }),
     );
   };
+  const body = ({ nodes, constants, inputs, outputs }: Graph): void => {
+    for (const item of nodes) out.writeMessage(1, node, item);
+    out.writeStringField(2, "traced");
+    for (const item of constants) out.writeMessage(5, tensor, item);
+    for (const item of inputs) out.writeMessage(11, port, item);
+    for (const item of outputs) out.writeMessage(12, port, item);
+  };
 
   out.writeVarintField(1, IR_VERSION);
   out.writeStringField(2, "elsewise");
-  message(7, () => {
-    for (const item of graph.nodes) out.writeMessage(1, node, item);
-    out.writeStringField(2, "traced");
-    for (const item of graph.constants) out.writeMessage(5, tensor, item);
-    for (const item of graph.inputs) out.writeMessage(11, port, item);
-    for (const item of graph.outputs) out.writeMessage(12, port, item);
-  });
+  out.writeMessage(7, body, graph);
   message(8, () => out.writeVarintField(2, OPSET));
   return out.finish();
 }

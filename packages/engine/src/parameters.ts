@@ -8,6 +8,8 @@ export interface Parameter {
   deviation?: number;
   /** Added to the first values. */
   mean?: number | ArrayLike<number>;
+  /** A table whose rows are looked up, and so are updated each on its own. */
+  table?: boolean;
 }
 
 export type Parameters = Record<string, Parameter>;

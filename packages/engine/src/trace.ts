@@ -83,8 +83,7 @@ export function trace(fn: TensorFunction, specs: InputSpecs, rows: number): Grap
       for (const [name, tensor] of Object.entries(fn(Object.fromEntries(inputs)))) {
         if (name in specs) throw new Error(`the output "${name}" has the name of an input`);
         const value = backend.lookUp(tensor);
-        graph.nodes.push({ op: "Identity", inputs: [value.name], outputs: [name], attributes: {} });
-        graph.outputs.push({ name, dtype: value.dtype, shape: value.shape });
+        graph.output({ name, dtype: value.dtype, shape: value.shape }, value.name);
       }
     });
   } catch (error) {
