@@ -1,0 +1,167 @@
+// Many frames in little memory. A leaf that is mostly background keeps only where it differs from that.
+
+import { ARRAYS, type Columns, type Frame, type Layout, type Leaf, type NumericArray } from "@elsewise/gym";
+
+export interface DenseLeaf {
+  values: NumericArray;
+}
+
+/** Row `r` differs from the background at `positions[starts[r]]` up to `positions[starts[r + 1]]`. */
+export interface SparseLeaf {
+  values: NumericArray;
+  background: NumericArray;
+  starts: Uint32Array;
+  positions: Uint16Array | Uint32Array;
+}
+
+export interface Frames {
+  count: number;
+  leaves: (DenseLeaf | SparseLeaf)[];
+}
+
+/** A numeric feature with no more values than this takes only those. */
+export const FEW_LEVELS = 16;
+/** Above this share of differing elements, a grid of amounts is an image, and is kept whole. */
+const SPARSE_SHARE = 0.2;
+/** A cell that holds one value this often, such as a wall, has it as its own background. */
+const STEADY_SHARE = 0.98;
+
+export function isSparse(leaf: DenseLeaf | SparseLeaf): leaf is SparseLeaf {
+  return "starts" in leaf;
+}
+
+export function readFrame(
+  layout: Layout,
+  frames: Frames,
+  row: number,
+  frame: Frame = new Float64Array(layout.size),
+): Frame {
+  for (let i = 0; i < frames.leaves.length; i++) {
+    const stored = frames.leaves[i];
+    const { offset, size } = layout.leaves[i];
+    if (isSparse(stored)) {
+      frame.set(stored.background, offset);
+      for (let j = stored.starts[row]; j < stored.starts[row + 1]; j++) {
+        frame[offset + stored.positions[j]] = stored.values[j];
+      }
+    } else for (let j = 0; j < size; j++) frame[offset + j] = stored.values[row * size + j];
+  }
+  return frame;
+}
+
+/** Collects frames, after a look at a sample of them to find each grid's background. */
+export class FramesBuilder {
+  /** About how much memory a frame will take. */
+  readonly bytesPerFrame: number = 0;
+  private count = 0;
+  private readonly leaves: (DenseLeaf | SparseLeaf)[];
+  private readonly layout: Layout;
+
+  constructor(layout: Layout, sample: Columns) {
+    this.layout = layout;
+    let bytes = 0;
+    this.leaves = layout.leaves.map((leaf, i) => {
+      const values = new ARRAYS[leaf.dtype](0);
+      const background = backgroundOf(leaf, sample[i]);
+      const differing = background ? shareDiffering(sample[i], background) : 1;
+      const symbolic = leaf.features.some(({ categorical }) => categorical) || hasFewValues(sample[i]);
+      if (!background || (differing > SPARSE_SHARE && !symbolic)) {
+        bytes += leaf.size * values.BYTES_PER_ELEMENT;
+        return { values };
+      }
+      const positions = leaf.size <= 2 ** 16 ? new Uint16Array(0) : new Uint32Array(0);
+      bytes += 4 + differing * leaf.size * (values.BYTES_PER_ELEMENT + positions.BYTES_PER_ELEMENT);
+      return { values, background, positions, starts: new Uint32Array(1) };
+    });
+    this.bytesPerFrame = bytes;
+  }
+
+  add(columns: Columns, rows: number[]): void {
+    this.leaves.forEach((stored, i) => {
+      const [column, { size }] = [columns[i], this.layout.leaves[i]];
+      if (isSparse(stored)) return addSparse(stored, this.count, column, rows);
+      const values = (stored.values = grown(stored.values, (this.count + rows.length) * size));
+      let at = this.count * size;
+      for (const row of rows) for (let j = row * size; j < (row + 1) * size; j++) values[at++] = column[j];
+    });
+    this.count += rows.length;
+  }
+
+  build(): Frames {
+    const { count } = this;
+    const leaves = this.leaves.map((stored, i) => {
+      if (!isSparse(stored)) return { values: stored.values.subarray(0, count * this.layout.leaves[i].size) };
+      const [starts, end] = [stored.starts.subarray(0, count + 1), stored.starts[count]];
+      return {
+        ...stored,
+        starts,
+        values: stored.values.subarray(0, end),
+        positions: stored.positions.subarray(0, end),
+      };
+    });
+    return { count, leaves };
+  }
+}
+
+function addSparse(stored: SparseLeaf, count: number, column: NumericArray, rows: number[]): void {
+  const { background } = stored;
+  const size = background.length;
+  const starts = (stored.starts = grown(stored.starts, count + rows.length + 1));
+  let at = starts[count];
+  for (const row of rows) {
+    const values = (stored.values = grown(stored.values, at + size));
+    const positions = (stored.positions = grown(stored.positions, at + size));
+    for (let j = 0, from = row * size; j < size; j++, from++) {
+      if (column[from] === background[j]) continue;
+      positions[at] = j;
+      values[at++] = column[from];
+    }
+    starts[++count] = at;
+  }
+}
+
+export function grown<T extends NumericArray>(array: T, length: number): T {
+  if (array.length >= length) return array;
+  const larger = new (array.constructor as new (length: number) => T)(Math.ceil(1.5 * length));
+  larger.set(array);
+  return larger;
+}
+
+function hasFewValues(sample: NumericArray): boolean {
+  const values = new Set<number>();
+  return sample.every((value) => values.add(value).size <= FEW_LEVELS);
+}
+
+function shareDiffering(sample: NumericArray, background: NumericArray): number {
+  let differing = 0;
+  for (let start = 0; start < sample.length; start += background.length) {
+    for (let j = 0; j < background.length; j++) if (sample[start + j] !== background[j]) differing++;
+  }
+  return differing / Math.max(1, sample.length);
+}
+
+/** Each layer's most usual value, but for the cells that nearly always hold another. */
+function backgroundOf({ grid, size, dtype }: Leaf, sample: NumericArray): NumericArray | undefined {
+  if (!grid) return undefined;
+  const background = new ARRAYS[dtype](size);
+  const [rows, cells] = [sample.length / size, grid.height * grid.width];
+  for (const offset of grid.layerOffsets) {
+    const votes = new Map<number, number>();
+    const steady = new Map<number, number>();
+    for (let cell = 0, at = offset; cell < cells; cell++, at += grid.cellStride) {
+      // Boyer–Moore: the only value that can hold a majority.
+      let [leader, lead, count] = [0, 0, 0];
+      for (let j = at; j < sample.length; j += size) {
+        if (lead === 0) leader = sample[j];
+        lead += sample[j] === leader ? 1 : -1;
+      }
+      for (let j = at; j < sample.length; j += size) if (sample[j] === leader) count++;
+      votes.set(leader, (votes.get(leader) ?? 0) + count);
+      if (count >= STEADY_SHARE * rows) steady.set(at, leader);
+    }
+    const [usual] = [...votes].reduce((best, vote) => (vote[1] > best[1] ? vote : best));
+    for (let cell = 0, at = offset; cell < cells; cell++, at += grid.cellStride)
+      background[at] = steady.get(at) ?? usual;
+  }
+  return background;
+}

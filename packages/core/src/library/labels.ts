@@ -1,0 +1,203 @@
+// Outcomes as one row of numbers for each frame: what the model learns, the witness gives and goals test.
+//
+// A numeric outcome takes one column. A categorical one takes a score for each class, and the highest wins,
+// so that a search can tell how near it is to another class.
+
+import { type OutcomeInfo, type Outputs, type RunSpec } from "@elsewise/client";
+import { actionShapeOf, layoutOf } from "@elsewise/gym";
+import { actionName, isLegal, type OutcomeContext, outcomesOf, qBounds } from "@elsewise/interestingness";
+
+export interface Label extends OutcomeInfo {
+  /** Its first column. */
+  column: number;
+  /** The user's own outcome, which no witness gives. */
+  custom?: boolean;
+  /** No policy version gave it two different values, so it has no counterfactual. */
+  constant?: boolean;
+}
+
+export interface LabelSchema {
+  outcomes: Label[];
+  width: number;
+  /** As `OutcomeContext`, with null for an unbounded range so that it survives JSON. */
+  context: Omit<OutcomeContext, "ranges"> & { ranges?: (number | null)[] };
+  /** Where the scores of the actions come from, if they are discrete. */
+  scores?: "probs" | "logits" | "q";
+}
+
+export type Custom = Record<string, Float64Array>;
+
+/** An action this far below the best in log-probability is as good as ruled out. */
+const SCORE_FLOOR = 16;
+const MOST_CLASSES = 256;
+
+export function widthOf({ classes }: OutcomeInfo): number {
+  return classes?.length ?? 1;
+}
+
+export function labelSchemaOf(spec: RunSpec, outputs: Outputs, custom: Custom, policies: Float64Array): LabelSchema {
+  const rows = policies.length;
+  const { ranges, ...discrete } = spec.action_space ? actionShapeOf(spec.action_space) : {};
+  const scores = (["probs", "logits", "q"] as const).find((name) => outputs[name] && !(name === "q" && outputs.mean));
+  const factors = scores && (discrete.factors ?? [(outputs[scores]?.length ?? 0) / rows]);
+  const [qLow, qHigh] = qBounds(outputs);
+  const context: LabelSchema["context"] = {
+    ...(factors && { factors, starts: discrete.starts }),
+    ...(ranges && { ranges: ranges.map((range) => (range < Infinity ? range : null)) }),
+    ...(qHigh >= qLow && { qRange: qHigh - qLow }),
+  };
+
+  const outcomes: Label[] = [];
+  let width = 0;
+  const add = (label: Omit<Label, "column" | "low" | "high" | "deviation">, values: Float64Array): void => {
+    const spread = spreadOf(values);
+    if (!spread) return;
+    const constant = spread.low === spread.high || isFixedByPolicy(values, policies);
+    outcomes.push({ ...label, ...spread, column: width, ...(constant && { constant }) });
+    width += label.classes?.length ?? 1;
+  };
+  let factor = 0;
+  for (const { values, ...outcome } of outcomesOf(outputs, rows, contextOf(context))) {
+    if (Object.hasOwn(custom, outcome.name)) continue;
+    if (!outcome.categorical || !factors) add(outcome, values);
+    else {
+      const classes = Array.from({ length: factors[factor] }, (_, i) => i + (context.starts?.[factor] ?? 0));
+      add({ ...outcome, classes }, values);
+      factor++;
+    }
+  }
+  for (const [name, values] of Object.entries(custom)) {
+    const { categorical = false, labels } = spec.outcomes?.find((outcome) => outcome.name === name) ?? {};
+    const classes = categorical ? [...new Set(values)].filter(Number.isFinite).sort((a, b) => a - b) : undefined;
+    const traits = { ...(classes && { classes: classes.slice(0, MOST_CLASSES) }), ...(labels && { labels }) };
+    add({ name, categorical, custom: true, ...traits }, values);
+  }
+  return withActionLabels({ outcomes, width, context, ...(scores && { scores }) }, spec);
+}
+
+/** Names the classes of the actions as the spec's action space does. */
+export function withActionLabels(schema: LabelSchema, { action_space: space }: RunSpec): LabelSchema {
+  const features = space ? layoutOf(space).leaves.flatMap((leaf) => leaf.features) : [];
+  const outcomes = schema.outcomes.map((label) => {
+    const labels = features.find((_, i) => !label.custom && label.name === actionName(i, features.length))?.labels;
+    return labels ? { ...label, labels } : label;
+  });
+  return { ...schema, outcomes };
+}
+
+/** Rows × width. NaN where an outcome is not given. */
+export function labelsOf(schema: LabelSchema, outputs: Outputs, custom: Custom, rows: number): Float64Array {
+  const { width, context } = schema;
+  const labels = new Float64Array(rows * width).fill(NaN);
+  const derived = new Map(outcomesOf(outputs, rows, contextOf(context)).map(({ name, values }) => [name, values]));
+  for (const { name, column, classes, custom: own } of schema.outcomes) {
+    const values = own ? custom[name] : derived.get(name);
+    for (let row = 0; values && row < rows; row++) {
+      const at = row * width + column;
+      if (!Number.isFinite(values[row])) continue;
+      if (!classes) labels[at] = values[row];
+      else if (own) classes.forEach((id, i) => (labels[at + i] = Number(id === values[row])));
+    }
+  }
+  const kind = ([schema.scores, "probs", "logits", "q"] as const).find((name) => name && outputs[name]);
+  let offset = 0;
+  context.factors?.forEach((n, factor, factors) => {
+    const label = schema.outcomes.find(({ name, custom: own }) => !own && name === actionName(factor, factors.length));
+    if (label && kind) writeScores(outputs, kind, offset, n, rows, labels, label.column, width);
+    offset += n;
+  });
+  return labels;
+}
+
+/** A witness cannot know which actions are legal unless its policy does, so it takes the recorded mask. */
+export function witnessLabels(
+  schema: LabelSchema,
+  outputs: Outputs,
+  rows: number,
+  maskOf: (row: number) => ArrayLike<number> | undefined,
+): Float64Array {
+  const width = schema.context.factors?.reduce((a, b) => a + b) ?? 0;
+  let mask: Uint8Array | undefined;
+  for (let row = 0; row < rows && !outputs.mask; row++) {
+    const recorded = maskOf(row);
+    if (recorded) (mask ??= new Uint8Array(rows * width).fill(1)).set(recorded, row * width);
+  }
+  return labelsOf(schema, { mask, ...outputs }, {}, rows);
+}
+
+export function infoOf({ name, categorical, proxy, low, high, deviation, classes, labels }: Label): OutcomeInfo {
+  return {
+    name,
+    categorical,
+    low,
+    high,
+    deviation,
+    ...(proxy && { proxy }),
+    ...(classes && { classes }),
+    ...(labels && { labels }),
+  };
+}
+
+/** The value of an outcome in the row that starts at `at`. */
+export function readLabel({ column, classes }: Label, labels: ArrayLike<number>, at = 0): number {
+  if (!classes) return labels[at + column];
+  let best = 0;
+  for (let i = 1; i < classes.length; i++) if (labels[at + column + i] > labels[at + column + best]) best = i;
+  return Number.isNaN(labels[at + column]) ? NaN : classes[best];
+}
+
+/** Log-probabilities, or Q-values, less their mean. */
+function writeScores(
+  outputs: Outputs,
+  kind: "probs" | "logits" | "q",
+  offset: number,
+  n: number,
+  rows: number,
+  labels: Float64Array,
+  column: number,
+  width: number,
+): void {
+  const { [kind]: source = [], mask } = outputs;
+  const stride = source.length / rows;
+  const scores = new Float64Array(n);
+  for (let row = 0; row < rows; row++) {
+    let [highest, lowest, sum] = [-Infinity, Infinity, 0];
+    for (let i = 0, at = row * stride + offset; i < n; i++, at++) {
+      const legal = isLegal(source[at], kind === "probs" ? "probs" : "logits", mask?.[at]);
+      scores[i] = !legal ? -Infinity : kind === "probs" ? Math.log(source[at]) : source[at];
+      highest = Math.max(highest, scores[i]);
+      if (legal) lowest = Math.min(lowest, scores[i]);
+    }
+    const floor = kind === "q" ? lowest - (highest - lowest || 1) : highest - SCORE_FLOOR;
+    for (let i = 0; i < n; i++) sum += scores[i] = Math.max(scores[i], floor);
+    for (let i = 0; i < n; i++) labels[row * width + column + i] = Number.isFinite(sum) ? scores[i] - sum / n : NaN;
+  }
+}
+
+function contextOf({ ranges, ...context }: LabelSchema["context"]): OutcomeContext {
+  return { ...context, ranges: ranges?.map((range) => range ?? Infinity) };
+}
+
+function spreadOf(values: Float64Array): Pick<OutcomeInfo, "low" | "high" | "deviation"> | undefined {
+  let [low, high, count, mean, squares] = [Infinity, -Infinity, 0, 0, 0];
+  for (const value of values) {
+    if (!Number.isFinite(value)) continue;
+    low = Math.min(low, value);
+    high = Math.max(high, value);
+    const step = value - mean;
+    mean += step / ++count;
+    squares += step * (value - mean);
+  }
+  return count > 0 ? { low, high, deviation: Math.sqrt(squares / count) } : undefined;
+}
+
+/** As a Gaussian policy's confidence is, when its deviation is a parameter and not a function of the state. */
+function isFixedByPolicy(values: Float64Array, policies: Float64Array): boolean {
+  let pairs = 0;
+  for (let row = 1; row < values.length; row++) {
+    if (policies[row] !== policies[row - 1]) continue;
+    if (values[row] !== values[row - 1]) return false;
+    pairs++;
+  }
+  return pairs >= values.length / 2;
+}

@@ -1,0 +1,39 @@
+// The k nearest rows seen so far.
+
+export interface Neighbour {
+  row: number;
+  distance: number;
+}
+
+/** Which rows a search may return. */
+export interface Filter {
+  row(row: number): boolean;
+  /** False only if no row with labels between `low` and `high`, from position `at`, can pass. */
+  box?(high: Float64Array, low: Float64Array, at: number): boolean;
+}
+
+export class Nearest {
+  /** Nearest first; the earlier row wins a tie. */
+  readonly found: Neighbour[] = [];
+  /** Rows further away than this cannot get in. */
+  reach: number;
+  private readonly k: number;
+
+  constructor(k: number, reach = Infinity) {
+    this.k = k;
+    this.reach = reach;
+  }
+
+  offer(row: number, distance: number): void {
+    const { found } = this;
+    let at = found.length;
+    for (; at > 0; at--) {
+      const before = found[at - 1];
+      if (before.distance < distance || (before.distance === distance && before.row < row)) break;
+      found[at] = before;
+    }
+    found[at] = { row, distance };
+    if (found.length > this.k) found.pop();
+    if (found.length === this.k) this.reach = found[this.k - 1].distance;
+  }
+}
