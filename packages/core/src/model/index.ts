@@ -1,1 +1,4 @@
-export {};
+export { onnxWitness, type Witness } from "../library/witness.ts";
+export type { Objective } from "./loss.ts";
+export { latestVersion, type Snapshot } from "./snapshot.ts";
+export * from "./train.ts";

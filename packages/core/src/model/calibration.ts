@@ -1,0 +1,52 @@
+// How good a trained model is on frames that it has not seen, and so how far its word can be trusted.
+
+import type { HeldOut } from "@elsewise/client";
+import { readLabel, widthOf } from "../library/labels.ts";
+import type { Library } from "../library/library.ts";
+import { odiff } from "../library/odiff.ts";
+import type { Examples } from "./fit.ts";
+import type { Model } from "./inference.ts";
+
+export interface Calibration {
+  heldOut: HeldOut;
+  /** For each label: the multiple of the model's expected error that its real error rarely exceeds. */
+  margins: number[];
+  /** The root-mean-square distance of latents from their mean: the scale for steps in the latent space. */
+  radius: number;
+}
+
+/** The share of held-out frames that a margin covers. */
+const COVERED = 0.99;
+const LEAST_MARGIN = 4;
+
+export async function calibrate(model: Model, library: Library, examples: Examples): Promise<Calibration> {
+  const { count } = examples;
+  const { schema, scales, latent } = model.vae.design;
+  const { z, labels, errors } = await model.encode(count, examples.frame);
+  const truths = Array.from({ length: count }, (_, i) => examples.labelsOf(i));
+  const known = (column: number): number[] => [...truths.keys()].filter((i) => !Number.isNaN(truths[i][column]));
+  const miss = (i: number, column: number): number => Math.abs(labels[i * schema.width + column] - truths[i][column]);
+
+  const heldOut: HeldOut = { errors: {}, reconstruction: 0, frames: count };
+  const margins: number[] = [];
+  for (const label of schema.outcomes) {
+    const rows = known(label.column);
+    const loss = (i: number): number =>
+      label.classes
+        ? Number(readLabel(label, labels, i * schema.width) !== readLabel(label, truths[i]))
+        : (miss(i, label.column) / scales[label.column]) ** 2;
+    if (rows.length > 0) heldOut.errors[label.name] = rows.reduce((sum, i) => sum + loss(i), 0) / rows.length;
+    for (let column = label.column; column < label.column + widthOf(label); column++) {
+      const ratios = Float64Array.from(rows, (i) => miss(i, column) / errors[i * schema.width + column]).sort();
+      margins.push(Math.max(LEAST_MARGIN, ratios[Math.floor(COVERED * rows.length)] || 0));
+    }
+  }
+  await model.decode(z, library.frame(0), (frame, i) => {
+    heldOut.reconstruction += odiff(library.metric, frame, examples.frame(i)) / count;
+  });
+
+  const centre = new Float64Array(latent);
+  z.forEach((value, i) => (centre[i % latent] += value / count));
+  const radius = Math.sqrt(z.reduce((sum, value, i) => sum + (value - centre[i % latent]) ** 2, 0) / count);
+  return { heldOut, margins, radius: radius || 1 };
+}

@@ -1,0 +1,83 @@
+// How a feature's value becomes the network's channels: one scaled channel for a number, one for each class.
+
+import { type Tensor, tf } from "@elsewise/engine";
+import type { FeatureProfile } from "../library/profile.ts";
+
+export interface Coding {
+  /** Its first channel. */
+  channel: number;
+  /** The classes that have a channel each. Absent for a number. */
+  classes?: number[];
+  /** A number's zero point, or the class that is meant when no channel is on. */
+  base: number;
+  scale: number;
+}
+
+export function codingsOf(features: { profile: FeatureProfile; categorical: boolean }[]): Coding[] {
+  let channel = 0;
+  return features.map(({ profile: { low, high, mean, deviation, levels, empty }, categorical }) => {
+    if (categorical && levels) {
+      const base = empty ?? levels[0];
+      const classes = levels.filter((level) => level !== base);
+      return { channel: (channel += classes.length) - classes.length, classes, base, scale: 1 };
+    }
+    // The floor keeps the rare extremes of a feature that is nearly constant from becoming huge inputs.
+    const scale = empty === undefined ? Math.max(deviation, (high - low) / 12) : high - low;
+    return { channel: channel++, base: empty ?? mean, scale: scale || 1 };
+  });
+}
+
+/** For each channel, whether it is a class. */
+export function classChannels(codings: Coding[]): boolean[] {
+  return codings.flatMap(({ classes }) => classes?.map(() => true) ?? [false]);
+}
+
+export function writeChannels(coding: Coding, value: number, channels: { [i: number]: number }, at: number): void {
+  if (value === coding.base) return;
+  if (!coding.classes) channels[at + coding.channel] = (value - coding.base) / coding.scale;
+  else {
+    const rank = coding.classes.indexOf(value);
+    if (rank >= 0) channels[at + coding.channel + rank] = 1;
+  }
+}
+
+export function readChannels({ channel, classes, base, scale }: Coding, decoded: Float32Array, at: number): number {
+  if (!classes) return base + scale * decoded[at + channel];
+  let [value, best] = [base, 0];
+  for (let i = 0; i < classes.length; i++) {
+    if (decoded[at + channel + i] > best) [value, best] = [classes[i], decoded[at + channel + i]];
+  }
+  return value;
+}
+
+/** `isClass` repeats along each row. */
+export function soften(decoded: Tensor, isClass: boolean[]): Tensor {
+  if (!isClass.includes(true)) return decoded;
+  if (!isClass.includes(false)) return tf.sigmoid(decoded);
+  const mask = maskOf(isClass, decoded);
+  return tf.add(tf.mul(tf.sigmoid(decoded), mask), tf.mul(decoded, tf.sub(1, mask)));
+}
+
+/**
+ * Cross-entropy for classes and half the squared error for numbers, summed.
+ * The slope of both is the soft decoding less the target.
+ */
+export function reconstructionLoss(decoded: Tensor, target: Tensor, isClass: boolean[]): Tensor {
+  return tf.customGrad((x, save) => {
+    const error = tf.sub(soften(x as Tensor, isClass), target);
+    (save as (tensors: Tensor[]) => void)([error]);
+    const squared = (): Tensor => tf.mul(tf.square(error), 0.5);
+    const entropy = (): Tensor => tf.neg(tf.log(tf.maximum(tf.sub(1, tf.abs(error)), 1e-7)));
+    const mixed = (mask: Tensor): Tensor => tf.add(tf.mul(entropy(), mask), tf.mul(squared(), tf.sub(1, mask)));
+    const losses = !isClass.includes(true)
+      ? squared()
+      : !isClass.includes(false)
+        ? entropy()
+        : mixed(maskOf(isClass, error));
+    return { value: tf.sum(losses), gradFunc: (dy, [saved]) => tf.mul(saved, dy) };
+  })(decoded);
+}
+
+function maskOf(isClass: boolean[], { shape }: Tensor): Tensor {
+  return tf.tensor1d(Float32Array.from({ length: shape[1] ?? 0 }, (_, i) => Number(isClass[i % isClass.length])));
+}

@@ -1,0 +1,82 @@
+// The heads: every outcome as a function of z, and how far off each is likely to be.
+
+import {
+  dense,
+  denseParameters,
+  type Parameters,
+  silu,
+  stopGradient,
+  type Tensor,
+  type Tensors,
+  tf,
+} from "@elsewise/engine";
+import type { LabelSchema } from "../library/labels.ts";
+import type { Sizes } from "./part.ts";
+
+/** A label is `centre + scale ×` what the network gives for its column. */
+export interface LabelScales {
+  centres: number[];
+  scales: number[];
+}
+
+const DOUBT_WIDTH = 32;
+/** With more factors than this, confidence and riskiness are learned directly. */
+const MOST_FACTORS = 8;
+
+export function headParameters({ width }: LabelSchema, { latent, hidden }: Sizes): Parameters {
+  return {
+    ...denseParameters("heads.first", latent, hidden, 1.5),
+    ...denseParameters("heads.second", hidden, hidden, 1.5),
+    ...denseParameters("heads.labels", hidden, width, 0.1),
+    ...denseParameters("doubt.first", hidden + width, DOUBT_WIDTH),
+    ...denseParameters("doubt.output", DOUBT_WIDTH, width, 0),
+  };
+}
+
+/** `labels` is scaled, and `doubt` is the logarithm of its expected absolute error. */
+export function heads(
+  weights: Tensors,
+  z: Tensor,
+  schema: LabelSchema,
+  scales: LabelScales,
+): { labels: Tensor; doubt: Tensor } {
+  const first = silu(dense(weights, "heads.first", z));
+  const hidden = tf.add(first, silu(dense(weights, "heads.second", first)));
+  const labels = withPolicyReadings(dense(weights, "heads.labels", hidden), schema, scales);
+  const seen = stopGradient(tf.concat([hidden, labels], 1));
+  return { labels, doubt: tf.sub(dense(weights, "doubt.output", silu(dense(weights, "doubt.first", seen))), 2) };
+}
+
+/**
+ * An agent's action scores are smooth in its observation, while confidence and riskiness are sharp functions of
+ * those scores. So these two are worked out from the predicted scores, and their own columns learn only the rest.
+ */
+function withPolicyReadings(labels: Tensor, schema: LabelSchema, { centres, scales }: LabelScales): Tensor {
+  const agents = schema.outcomes.filter(({ custom }) => !custom);
+  const factors = agents.flatMap(({ column, classes }) =>
+    classes && classes.length > 1 ? [{ column, n: classes.length }] : [],
+  );
+  if (factors.length === 0 || factors.length > MOST_FACTORS) return labels;
+
+  const spread = (x: Tensor): Tensor => tf.sub(tf.max(x, 1, true), tf.min(x, 1, true));
+  const readings = factors.map(({ column, n }): Tensors => {
+    const scores = tf.mul(tf.slice(labels, [0, column], [-1, n]), scales[column]);
+    const p = tf.softmax(scores);
+    const entropy = tf.neg(tf.sum(tf.mul(p, tf.log(tf.add(p, 1e-20))), 1, true));
+    const { qRange } = schema.context;
+    return {
+      confidence: tf.sub(1, tf.mul(entropy, 2 / Math.log(n))),
+      riskiness: tf.sub(schema.scores === "q" ? tf.mul(spread(scores), 2 / (qRange || 1)) : tf.mul(spread(p), 2), 1),
+    };
+  });
+  return agents.reduce((sum, { name, column, low, high, proxy }) => {
+    const fromScores = name === "confidence" || (name === "riskiness" && (proxy || schema.scores === "q"));
+    if (!fromScores || low === high) return sum;
+    const mean = tf.mul(
+      readings.map((reading) => reading[name]).reduce((a, b) => tf.add(a, b)),
+      1 / factors.length,
+    );
+    const place = tf.tensor2d([scales.map((scale, i) => (i === column ? 1 / scale : 0))]);
+    return tf.add(sum, tf.matMul(tf.sub(mean, centres[column]), place));
+  }, labels);
+}

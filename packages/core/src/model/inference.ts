@@ -1,0 +1,110 @@
+// A trained model, frozen: frames to latents and outcomes, and latents back to frames.
+
+import {
+  compile,
+  constantsOf,
+  type InputSpecs,
+  type Program,
+  type SessionOptions,
+  type Tensors,
+} from "@elsewise/engine";
+import type { Frame, Layout } from "@elsewise/gym";
+import type { Design } from "./design.ts";
+import { type Vae, vaeOf } from "./vae.ts";
+
+/** Each is rows × columns. Labels are in the outcomes' own units, and `errors` is the expected absolute error of each label. */
+export interface Encoded {
+  z: Float32Array;
+  labels: Float64Array;
+  errors: Float64Array;
+}
+
+/** A call takes at most about this many input values, which keeps its work within the processor's cache. */
+const CHUNK_VALUES = 2 ** 19;
+const CHUNK_ROWS = 512;
+
+export class Model {
+  readonly vae: Vae;
+  readonly layout: Layout;
+  private readonly weights: Float32Array;
+  private readonly options: SessionOptions;
+  private readonly programs = new Map<string, Promise<Program>>();
+  private readonly chunk: number;
+
+  constructor(layout: Layout, design: Design, weights: Float32Array, options: SessionOptions = {}) {
+    this.layout = layout;
+    this.vae = vaeOf(layout, design);
+    this.weights = weights;
+    this.options = options;
+    const values = Object.values(this.vae.inputs).reduce((sum, { shape }) => sum + (shape[1] ?? 0), 0);
+    this.chunk = Math.max(1, Math.min(CHUNK_ROWS, Math.floor(CHUNK_VALUES / values)));
+  }
+
+  /** Compiles a function of the weights on first use. */
+  program(name: string, specs: InputSpecs, fn: (weights: Tensors, inputs: Tensors) => Tensors): Promise<Program> {
+    const program =
+      this.programs.get(name) ??
+      compile((inputs) => fn(constantsOf(this.vae.parameters, this.weights), inputs), specs, this.options);
+    this.programs.set(name, program);
+    return program;
+  }
+
+  /** Encodes the frames and reads the heads. `frameAt` may reuse one array. */
+  async encode(rows: number, frameAt: (row: number) => Frame): Promise<Encoded> {
+    const { vae } = this;
+    const { latent, schema } = vae.design;
+    const program = await this.program("encode", vae.inputs, (weights, inputs) => {
+      const z = vae.encode(weights, inputs).mean;
+      return { z, ...vae.heads(weights, z) };
+    });
+    const result = {
+      z: new Float32Array(rows * latent),
+      labels: new Float64Array(rows * schema.width),
+      errors: new Float64Array(rows * schema.width),
+    };
+    for (let start = 0; start < rows; start += this.chunk) {
+      const { z, labels, doubt } = await program.run(
+        vae.feed(Math.min(this.chunk, rows - start), (row) => frameAt(start + row)),
+      );
+      result.z.set(z, start * latent);
+      result.labels.set(this.unscale(labels), start * schema.width);
+      for (let i = 0; i < doubt.length; i++) {
+        result.errors[start * schema.width + i] = Math.exp(doubt[i]) * vae.design.scales[i % schema.width];
+      }
+    }
+    return result;
+  }
+
+  /** Calls `visit` with each latent's frame. Elements that no part covers keep their values in `frame`. */
+  async decode(z: Float32Array, frame: Frame, visit: (frame: Frame, row: number) => void): Promise<void> {
+    const { parts, design } = this.vae;
+    const program = await this.program("decode", { z: { shape: [null, design.latent] } }, (weights, inputs) =>
+      Object.fromEntries(parts.map((part, i) => [`part${i}`, part.decode(weights, inputs.z)])),
+    );
+    for (let start = 0; start * design.latent < z.length; start += this.chunk) {
+      const chunk = z.subarray(start * design.latent, (start + this.chunk) * design.latent);
+      const decoded = await program.run({ z: chunk });
+      for (let row = 0, rows = chunk.length / design.latent; row < rows; row++) {
+        parts.forEach((part, i) => {
+          const values = decoded[`part${i}`] as Float32Array;
+          part.harden(values.subarray((row * values.length) / rows, ((row + 1) * values.length) / rows), frame);
+        });
+        visit(frame, start + row);
+      }
+    }
+  }
+
+  /** The heads' outputs in the outcomes' own units. */
+  unscale(scaled: ArrayLike<number>): Float64Array {
+    const { centres, scales } = this.vae.design;
+    const labels = new Float64Array(scaled.length);
+    for (let i = 0; i < labels.length; i++)
+      labels[i] = centres[i % centres.length] + scales[i % scales.length] * scaled[i];
+    return labels;
+  }
+
+  async dispose(): Promise<void> {
+    for (const program of this.programs.values()) await (await program).dispose();
+    this.programs.clear();
+  }
+}

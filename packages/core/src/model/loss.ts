@@ -1,0 +1,48 @@
+// Reconstruction + outcome error + β·KL, averaged over a batch.
+
+import { type InputSpecs, stopGradient, type Tensor, type Tensors, tf } from "@elsewise/engine";
+import type { Vae } from "./vae.ts";
+
+export const BETA = 1e-5;
+
+/** `reconstruction` is the paper's ablation: the outcomes do not shape the latent, and the heads only read it. */
+export type Objective = "joint" | "reconstruction";
+
+export function batchSpecs({ inputs, design }: Vae, rows: number): InputSpecs {
+  const labels = { shape: [rows, design.schema.width] };
+  const fixed = Object.entries(inputs).map(([name, spec]) => [name, { ...spec, shape: spec.shape.with(0, rows) }]);
+  return {
+    ...Object.fromEntries(fixed),
+    labels,
+    known: labels,
+    noise: { shape: [rows, design.latent] },
+    beta: { shape: [] },
+  };
+}
+
+export function jointLoss(vae: Vae, objective: Objective, weights: Tensors, batch: Tensors): Tensor {
+  const { mean, logDeviation } = vae.encode(weights, batch);
+  const deviation = tf.exp(logDeviation);
+  const z = tf.add(mean, tf.mul(batch.noise, deviation));
+  // KL(q ‖ N(0, 1)) = Σ (μ² + σ² − 1)/2 − ln σ
+  const squares = tf.sub(tf.sum(tf.add(tf.square(mean), tf.square(deviation))), z.size);
+  const divergence = tf.sub(tf.mul(squares, 0.5), tf.sum(logDeviation));
+
+  const { labels, doubt } = vae.heads(weights, objective === "joint" ? z : stopGradient(z));
+  const error = tf.mul(tf.sub(labels, batch.labels), batch.known);
+  // A Laplace likelihood, which only the doubt's own weights feel. It adds its slope to the loss but not its value.
+  const surprise = tf.sum(
+    tf.add(tf.mul(stopGradient(tf.abs(error)), tf.exp(tf.neg(doubt))), tf.mul(doubt, batch.known)),
+  );
+
+  const terms = [
+    ...vae.parts.map((part) => part.loss(part.decode(weights, z), batch)),
+    tf.sum(tf.square(error)),
+    tf.mul(divergence, batch.beta),
+    tf.sub(surprise, stopGradient(surprise)),
+  ];
+  return tf.mul(
+    terms.reduce((a, b) => tf.add(a, b)),
+    1 / z.shape[0],
+  );
+}

@@ -1,0 +1,32 @@
+// One part of an observation, with its own encoder and decoder: all its vectors together, or one grid.
+
+import type { Arrays, InputSpecs, Parameters, Tensor, Tensors } from "@elsewise/engine";
+import type { Frame } from "@elsewise/gym";
+
+/** The widths that the parts share. */
+export interface Sizes {
+  latent: number;
+  hidden: number;
+}
+
+export interface Part {
+  parameters: Parameters;
+  /** What the encoder takes, with the number of rows left open. */
+  inputs: InputSpecs;
+  /** The width of the features that `encode` returns. */
+  features: number;
+  /** Writes one row of the inputs, which start as zeros. */
+  feed(frame: Frame, row: number, inputs: Arrays): void;
+  /** `linear` is added straight to the latent mean, so that detail survives without passing through the MLP. */
+  encode(weights: Tensors, inputs: Tensors): { features: Tensor; linear?: Tensor };
+  /** Rows × channels: a logit for each class, and a scaled amount for each number. */
+  decode(weights: Tensors, z: Tensor): Tensor;
+  /** The reconstruction loss, summed over the rows. */
+  loss(decoded: Tensor, inputs: Tensors): Tensor;
+  /** The decoding with probabilities in place of logits, which unlike an argmax has a gradient. */
+  soften(decoded: Tensor): Tensor;
+  /** A soft decoding as the encoder's inputs. */
+  reread(soft: Tensor): Tensors;
+  /** Writes the likeliest values of one decoded row into the frame. */
+  harden(decoded: Float32Array, frame: Frame): void;
+}

@@ -1,0 +1,79 @@
+// A snapshot: frozen weights, scales, rules and case library under one version. Each search uses exactly one.
+
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { ElsewiseError, type RunSpec } from "@elsewise/client";
+import type { Rules } from "../edits/rules.ts";
+import type { Cases } from "../library/library.ts";
+import { codeOf, writeAtomically } from "../run/files.ts";
+import type { Calibration } from "./calibration.ts";
+import type { Design } from "./design.ts";
+import { fromSafetensors, toSafetensors } from "./safetensors.ts";
+
+export const MODEL_FOLDER = "model";
+const FORMAT = 1;
+const NAME = /^snapshot-(\d+)\.safetensors$/;
+
+export interface Snapshot {
+  version: number;
+  spec: RunSpec;
+  /** How many steps the run had, and the latest policy that it kept. */
+  steps: number;
+  storedPolicy: number | null;
+  /** It was trained at full length, on as much of the run as fits. */
+  complete: boolean;
+  /** Updates and witness calls since the first snapshot that it descends from. */
+  updates: number;
+  witnessCalls: number;
+  design: Design;
+  weights: Float32Array;
+  calibration: Calibration;
+  rules: Rules;
+  cases: Cases;
+}
+
+/** The policy that the labels describe best, or null for an agent from outside the run. */
+export function policyOf({ cases: { policies } }: Snapshot): number | null {
+  return policies?.reduce((a, b) => Math.max(a, b)) ?? null;
+}
+
+/** The version of the run's latest snapshot, or zero if it has none. */
+export async function latestVersion(folder: string): Promise<number> {
+  return Math.max(0, ...(await versionsIn(folder)));
+}
+
+export async function readSnapshot(folder: string): Promise<Snapshot | undefined> {
+  const version = await latestVersion(folder);
+  if (version === 0) return undefined;
+  const path = pathOf(folder, version);
+  try {
+    const { format, ...snapshot } = fromSafetensors(await readFile(path)) as Snapshot & { format: number };
+    if (format !== FORMAT) throw new Error(`it has format ${format}, and this release reads ${FORMAT}`);
+    return snapshot;
+  } catch (error) {
+    // The trainer has just replaced it.
+    if (codeOf(error) === "ENOENT" && (await latestVersion(folder)) > version) return readSnapshot(folder);
+    const why = error instanceof Error ? error.message : String(error);
+    throw new ElsewiseError("not_ready", `cannot read ${path} (${why}); "elsewise train" makes a new one`);
+  }
+}
+
+/** Replaces the earlier snapshots. */
+export async function writeSnapshot(folder: string, snapshot: Snapshot): Promise<void> {
+  await mkdir(join(folder, MODEL_FOLDER), { recursive: true });
+  await writeAtomically(pathOf(folder, snapshot.version), toSafetensors({ format: FORMAT, ...snapshot }));
+  const earlier = (await versionsIn(folder)).filter((version) => version < snapshot.version);
+  await Promise.all(earlier.map((version) => rm(pathOf(folder, version), { force: true })));
+}
+
+function pathOf(folder: string, version: number): string {
+  return join(folder, MODEL_FOLDER, `snapshot-${String(version).padStart(6, "0")}.safetensors`);
+}
+
+async function versionsIn(folder: string): Promise<number[]> {
+  const names = await readdir(join(folder, MODEL_FOLDER)).catch((error) => {
+    if (["ENOENT", "ENOTDIR"].includes(codeOf(error) ?? "")) return [];
+    throw error;
+  });
+  return names.flatMap((name) => NAME.exec(name)?.[1] ?? []).map(Number);
+}

@@ -1,0 +1,155 @@
+// Trains a run's model and publishes snapshots: once for a finished run, or round after round for a live one.
+
+import { appendFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
+import type { SessionOptions } from "@elsewise/engine";
+import { storedWitness, type Witness } from "../library/witness.ts";
+import { RunReader } from "../run/reader.ts";
+import { DivergenceError } from "./fit.ts";
+import type { Objective } from "./loss.ts";
+import { type RoundOptions, trainRound } from "./round.ts";
+import { latestVersion, MODEL_FOLDER, readSnapshot, type Snapshot, writeSnapshot } from "./snapshot.ts";
+
+export interface TrainingOptions extends SessionOptions {
+  seed?: number;
+  /** About how many bytes the trainer and a search may use between them. */
+  memoryBudget?: number;
+  signal?: AbortSignal;
+  onProgress?(progress: TrainingProgress): void;
+}
+
+export interface FinishedOptions extends TrainingOptions {
+  /** Relabels the run. Defaults to the latest policy that the run keeps; `null` uses the recorded outputs alone. */
+  witness?: Witness | null;
+  objective?: Objective;
+  /** The share of a full training's updates. */
+  effort?: number;
+}
+
+export interface LiveOptions extends TrainingOptions {
+  /** A producer that answers for its policy, for runs that keep none. */
+  witness?: () => Witness | undefined;
+}
+
+const DEFAULT_BUDGET = 2 ** 30;
+/** The library is held several times over: while it is built, in the file's bytes, and by searches with their indexes. */
+const LIBRARY_SHARE = 0.25;
+/** A live round is short and takes a part of the library, so that the model keeps up with the agent. */
+const LIVE = { effort: 0.15, frames: 2 ** 16, share: 0.25 };
+const FEWEST_STEPS = 512;
+/** After this long without a new step, the run counts as finished for now, and gets a full round. */
+const QUIET_MS = 5000;
+const POLL_MS = 200;
+/** The trainer rests for longer after each live round, up to this many times as long as the round took. */
+const LONGEST_REST = 4;
+
+/** Fits a model from scratch, without storing it. The same run and seed give the same model. */
+export async function fitRun(
+  folder: string,
+  options: FinishedOptions = {},
+): Promise<Awaited<ReturnType<typeof trainRound>>> {
+  const reader = await RunReader.open(folder);
+  if (reader.count === 0) throw new ElsewiseError("not_ready", `${folder} has no steps yet`);
+  const stored = options.witness === undefined ? await latestWitness(reader) : undefined;
+  const round = {
+    ...options,
+    ...sizeOf(options, true),
+    effort: options.effort ?? 1,
+    witness: options.witness ?? stored,
+  };
+  const version = (await latestVersion(folder)) + 1;
+  return trainRound(reader, { ...round, version, seed: options.seed ?? 0 }).finally(() => stored?.close?.());
+}
+
+/** Fits a finished run, and stores the model in it. */
+export async function trainRun(folder: string, options: FinishedOptions = {}): Promise<TrainingProgress> {
+  return publish(folder, await fitRun(folder, options), options);
+}
+
+/** Keeps the model of a growing run up to date, from its latest snapshot, until the signal aborts. */
+export async function followRun(folder: string, options: LiveOptions = {}): Promise<void> {
+  const { signal } = options;
+  const reader = await RunReader.open(folder);
+  let previous = await readSnapshot(folder).catch(() => undefined);
+  let [seen, grewAt, rounds] = [reader.count, previous ? -Infinity : performance.now(), 0];
+  try {
+    for (;;) {
+      if ((await reader.refresh()) > seen) [seen, grewAt] = [reader.count, performance.now()];
+      const quiet = performance.now() - grewAt > QUIET_MS;
+      const learned = previous?.steps === seen && previous.storedPolicy === ((await reader.policies()).at(-1) ?? null);
+      const due = quiet ? seen > 0 && !(learned && previous?.complete) : !learned && seen >= FEWEST_STEPS;
+      const started = performance.now();
+      if (due) previous = await liveRound(reader, previous, quiet, options);
+      const rest = due ? (performance.now() - started) * Math.min(LONGEST_REST, rounds++ / 4) : 0;
+      await sleep(Math.max(POLL_MS, rest), undefined, { signal });
+    }
+  } catch (error) {
+    if (!signal?.aborted) throw error;
+  }
+}
+
+async function liveRound(
+  reader: RunReader,
+  previous: Snapshot | undefined,
+  full: boolean,
+  options: LiveOptions,
+): Promise<Snapshot> {
+  const witness = await latestWitness(reader);
+  const round = {
+    ...options,
+    ...sizeOf(options, full),
+    version: (await latestVersion(reader.folder)) + 1,
+    seed: options.seed ?? 0,
+    witness,
+    busyWitness: options.witness?.(),
+  };
+  try {
+    const result = await trainRound(reader, { ...round, previous }).catch((error) => {
+      if (!(error instanceof DivergenceError) || !previous) throw error;
+      console.error(`warning: ${error.message}, and training starts afresh`);
+      return trainRound(reader, round);
+    });
+    await publish(reader.folder, result, options);
+    return result.snapshot;
+  } finally {
+    await witness?.close?.();
+  }
+}
+
+/** A policy that cannot be used must not stop the model from learning what was recorded. */
+async function latestWitness(reader: RunReader): Promise<Witness | undefined> {
+  const { folder, layout } = reader;
+  const version = (await reader.policies()).at(-1);
+  if (version === undefined) return undefined;
+  try {
+    const witness = await storedWitness(folder, layout, version);
+    await witness.ask((await reader.step(0)).observations, 1);
+    return witness;
+  } catch (error) {
+    console.error(`warning: policy ${version} of ${folder} is not used: ${(error as Error).message}`);
+    return undefined;
+  }
+}
+
+function sizeOf(
+  { memoryBudget = DEFAULT_BUDGET }: TrainingOptions,
+  full: boolean,
+): Pick<RoundOptions, "effort" | "frames" | "bytes"> {
+  const bytes = LIBRARY_SHARE * memoryBudget;
+  return full
+    ? { effort: 1, frames: Infinity, bytes }
+    : { effort: LIVE.effort, frames: LIVE.frames, bytes: LIVE.share * bytes };
+}
+
+async function publish(
+  folder: string,
+  { snapshot, progress }: { snapshot: Snapshot; progress: TrainingProgress },
+  { onProgress }: TrainingOptions,
+): Promise<TrainingProgress> {
+  await writeSnapshot(folder, snapshot);
+  await appendFile(join(folder, MODEL_FOLDER, "history.jsonl"), `${JSON.stringify(progress)}\n`);
+  onProgress?.(progress);
+  return progress;
+}
