@@ -17,3 +17,4 @@ export { messageLength } from "./protocol/outline.ts";
 export { Rows, type Step, type StepOutputs } from "./recorder/rows.ts";
 export * from "./study.ts";
 export * from "./views.ts";
+export * from "./scenes.ts";

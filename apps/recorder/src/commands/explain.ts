@@ -1,0 +1,113 @@
+// `elsewise explain`: counterfactuals for one step, or for a file of queries.
+
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type Answer, ElsewiseError, METHODS, type Query, sceneFor } from "@elsewise/client";
+import type { Explainer } from "@elsewise/core/search";
+import { type Command, Option } from "commander";
+import { number, positive, whole } from "../options.ts";
+import { queryOf, type QueryOptions, settingsOf } from "../query-options.ts";
+import { scenes } from "../scenes.ts";
+import { progressBar } from "../terminal/progress.ts";
+
+interface Options extends QueryOptions {
+  queries?: string;
+  agent?: string;
+  terms?: string;
+  json?: boolean;
+}
+
+/** How many queries are under way, or wait for their turn to be printed. */
+const WINDOW = 1024;
+
+export function register(program: Command): void {
+  const each = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+  const ONE = ["step", "outcome", "up", "down", "past", "change", "to", "steady"];
+  program
+    .command("explain")
+    .description("find what would have to be different for the agent to think otherwise")
+    .argument("<run>", "the run's folder")
+    .optionsGroup("One question:")
+    .option("--step <n>", "the step to ask about, from 0", whole)
+    .option("--outcome <name>", "value, confidence, riskiness, action or one of your own")
+    .addOption(
+      new Option("--up [by]", "raise the outcome, by this much of its own units").argParser(positive).conflicts("down"),
+    )
+    .option("--down [by]", "lower it", positive)
+    .option("--past <level>", "go up or down past this level", number)
+    .option("--change", "any other class of a categorical outcome")
+    .option("--to <class>", "this class, by id or label")
+    .option("--steady <outcome>", "hold another outcome steady (repeatable)", each)
+    .optionsGroup("Many questions:")
+    .addOption(new Option("--queries <file>", "one JSON query a line; prints one JSON answer a line").conflicts(ONE))
+    .optionsGroup("Constraints:")
+    .option("--freeze <name>", "keep a feature or layer as it is (repeatable)", each)
+    .option("--range <name=low:high>", "keep a feature within bounds; either may be left out (repeatable)", each)
+    .option("--only-up <name>", "let a feature only rise (repeatable)", each)
+    .option("--only-down <name>", "let a feature only fall (repeatable)", each)
+    .option("--max-changes <n>", "change at most this many elements", whole)
+    .optionsGroup("Search:")
+    .option("--agent <file>", "an ONNX agent that checks each answer (default: the policy that the run keeps)")
+    .option("--policy <version>", "ask an earlier policy that the run keeps", whole)
+    .addOption(new Option("--method <name>", "how to search (default: auto)").choices(METHODS))
+    .option("--raw", "the method as published: judged by its heads alone, with no last stage")
+    .option("--count <n>", "look for this many answers that change different things", whole)
+    .option("--seed <n>", "the same seed gives the same answers", whole)
+    .option("--terms <module>", "a module whose `terms` export adds objective terms")
+    .optionsGroup("Output:")
+    .addOption(
+      new Option("--style <style>", "the form of the sentence").choices(["counterfactual", "causal", "adaptive"]),
+    )
+    .option("--json", "print one question's answer as JSON")
+    .action(explain);
+}
+
+async function explain(run: string, options: Options): Promise<void> {
+  const { queries: file, agent } = options;
+  const settings = settingsOf(options);
+  const given =
+    file === undefined ? [queryOf(options)] : await (await import("@elsewise/core/queries")).readQueries(file);
+  const queries = given.map((query) => ({ ...settings, ...query }));
+
+  const [{ Explainer }, { agentFor }] = await Promise.all([import("@elsewise/core/search"), import("../agent.ts")]);
+  const witness = agent === undefined ? undefined : await agentFor(run, agent);
+  const terms =
+    options.terms === undefined ? undefined : (await import(pathToFileURL(resolve(options.terms)).href)).terms;
+  const explainer = await Explainer.open(run, { scenes, terms, witness: () => witness });
+  if (file !== undefined) return answerAll(explainer, queries, file);
+
+  const answer = await explainer.explain(queries[0]);
+  if (options.json) return console.log(JSON.stringify(answer));
+  const { renderAnswer } = await import("../terminal/answer.ts");
+  const { layout, outcomes, spec } = explainer;
+  console.log(
+    renderAnswer(answer, {
+      layout,
+      outcomes,
+      scene: sceneFor(spec, scenes),
+      original: await explainer.frameOf(queries[0]),
+    }),
+  );
+}
+
+/** A query that makes no sense gets its line too, so that answers keep their order and none is lost. */
+async function answerAll(explainer: Explainer, queries: Query[], file: string): Promise<void> {
+  const bar = progressBar("explaining");
+  const errors: string[] = [];
+  const ask = (query: Query): Promise<Answer | Error> => explainer.explain(query).catch((error: Error) => error);
+  const pending = queries.slice(0, WINDOW).map(ask);
+  for (let i = 0; i < queries.length; i++) {
+    const result = await pending[i % WINDOW];
+    if (i + WINDOW < queries.length) pending[i % WINDOW] = ask(queries[i + WINDOW]);
+    if (result instanceof Error && !(result instanceof ElsewiseError)) throw result;
+    if (result instanceof Error) errors.push(`query ${i + 1} of ${file}: ${result.message}`);
+    const line = result instanceof Error ? { found: false, reason: result.message, error: true } : result;
+    if (!process.stdout.write(`${JSON.stringify(line)}\n`)) await once(process.stdout, "drain");
+    if (!process.stdout.isTTY) bar.update((i + 1) / queries.length);
+  }
+  bar.clear();
+  if (errors.length === 0) return;
+  console.error(`error: ${errors[0]}${errors.length > 1 ? ` (and ${errors.length - 1} more)` : ""}`);
+  process.exitCode = 1;
+}

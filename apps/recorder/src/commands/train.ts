@@ -1,0 +1,67 @@
+// `elsewise train`: fits the model to a finished run.
+
+import type { TrainingProgress } from "@elsewise/client";
+import type { Command } from "commander";
+import { positive, whole } from "../options.ts";
+import { progressBar } from "../terminal/progress.ts";
+
+interface Options {
+  agent?: string;
+  seed: number;
+  effort: number;
+  threads: number;
+  memory: number;
+  json?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command("train")
+    .description("fit the model to a finished run")
+    .argument("<run>", "the run's folder")
+    .option(
+      "--agent <file>",
+      "an ONNX agent that labels the steps and checks edits of them (default: the run's latest policy)",
+    )
+    .option("--seed <n>", "the same seed gives the same model", whole, 0)
+    .option("--effort <times>", "train this many times as long as usual", positive, 1)
+    .option("--threads <n>", "processor threads", (text) => whole(String(positive(text))), 1)
+    .option("--memory <megabytes>", "about how much memory to use; a larger run is sampled", positive, 1024)
+    .option("--json", "print the report as JSON")
+    .action(train);
+}
+
+async function train(run: string, { agent, memory, json, ...options }: Options): Promise<void> {
+  const [{ trainRun }, { agentFor }] = await Promise.all([import("@elsewise/core/model"), import("../agent.ts")]);
+  const witness = agent === undefined ? undefined : await agentFor(run, agent);
+  const bar = progressBar("training");
+  const onProgress = ({ updates, planned, loss }: TrainingProgress): void =>
+    bar.update(updates / planned, `loss ${loss.toPrecision(2)}`);
+  const report = await trainRun(run, { ...options, witness, memoryBudget: memory * 2 ** 20, onProgress }).finally(
+    bar.clear,
+  );
+  if (report.skipped > 0) console.error(`warning: ${report.skipped} steps hold NaN or infinity, and were left out`);
+  console.log(json ? JSON.stringify(report) : describe(report));
+}
+
+function describe({ frames, updates, witness_calls: calls, snapshot }: TrainingProgress): string {
+  if (!snapshot) return "";
+  const { model_version: version, outcomes, held_out: heldOut } = snapshot;
+  const rows = outcomes.flatMap(({ name, categorical }) => {
+    const error = heldOut.errors[name];
+    if (error === undefined) return [];
+    return [
+      [
+        name,
+        categorical ? `${(100 * error).toFixed(1)}% wrong` : `${error.toPrecision(2)} squared error, scaled to [-1, 1]`,
+      ],
+    ];
+  });
+  rows.push(["reconstruction", `${heldOut.reconstruction.toPrecision(2)} odiff a frame`]);
+  const width = Math.max(...rows.map(([name]) => name.length));
+  return [
+    `Model ${version} learned from ${frames} steps in ${updates} updates${calls > 0 ? `, with ${calls} witness calls` : ""}.`,
+    `On ${heldOut.frames} held-out steps:`,
+    ...rows.map(([name, figure]) => `  ${name.padEnd(width)}  ${figure}`),
+  ].join("\n");
+}

@@ -1,0 +1,94 @@
+// An answer for a person at a terminal: the sentence, what changed, and the outcomes before and after.
+
+import { stripVTControlCharacters, styleText } from "node:util";
+import type { Answer, Change, Counterfactual, Evidence, OutcomeInfo, OutcomeValues } from "@elsewise/client";
+import { flatten, type Frame, type Layout, type Scene } from "@elsewise/gym";
+import { formatNumber } from "@elsewise/gym/picture";
+
+export interface AnswerView {
+  layout: Layout;
+  /** The frame that was asked about. */
+  original: Frame;
+  scene?: Scene;
+  /** Gives the names of classes. */
+  outcomes?: readonly OutcomeInfo[];
+}
+
+const VOUCHERS: Record<Evidence, string> = {
+  agent: "confirmed by the agent",
+  recorded: "a recorded frame",
+  model: "the model's prediction, not checked by the agent",
+};
+const MOST_CHANGES = 20;
+
+export function renderAnswer(answer: Answer, view: AnswerView): string {
+  if (!answer.found) return plain(answer.text);
+  const source = [
+    answer.step !== undefined && `step ${answer.step}`,
+    answer.method,
+    answer.policy_version !== null && `policy ${answer.policy_version}`,
+  ];
+  const all = [answer, ...(answer.alternatives ?? [])];
+  return all.map((one) => renderOne(one, answer.before, source.filter(Boolean).join(" · "), view)).join("\n\n");
+}
+
+function renderOne(counterfactual: Counterfactual, before: OutcomeValues, source: string, view: AnswerView): string {
+  const { text, changes, after, evidence, measures, observation } = counterfactual;
+  const { layout, original, scene, outcomes = [] } = view;
+  const shown = (name: string, value: number): string =>
+    outcomes.find((outcome) => outcome.name === name)?.labels?.[value] ?? formatNumber(value);
+  const rows = [
+    ["changed", "actual", "counterfactual"],
+    ...changes.slice(0, MOST_CHANGES).map(changeRow),
+    ...(changes.length > MOST_CHANGES ? [[`and ${changes.length - MOST_CHANGES} more`, "", ""]] : []),
+    ["outcome", "", ""],
+    ...Object.keys(after).map((name) => [
+      name,
+      name in before ? shown(name, before[name]) : "",
+      shown(name, after[name]),
+    ]),
+  ].map((row) => row.map(plain));
+  const widths = rows[0].map((_, i) => Math.max(...rows.map((row) => row[i].length)));
+  const headings = [0, rows.length - Object.keys(after).length - 1];
+  const table = rows.map((row, r) => {
+    const line = row
+      .map((cell, i) => (i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i])))
+      .join("   ")
+      .trimEnd();
+    return headings.includes(r) ? styled("dim", line) : line;
+  });
+  const boards = scene?.text
+    ? [...sideBySide(scene.text(layout, original), scene.text(layout, flatten(layout, observation))), ""]
+    : [];
+  const footer = styled("dim", `${VOUCHERS[evidence]} · distance ${formatNumber(measures.odiff)} · ${source}`);
+  return [
+    styled("bold", plain(text)),
+    ...["", ...boards, ...table, "", footer].map((line) => line && `  ${line}`),
+  ].join("\n");
+}
+
+function changeRow(change: Change): string[] {
+  if (change.kind === "feature") return [change.name, formatNumber(change.from), formatNumber(change.to)];
+  const place = (cell?: [number, number]): string => (cell ? `row ${cell[0]}, column ${cell[1]}` : "absent");
+  if (change.kind !== "alter") return [change.name, place(change.from), place(change.to)];
+  const where = `at ${place(change.from ?? change.to)}`;
+  if (change.values && !change.becomes)
+    return [`${change.layer ?? change.name} ${where}`, ...change.values.map((value) => formatNumber(value))];
+  return [where, change.name, change.becomes ?? "altered"];
+}
+
+function sideBySide(left: string[], right: string[]): string[] {
+  const width = Math.max("actual".length, ...left.map((line) => [...stripVTControlCharacters(line)].length));
+  const pair = (a: string, b: string): string =>
+    `${a}${" ".repeat(width - [...stripVTControlCharacters(a)].length + 4)}${b}`;
+  return [styled("dim", pair("actual", "counterfactual")), ...left.map((line, i) => pair(line, right[i] ?? ""))];
+}
+
+/** Names come from users, and must not steer the terminal. */
+function plain(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}
+
+function styled(style: "bold" | "dim", text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}

@@ -1,0 +1,109 @@
+// One snapshot, opened for searching.
+
+import { type OutcomeInfo, type OutcomeValues, type RunSpec, withSceneNames } from "@elsewise/client";
+import type { SessionOptions } from "@elsewise/engine";
+import { type Frame, type Layout, layoutOf, type Scene } from "@elsewise/gym";
+import { editorsOf } from "../edits/rules.ts";
+import { infoOf, readLabel, withActionLabels } from "../library/labels.ts";
+import { Library } from "../library/library.ts";
+import { odiff } from "../library/odiff.ts";
+import { featuresOf } from "../library/profile.ts";
+import type { Witness } from "../library/witness.ts";
+import { Model } from "../model/inference.ts";
+import { policyOf, type Snapshot } from "../model/snapshot.ts";
+import { Latent } from "./latent.ts";
+import type { Knowledge } from "./problem.ts";
+import { type Term, TERMS } from "./terms.ts";
+import { Witnesses } from "./witnesses.ts";
+
+export interface EditionOptions extends SessionOptions {
+  /** An agent from outside the run, or a producer that answers for its own policy. */
+  witness?: () => Witness | undefined;
+  /** Further terms of the objective, which a query turns on by giving them a weight. */
+  terms?: Record<string, Term>;
+  /** The first that matches the run lends its names and words. */
+  scenes?: readonly Scene[];
+}
+
+export class Edition {
+  readonly snapshot: Snapshot;
+  readonly spec: RunSpec;
+  readonly layout: Layout;
+  readonly outcomes: OutcomeInfo[];
+  readonly policy: number | null;
+  readonly knowledge: Knowledge;
+  readonly witnesses: Witnesses;
+  readonly termNames: string[];
+  /** Each element's mean and deviation. */
+  readonly typical: { middle: Frame; spread: Frame };
+  private readonly model: Model;
+  private readonly busy = new Set<Promise<unknown>>();
+
+  constructor(folder: string, snapshot: Snapshot, options: EditionOptions) {
+    const { design, weights, rules, calibration, cases } = snapshot;
+    const terms = { ...TERMS, ...options.terms };
+    this.snapshot = snapshot;
+    this.spec = withSceneNames(snapshot.spec, options.scenes ?? []);
+    this.layout = layoutOf(this.spec.observation_space);
+    const library = new Library(layoutOf(snapshot.spec.observation_space), {
+      ...cases,
+      schema: withActionLabels(cases.schema, this.spec),
+    });
+    this.outcomes = library.schema.outcomes.map(infoOf);
+    this.policy = policyOf(snapshot);
+    this.termNames = Object.keys(terms);
+    this.model = new Model(library.layout, design, weights, options);
+    this.witnesses = new Witnesses(folder, library, this.policy, options.witness);
+    const latent = new Latent(this.model, this.layout, library.frame(0), terms);
+    this.knowledge = {
+      library,
+      latent,
+      editors: editorsOf(library, rules),
+      calibration,
+      scales: design.scales,
+      reach: rules.vector?.reach ?? Infinity,
+    };
+
+    this.typical = { middle: library.frame(0), spread: library.frame(0) };
+    library.layout.leaves.forEach((leaf, i) =>
+      featuresOf(library.layout, leaf).forEach((feature, j) => {
+        this.typical.middle[leaf.offset + j] = cases.profile[i][feature].mean;
+        this.typical.spread[leaf.offset + j] = cases.profile[i][feature].deviation;
+      }),
+    );
+  }
+
+  /** A row of labels by outcome, without those that it lacks. */
+  valuesOf(labels: Float64Array): OutcomeValues {
+    const values = this.knowledge.library.schema.outcomes.map((label): [string, number] => [
+      label.name,
+      readLabel(label, labels),
+    ]);
+    return Object.fromEntries(values.filter(([, value]) => !Number.isNaN(value)));
+  }
+
+  async embed(frames: Frame[]): Promise<Float32Array[]> {
+    const { latent: width } = this.snapshot.design;
+    const { z } = await this.knowledge.latent.encode({ count: frames.length, frameAt: (i) => frames[i] });
+    return frames.map((_, i) => z.subarray(i * width, (i + 1) * width));
+  }
+
+  /** anomaly(z) = odiff(dec z, dec enc dec z) */
+  async anomaly(z: Float32Array): Promise<number> {
+    const { latent, library } = this.knowledge;
+    const once = await latent.decode([z]);
+    const [twice] = await latent.decode(await this.embed(once));
+    return odiff(library.metric, once[0], twice);
+  }
+
+  /** Keeps the edition open until the work is done. */
+  hold<T>(work: Promise<T>): Promise<T> {
+    this.busy.add(work);
+    return work.finally(() => this.busy.delete(work));
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.busy);
+    await Promise.all([this.model.dispose(), this.witnesses.close()]);
+  }
+}
