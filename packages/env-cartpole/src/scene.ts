@@ -7,7 +7,7 @@ import { ACTION, FEATURES } from "./words.ts";
 const [CART, POLE, MOTION, LIMIT] = ["#4c7ee0", "#e3963e", "#1fa88a", "#e0565b"];
 
 // The picture is in metres along the track. The pole is drawn longer than it is, so that a small lean shows.
-const [WIDTH, HEIGHT, TRACK, PIVOT, POLE_LENGTH] = [6, 3, 2.62, 2.22, 1.75];
+const [WIDTH, HEIGHT, TRACK, PIVOT, POLE_LENGTH] = [6.4, 3.1, 2.62, 2.22, 1.75];
 
 type Point = [number, number];
 
@@ -37,7 +37,7 @@ function within(limit: number, value: number): number {
 }
 
 function draw([position, velocity, lean, spin]: Frame): Picture {
-  const [x, angle] = [WIDTH / 2 + within(2.6, position), within(Math.PI / 2, lean)];
+  const [x, angle] = [WIDTH / 2 + within(2.5, position), within(Math.PI / 2, lean)];
   const along = (turn: number, length: number): Point => [x + length * Math.sin(turn), PIVOT - length * Math.cos(turn)];
   const line = (stroke: string, width: number, ...points: Point[]): Shape => ({ type: "line", points, width, stroke });
   const disc = (fill: string, radius: number, [x, y]: Point): Shape => ({ type: "circle", x, y, radius, fill });
@@ -47,8 +47,7 @@ function draw([position, velocity, lean, spin]: Frame): Picture {
     line(stroke, 0.03, [x, y - above], [x, y + 0.1]);
 
   // Arrows grow ever more slowly, so that gentle and violent motion both read.
-  const [slide, swing] = [0.8 * Math.tanh(velocity || 0), 0.4 * Math.tanh(spin || 0)];
-  const side = x + 0.46 * Math.sign(slide);
+  const [slide, swing] = [0.6 * Math.tanh(velocity || 0), 0.4 * Math.tanh(spin || 0)];
   const arc = Array.from({ length: 7 }, (_, i) => along(angle + (swing * i) / 6, POLE_LENGTH + 0.2));
   const shapes: Shape[] = [
     line("faint", 0.04, mark(-2.85), mark(2.85)),
@@ -60,7 +59,7 @@ function draw([position, velocity, lean, spin]: Frame): Picture {
     line(POLE, 0.09, along(0, 0), along(angle, POLE_LENGTH)),
     disc("ink", 0.055, along(0, 0)),
   ];
-  if (Math.abs(slide) > 0.04) shapes.push(arrow([side, side + slide].map((at) => [at, PIVOT + 0.14])));
+  if (Math.abs(slide) > 0.04) shapes.push(arrow([x, x + slide].map((at) => [at, TRACK + 0.28])));
   if (Math.abs(swing) > 0.02) shapes.push(arrow(arc));
   const legend = [
     { label: "velocity", colour: MOTION },
