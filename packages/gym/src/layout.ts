@@ -115,7 +115,10 @@ function qualifyRepeatedNames(leaves: Leaf[]): void {
   for (const { name } of leaves.flatMap((leaf) => leaf.features)) uses.set(name, (uses.get(name) ?? 0) + 1);
   for (const leaf of leaves) {
     leaf.features.forEach((feature, i) => {
-      if (uses.get(feature.name) !== 1) feature.name = `${leaf.name && leaf.name + "."}${feature.name}[${i}]`;
+      if (uses.get(feature.name) === 1) return;
+      feature.name = `${leaf.name && leaf.name + "."}${feature.name}[${i}]`;
+      while (uses.has(feature.name)) feature.name += "'";
+      uses.set(feature.name, 0);
     });
   }
 }

@@ -41,7 +41,7 @@ export function summariseChoices(
       highest = Math.max(highest, scores[i]);
       lowest = Math.min(lowest, scores[i]);
     }
-    if (!Number.isFinite(highest - lowest)) continue;
+    if (!Number.isFinite(highest - lowest) || (kind === "probs" && (lowest < 0 || highest === 0))) continue;
 
     // With unnormalised weights w and their sum Z: H = ln Z − Σ w·ln w / Z.
     let [total, weightedLog] = [0, 0];
