@@ -22,7 +22,11 @@ export function fromPlayer([down, right]: Cell): string {
 
 /** Rows and columns count from 0 at the top left, as they do in the observation. */
 export function onGrid(grid: Grid, [row, column]: Cell): string {
-  if (!isFine(grid)) return `at row ${row}, column ${column}`;
+  return isFine(grid) ? region(grid, [row, column]) : `at row ${row}, column ${column}`;
+}
+
+/** One of nine: "at the top left". */
+export function region(grid: Grid, [row, column]: Cell): string {
   return REGIONS[Math.floor((3 * row) / grid.height)][Math.floor((3 * column) / grid.width)];
 }
 

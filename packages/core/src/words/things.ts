@@ -138,7 +138,8 @@ function ofCategories(leaf: GridLeaf, layers: number[]): Population {
       const player = words?.playerId ?? (layers.length === 1 || !words?.adjective ? idOf(PLAYER) : NaN);
       return { layer, labels, of, player, empty: idOf(EMPTY) || 0, adjective: words?.adjective === true };
     })
-    .sort((a, b) => Number(b.adjective) - Number(a.adjective));
+    // A first layer tends to give the noun, and later ones to narrow it down: "green ball".
+    .sort((a, b) => Number(b.adjective) - Number(a.adjective) || (a.adjective ? 0 : b.layer - a.layer));
   const hasNoun = parts.some(({ adjective }) => !adjective);
   const players = parts.filter(({ player }) => !Number.isNaN(player));
   return {
@@ -152,8 +153,8 @@ function ofCategories(leaf: GridLeaf, layers: number[]): Population {
         if (id === empty) continue;
         filled ||= !adjective || !hasNoun;
         named ||= !adjective && id in labels;
-        if (id in labels) known += ` ${spaced(labels[id])}`;
-        else unknown += ` of ${of} ${id}`;
+        if (!(id in labels)) unknown += ` of ${of} ${id}`;
+        else if (!known.endsWith(` ${spaced(labels[id])}`)) known += ` ${spaced(labels[id])}`;
       }
       return filled ? `${known}${named ? "" : " object"}${unknown}`.slice(1) : undefined;
     },

@@ -104,7 +104,10 @@ export function verdict(
     const [old, fresh] = [name(was), would === undefined && typeof to === "string" ? `"${to}"` : name(would)];
     const choice = old === fresh ? old : causal ? `${old} rather than ${fresh}` : `${fresh} rather than ${old}`;
     const still = old === fresh && !causal ? "still " : "";
-    if (!isAction(outcome)) return `${still}had ${choice} as its ${spaced(outcome)}`;
+    if (!isAction(outcome)) {
+      const [held, other] = causal ? [old, fresh] : [fresh, old];
+      return `${still}had ${held} as its ${spaced(outcome)}${old === fresh ? "" : ` rather than ${other}`}`;
+    }
     return `${still}${causal ? "chose" : "chosen"} ${choice}${outcome === "action" ? "" : ` for ${outcome}`}`;
   }
   const verbs = verbsFor(outcome);

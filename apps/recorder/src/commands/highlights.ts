@@ -1,0 +1,54 @@
+// `elsewise highlights`: the moments of a run that are most worth a look.
+
+import { type Command, InvalidArgumentError } from "commander";
+import { number, whole } from "../options.ts";
+import { tableText } from "../terminal/table.ts";
+
+interface Options {
+  outcome?: string;
+  count: number;
+  gamma?: number;
+  json?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command("highlights")
+    .description("list the moments most worth a look, for each outcome")
+    .argument("<run>", "the run's folder")
+    .option("--outcome <name>", "only this outcome")
+    .option("--count <n>", "how many at each extreme", whole, 3)
+    .option("--gamma <discount>", "the agent's discount, for incongruity (default: the run's, else 0.99)", discount)
+    .option("--json", "print one JSON line for each")
+    .action(list);
+}
+
+function discount(text: string): number {
+  if (number(text) < 0 || number(text) > 1) throw new InvalidArgumentError("It must be from 0 to 1.");
+  return number(text);
+}
+
+async function list(run: string, { outcome: wanted, count, gamma, json }: Options): Promise<void> {
+  const [{ RunReader }, { seriesOf }, { highlightsOf }, { ElsewiseError }] = await Promise.all([
+    import("@elsewise/core/run"),
+    import("@elsewise/core/words"),
+    import("@elsewise/interestingness"),
+    import("@elsewise/client"),
+  ]);
+  const { steps, episodes, outcomes } = await seriesOf(await RunReader.open(run), gamma);
+  const numeric = outcomes.filter(({ categorical }) => !categorical);
+  const folded = (name: string): string => name.toLowerCase().replace(/[_-]/g, " ");
+  const chosen = numeric.filter(({ name }) => wanted === undefined || folded(name) === folded(wanted));
+  if (chosen.length === 0) {
+    const has = numeric.length > 0 ? `; it has ${numeric.map(({ name }) => name).join(", ")}` : "";
+    throw new ElsewiseError("bad_input", `the run has no numeric outcome${wanted ? ` "${wanted}"` : ""}${has}`);
+  }
+  const moments = chosen.flatMap(({ name, values }) =>
+    highlightsOf(values, episodes, count).map((moment) => ({ outcome: name, ...moment, step: steps[moment.step] })),
+  );
+  if (json) return moments.forEach((moment) => console.log(JSON.stringify(moment)));
+  const rows = moments.map(({ outcome, side, step, episode, value, outlier }) => {
+    return [outcome, side, String(step), String(episode), value.toPrecision(4), outlier ? "yes" : "no"];
+  });
+  console.log(tableText([["outcome", "side", "step", "episode", "value", "outlier"], ...rows]));
+}
