@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { box, columnsOf, createRandom, discrete, layoutOf, multiBinary } from "@elsewise/gym";
 import { afterAll, describe, expect, test } from "vitest";
-import { importRun } from "../../src/import/index.ts";
+import { importRun } from "@elsewise/core/import";
 import { RunReader, RunWriter } from "../../src/run/index.ts";
 import { WhyNot } from "../../src/words/index.ts";
 import { phrasesIn, topicOf } from "../../src/words/why-not/captions.ts";
@@ -54,7 +54,8 @@ describe("from predicates", async () => {
   });
 
   test("it makes up no reason when nothing is missing", async () => {
-    const { frame } = hunts.find(({ frame }) => frame[frame.indexOf(1) + 1] === 0 && frame.indexOf(1) % 18 === 7);
+    // The player is on cell 40, with prey just to its left.
+    const frame = new Uint8Array(162).with(2 * 40, 1).with(2 * 39 + 1, 1);
     const answer = await whyNot.explain({ observation: frame, taken: "right" });
     expect(answer).toMatchObject({ phrase: null, text: expect.stringContaining("although") });
   });
@@ -107,9 +108,8 @@ if (!existsSync(RECORDING)) console.warn(`skipping phrase error on Canniballs: $
 
 test.skipIf(!existsSync(RECORDING))("on Canniballs the checkers seldom deny what is there", async () => {
   const folder = join(root, "canniballs");
-  await importRun(RECORDING, folder);
+  await importRun([RECORDING], folder);
   const [{ accuracy, checkers }] = await (await WhyNot.open(await RunReader.open(folder))).measure();
-  console.log(accuracy, checkers);
   const [exact, classifier, critic, baseline] = checkers;
   expect(exact.phrase_error).toBe(0);
   for (const learned of [classifier, critic]) {

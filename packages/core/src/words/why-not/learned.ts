@@ -84,7 +84,7 @@ export async function learnChecker(
     return { scene, ids: [...real, ...swapped] };
   };
 
-  const parameters = parametersOf(kindIds.size + 1, wordIds.size + 1);
+  const parameters = parametersOf(network, kindIds.size + 1, wordIds.size + 1);
   const start = initialWeights(parameters, random.normal);
   const learner = await createLearner(parameters, start, lossOf.bind(null, network), specsOf(FRAMES, 2 * PAIRS));
   for (let done = 0; lessons.length > 0 && done < UPDATES; done += UPDATES_A_CALL) {

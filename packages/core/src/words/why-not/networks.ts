@@ -7,7 +7,7 @@ export type Network = "classifier" | "critic";
 
 const WIDTH = 32;
 
-export function parametersOf(kinds: number, words: number): Parameters {
+export function parametersOf(network: Network, kinds: number, words: number): Parameters {
   return {
     kinds: { shape: [kinds, WIDTH], deviation: 0.7 },
     ...denseParameters("traits", TRAITS, WIDTH),
@@ -15,7 +15,7 @@ export function parametersOf(kinds: number, words: number): Parameters {
     words: { shape: [words, WIDTH], deviation: 0.5 },
     ...denseParameters("hidden", WIDTH, WIDTH, 1.4),
     ...denseParameters("phrase", WIDTH, WIDTH),
-    ...denseParameters("joint", WIDTH, WIDTH, 1.4),
+    ...(network === "critic" && denseParameters("joint", WIDTH, WIDTH, 1.4)),
     ...denseParameters("score", WIDTH, 1),
   };
 }
