@@ -5,3 +5,4 @@ export { type CheckerName, CHECKERS } from "./why-not/checkers.ts";
 export type { WhyNotMeasures } from "./why-not/measures.ts";
 export * from "./why-not/why-not.ts";
 export * from "./series.ts";
+export { survey, type Surveyed, type SurveyOptions } from "./survey.ts";

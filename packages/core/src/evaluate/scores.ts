@@ -1,0 +1,51 @@
+// One variant's answers to the protocol, summed up.
+
+import type { Answer } from "@elsewise/client";
+
+export interface Trial {
+  answer: Answer;
+  /** Whether the agent bears a found answer out. Undefined when there is no agent to ask. */
+  confirmed?: boolean;
+  /** Whether a found answer breaks a rule of its environment. Undefined when the rules are not known. */
+  impossible?: boolean;
+}
+
+/** Means are over the answers that were found, and `null` when there are none or the run cannot tell. */
+export interface Scores {
+  /** The share of queries with an answer that the method itself holds valid. */
+  valid: number;
+  /** The share of queries with an answer that the agent bears out. */
+  agent: number | null;
+  odiff: number | null;
+  anomaly: number | null;
+  changed: number | null;
+  /** How many answers break the environment's rules. */
+  impossible: number | null;
+  witness_calls: number;
+  /** [odiff, share of queries with such an answer at most that far], by the method's own verdict and the agent's. */
+  reach: { valid: [number, number][]; agent: [number, number][] | null };
+}
+
+const POINTS = 40;
+
+export function scoresOf(trials: readonly Trial[], known: { agent: boolean; rules: boolean }): Scores {
+  const found = trials.flatMap(({ answer, ...verdicts }) => (answer.found ? [{ ...answer.measures, ...verdicts }] : []));
+  const confirmed = found.filter((one) => one.confirmed);
+  const mean = (key: "odiff" | "anomaly" | "changed"): number | null =>
+    found.length > 0 ? found.reduce((sum, one) => sum + one[key], 0) / found.length : null;
+  const reach = (answers: typeof found): [number, number][] => {
+    const distances = Float64Array.from(answers, ({ odiff }) => odiff).sort();
+    const ranks = Array.from({ length: POINTS }, (_, i) => Math.ceil(((i + 1) * distances.length) / POINTS));
+    return [...new Set(ranks)].flatMap((rank) => (rank > 0 ? [[distances[rank - 1], rank / trials.length]] : []));
+  };
+  return {
+    valid: found.length / trials.length,
+    agent: known.agent ? confirmed.length / trials.length : null,
+    odiff: mean("odiff"),
+    anomaly: mean("anomaly"),
+    changed: mean("changed"),
+    impossible: known.rules ? found.filter((one) => one.impossible).length : null,
+    witness_calls: trials.reduce((sum, { answer }) => sum + answer.witness_calls, 0) / trials.length,
+    reach: { valid: reach(found), agent: known.agent ? reach(confirmed) : null },
+  };
+}
