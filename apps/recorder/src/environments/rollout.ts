@@ -1,0 +1,53 @@
+// Records the rollouts of one frozen agent into a new run.
+
+import { readFile } from "node:fs/promises";
+import { type Game, play, type Player } from "@elsewise/agents";
+import { ElsewiseError } from "@elsewise/client";
+import { onnxWitness } from "@elsewise/core/model";
+import { layoutOf } from "@elsewise/gym";
+import { progressBar } from "../terminal/progress.ts";
+import { type Environment, withCopies } from "./environment.ts";
+import { checkUnused, FolderRecorder } from "./folder.ts";
+import { describeScore, interruption, specOf, trainWithBar } from "./session.ts";
+
+export interface RecordOptions {
+  out: string;
+  agent?: string;
+  steps: number;
+  seed: number;
+  /** Whether the run keeps the agent. */
+  policy: boolean;
+}
+
+export async function recordEnvironment(environment: Environment, options: RecordOptions): Promise<void> {
+  const { out, steps, seed } = options;
+  await checkUnused(out);
+  const { signal } = interruption();
+  const trained =
+    options.agent === undefined && (await trainWithBar(environment, progressBar("training"), { seed, signal }));
+  if (signal.aborted) throw new ElsewiseError("cancelled", "stopped before anything was recorded");
+
+  const bar = progressBar("recording");
+  // One copy, so that each episode's steps follow each other in the run.
+  const score = await withCopies(environment, 1, async ([env]) => {
+    const player = trained || (await readAgent(options.agent ?? "", env));
+    const recorder = new FolderRecorder(out, specOf(env));
+    return play(env, options.policy ? player : { ...player, toOnnx: undefined }, {
+      steps,
+      seed,
+      recorder,
+      signal,
+      onProgress: (now) => void (now.steps % 16 === 0 && bar.update(now.steps / steps, describeScore(now))),
+    }).finally(() => (bar.clear(), recorder.close()));
+  });
+  console.log(`Recorded ${describeScore(score)}, in ${out}`);
+  if (signal.aborted) process.exitCode = 130;
+}
+
+async function readAgent(path: string, env: Game): Promise<Player> {
+  const onnx = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+    throw new ElsewiseError("bad_input", `cannot read the agent ${path} (${error.code})`);
+  });
+  const { ask } = await onnxWitness(onnx, layoutOf(env.observationSpace), null);
+  return { version: 0, ask, toOnnx: () => onnx };
+}

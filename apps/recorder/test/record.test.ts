@@ -1,0 +1,99 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { onnxWitness } from "@elsewise/core/model";
+import { joinSteps, RunReader } from "@elsewise/core/run";
+import { CartPole } from "@elsewise/env-cartpole";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+
+const BIN = fileURLToPath(new URL("../bin/elsewise.js", import.meta.url));
+let cwd;
+
+function record(...args) {
+  let child;
+  const done = new Promise((resolve) => {
+    child = execFile("node", [BIN, "record", ...args], { cwd }, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+  return Object.assign(done, { child });
+}
+
+async function read(name) {
+  const run = await RunReader.open(join(cwd, name));
+  const batches = [];
+  for await (const batch of run.read()) batches.push(batch);
+  const steps = joinSteps(batches);
+  return { run, steps, meanReturn: steps.rewards.reduce((sum, reward) => sum + reward) / new Set(steps.episodes).size };
+}
+
+beforeAll(async () => {
+  cwd = await mkdtemp(join(tmpdir(), "elsewise-record-"));
+  expect(await record("cartpole", "--out", "trained", "--steps", "5000", "--seed", "3")).toMatchObject({ code: 0 });
+  const { run } = await read("trained");
+  await writeFile(join(cwd, "agent.onnx"), await run.readPolicy((await run.policies())[0]));
+});
+afterAll(() => rm(cwd, { recursive: true }));
+
+test("trains PPO until it solves CartPole, and stores the policy that gave the outputs", async () => {
+  const { run, steps, meanReturn } = await read("trained");
+  expect([run.spec.env_id, steps.count]).toEqual(["CartPole-v1", 5000]);
+  expect(meanReturn).toBeGreaterThanOrEqual(475);
+  expect(await run.policies()).toEqual([...new Set(steps.policies)]);
+  const witness = await onnxWitness(await run.readPolicy(steps.policies[0]), run.layout);
+  const { value } = await witness.ask(steps.observations, steps.count);
+  expect(Math.max(...value.map((x, i) => Math.abs(x - steps.outputs.value[i])))).toBeLessThan(1e-3);
+});
+
+test("stores each action beside the observation that it was taken in", async () => {
+  const { steps } = await read("trained");
+  const env = new CartPole();
+  let step = env.reset({ seed: 3 });
+  const replayed = [...steps.actions].flatMap((action) => {
+    const { observation } = step;
+    step = env.step(action);
+    if (step.terminated || step.truncated) step = env.reset();
+    return [...observation];
+  });
+  expect([...steps.observations[0]]).toEqual(replayed);
+  expect(steps.finals.rows).toHaveLength(steps.times.filter((time) => time === 0).length);
+});
+
+test("plays an ONNX agent to the same steps, and can leave it out of the run", async () => {
+  await record("--out", "played", "cartpole", "--agent", "agent.onnx", "--steps", "5000", "--seed", "3", "--no-policy");
+  const [played, trained] = [await read("played"), await read("trained")];
+  expect(played.steps.actions).toEqual(trained.steps.actions);
+  expect(await played.run.policies()).toEqual([]);
+});
+
+test("trains DQN to clear most boards of Canniballs, where random play earns −1", async () => {
+  expect(await record("canniballs", "--form", "native", "--out", "dqn", "--steps", "5000")).toMatchObject({ code: 0 });
+  const { run, steps, meanReturn } = await read("dqn");
+  expect([run.spec.observation_space.shape, Object.keys(steps.outputs)]).toEqual([[12, 12, 3], ["q"]]);
+  expect(meanReturn).toBeGreaterThan(30);
+});
+
+test("keeps what it has at Ctrl-C", async () => {
+  const running = record("cartpole", "--out", "stopped", "--agent", "agent.onnx", "--steps", "1e9");
+  await vi.waitUntil(() => existsSync(join(cwd, "stopped", "run.json")), { timeout: 120_000 });
+  running.child.kill("SIGINT");
+  const { code, stdout } = await running;
+  expect(code).toBe(130);
+  expect(stdout).toContain(`Recorded ${(await read("stopped")).steps.count.toLocaleString("en")} steps`);
+});
+
+test.each([
+  ["pong --out new", /pong.*cartpole, canniballs/],
+  ["cartpole --out trained", /trained is not empty/],
+  ["cartpole --out new --steps 0", /'0' is invalid/],
+  ["cartpole --out new --agent absent.onnx", /absent.onnx/],
+  ["canniballs --out new --agent agent.onnx", /12, 12, 4/],
+  ["canniballs --out new --variant Tiny", /"Tiny"/],
+])("record %s fails in one line and writes nothing", async (args, message) => {
+  const { code, stderr } = await record(...args.split(" "));
+  expect([code, stderr.trim().split("\n").length, existsSync(join(cwd, "new"))]).toEqual([1, 1, false]);
+  expect(stderr).toMatch(message);
+});
