@@ -6,10 +6,11 @@ import type { Steps } from "@elsewise/client";
 import type { Layout } from "@elsewise/gym";
 import type { Field } from "./arrow.ts";
 import { packSteps } from "./blocks.ts";
-import { removeUnfinished, writeAtomically } from "./files.ts";
+import { removeUnfinished } from "./files.ts";
 import { enter, type Ledger, ledgerFromText, ledgerToText, type Origin } from "./ledger.ts";
-import { merge, planMerge, type SizedSegment } from "./merge.ts";
-import { encodeSegment, listSegments, pathOf, readLedger, readSegment, STEPS, writeSchema } from "./segments.ts";
+import { merge, planMerge } from "./merge.ts";
+import { listSegments, pathOf, readLedger, readSegment, type SizedSegment, STEPS } from "./segments.ts";
+import { writeSchema, writeSegment } from "./segments.ts";
 
 /** Where a batch went: the number of its first step, and the run's number for the episode of each row. */
 export interface Receipt {
@@ -89,13 +90,8 @@ export class Appender {
     if (batches.length === 0) await writeSchema(this.#folder, fields, note);
     else {
       const blocks = await packSteps(batches, this.#layout, this.count);
-      const [segment, bytes] = encodeSegment(this.count, fields, { blocks, note });
-      await writeAtomically(pathOf(this.#folder, segment), bytes).catch(async (error) => {
-        // If only the folder's sync failed, the file is there, and its steps would be numbered twice.
-        await rm(pathOf(this.#folder, segment), { force: true });
-        throw error;
-      });
-      this.#segments.push({ ...segment, bytes: bytes.length });
+      const segment = await writeSegment(this.#folder, this.count, fields, { blocks, note });
+      this.#segments.push(segment);
     }
     this.#note = note;
     this.#merging ??= this.#mergeAll(false).finally(() => (this.#merging = undefined));

@@ -37,7 +37,8 @@ const NOTHING = new Uint8Array(0);
 const LZ4 = arrow.CompressionType.LZ4_FRAME;
 const NOTE = "elsewise";
 
-export function encodeBlocks(fields: Field[], blocks: Block[], note: string): Uint8Array {
+/** The file in pieces, many of them views of the columns: joining them would cost as much as writing them. */
+export function encodeBlocks(fields: Field[], blocks: Block[], note: string): Uint8Array[] {
   // Flechette wants the plain bytes, but takes only their length. A stand-in tells the codec which frame is next.
   const packed = blocks
     .flatMap((block) => fields.map(({ name }) => block.columns.get(name)?.values))
@@ -61,8 +62,12 @@ export function encodeBlocks(fields: Field[], blocks: Block[], note: string): Ui
   });
   let next = 0;
   const encode = (bytes: Uint8Array): Uint8Array => (bytes.buffer === standIn.buffer ? packed[next++].frame : bytes);
-  const options = { format: "file", codec: packed.length > 0 ? LZ4 : null } as const;
-  return withCodec({ encode }, () => arrow.tableToIPC(new arrow.Table(schema, columns), options) as Uint8Array);
+  const pieces: Uint8Array[] = [];
+  const write = (bytes: Uint8Array): void => void (bytes.length > 0 && pieces.push(bytes));
+  const sink = { write, pad: (length: number) => write(new Uint8Array(length)), finish: () => null };
+  const options = { format: "file", sink, codec: packed.length > 0 ? LZ4 : null } as const;
+  withCodec({ encode }, () => arrow.tableToIPC(new arrow.Table(schema, columns), options));
+  return pieces;
 }
 
 export function decodeBlocks(bytes: Uint8Array): { blocks: Block[]; note: string } {

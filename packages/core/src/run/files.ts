@@ -8,12 +8,17 @@ import { ElsewiseError } from "@elsewise/client";
 const UNFINISHED = /^\..*\.tmp$/;
 
 /** Writes under a hidden name, which pyarrow.dataset ignores, then syncs, renames, and syncs the folder. */
-export async function writeAtomically(path: string, bytes: Uint8Array | string): Promise<void> {
+export async function writeAtomically(path: string, bytes: Uint8Array | Uint8Array[] | string): Promise<void> {
   const temporary = temporaryName(path);
   try {
     const file = await open(temporary, "wx");
     try {
-      await file.writeFile(bytes);
+      if (!Array.isArray(bytes)) await file.writeFile(bytes);
+      else {
+        // A disk that fills up gives a short write, and names the cause only at the next.
+        const { bytesWritten } = await file.writev(bytes);
+        if (bytesWritten < lengthOf(bytes)) await file.writeFile(Buffer.concat(bytes).subarray(bytesWritten));
+      }
       await file.datasync();
     } finally {
       await file.close();
@@ -24,6 +29,10 @@ export async function writeAtomically(path: string, bytes: Uint8Array | string):
     await rm(temporary, { force: true });
     throw explainWriteError(error, path);
   }
+}
+
+export function lengthOf(pieces: Uint8Array[]): number {
+  return pieces.reduce((sum, { length }) => sum + length, 0);
 }
 
 export function temporaryName(path: string): string {

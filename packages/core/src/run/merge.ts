@@ -1,20 +1,13 @@
 // Joins small segments. The joined file is on disk before its parts are deleted, and readers prefer the file that
 // covers more, so a crash at any point neither loses nor repeats a step.
 
-import { rm } from "node:fs/promises";
+import { unlink } from "node:fs/promises";
 import type { Steps } from "@elsewise/client";
 import type { Layout } from "@elsewise/gym";
 import type { Block } from "./arrow.ts";
 import { BLOCK_BYTES, packSteps, unpackBlock } from "./blocks.ts";
-import { writeAtomically } from "./files.ts";
 import { ledgerFromText } from "./ledger.ts";
-import { encodeSegment, pathOf, readSegment, type Segment } from "./segments.ts";
-
-export interface SizedSegment extends Segment {
-  bytes: number;
-  /** It will not be merged again. */
-  settled?: boolean;
-}
+import { pathOf, readSegment, type SizedSegment, writeSegment } from "./segments.ts";
 
 /** A segment is read whole, so it should not be much larger than this. */
 const SEGMENT_BYTES = 4 << 20;
@@ -71,8 +64,8 @@ export async function merge(run: string, layout: Layout, parts: SizedSegment[]):
     }
   }
   await repack();
-  const [segment, bytes] = encodeSegment(parts[0].from, ledgerFromText(note).fields, { blocks, note });
-  await writeAtomically(pathOf(run, segment), bytes);
-  for (const part of parts) await rm(pathOf(run, part), { force: true });
-  return { ...segment, bytes: bytes.length };
+  const whole = await writeSegment(run, parts[0].from, ledgerFromText(note).fields, { blocks, note });
+  // A part that stays behind does no harm, and the next writer deletes it.
+  for (const part of parts) await unlink(pathOf(run, part)).catch(() => undefined);
+  return whole;
 }

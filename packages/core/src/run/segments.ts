@@ -1,12 +1,12 @@
 // The files in RUN/steps. A name tells which steps its file holds and the checksum of its bytes, so one listing
 // indexes the run, and a damaged file cannot shift the steps after it.
 
-import { readFile } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { ElsewiseError } from "@elsewise/client";
 import { type Block, decodeBlocks, encodeBlocks, type Field } from "./arrow.ts";
-import { namesIn, writeAtomically } from "./files.ts";
+import { lengthOf, namesIn, writeAtomically } from "./files.ts";
 import { emptyLedger, type Ledger, ledgerFromText } from "./ledger.ts";
 
 /** Holds steps `from` up to, but not including, `to`. */
@@ -14,6 +14,12 @@ export interface Segment {
   name: string;
   from: number;
   to: number;
+}
+
+export interface SizedSegment extends Segment {
+  bytes: number;
+  /** It will not be merged again. */
+  settled?: boolean;
 }
 
 export interface Contents {
@@ -46,17 +52,29 @@ export function pathOf(run: string, { name }: { name: string }): string {
   return join(run, STEPS, name);
 }
 
-export function encodeSegment(from: number, fields: Field[], { blocks, note }: Contents): [Segment, Uint8Array] {
+export async function writeSegment(
+  run: string,
+  from: number,
+  fields: Field[],
+  contents: Contents,
+): Promise<SizedSegment> {
+  const { blocks, note } = contents;
   const used = fields.filter(({ name }) => blocks.some(({ columns }) => columns.has(name)));
-  const bytes = encodeBlocks(used, blocks, note);
+  const pieces = encodeBlocks(used, blocks, note);
   const to = blocks.reduce((sum, { count }) => sum + count, from);
   const range = [from, to].map((step) => String(step).padStart(10, "0")).join("-");
-  return [{ name: `${range}-${checksum(bytes)}.arrow`, from, to }, bytes];
+  const segment = { name: `${range}-${checksum(pieces)}.arrow`, from, to, bytes: lengthOf(pieces) };
+  await writeAtomically(pathOf(run, segment), pieces).catch(async (error) => {
+    // If only the folder's sync failed, the file is there, and its steps would be numbered twice.
+    await rm(pathOf(run, segment), { force: true });
+    throw error;
+  });
+  return segment;
 }
 
 export async function readSegment(run: string, segment: Segment): Promise<Contents> {
   const bytes = await readFile(pathOf(run, segment));
-  if (!segment.name.endsWith(`${checksum(bytes)}.arrow`)) {
+  if (!segment.name.endsWith(`${checksum([bytes])}.arrow`)) {
     throw lost(`${pathOf(run, segment)} is damaged`, segment.from, segment.to);
   }
   return decodeBlocks(bytes);
@@ -85,6 +103,9 @@ export async function readLedger(run: string, segments: Segment[]): Promise<Ledg
   return ledger;
 }
 
-function checksum(bytes: Uint8Array): string {
-  return crc32(bytes).toString(16).padStart(8, "0");
+function checksum(pieces: Uint8Array[]): string {
+  return pieces
+    .reduce((sum, bytes) => crc32(bytes, sum), 0)
+    .toString(16)
+    .padStart(8, "0");
 }
