@@ -2,6 +2,7 @@
 
 import { type Command, Option } from "commander";
 import { whole } from "../options.ts";
+import { scenes } from "../scenes.ts";
 
 const CHECKERS = ["exact", "classifier", "critic", "random"] as const;
 
@@ -30,13 +31,13 @@ export function register(program: Command): void {
     .option("--seed <n>", "seeds the sample and the learned checkers (default: 0)", whole)
     .option("--json", "print the answer as JSON")
     .action(async (run: string, { json, seed, ...query }: Options) => {
-      const [{ RunReader }, { WhyNot }, { namedSpec }] = await Promise.all([
+      const [{ RunReader }, { WhyNot }, { withSceneNames }] = await Promise.all([
         import("@elsewise/core/run"),
         import("@elsewise/core/words"),
-        import("../named.ts"),
+        import("@elsewise/client"),
       ]);
       const reader = await RunReader.open(run);
-      const whyNot = await WhyNot.open(reader, { spec: namedSpec(reader.spec), seed });
+      const whyNot = await WhyNot.open(reader, { spec: withSceneNames(reader.spec, scenes), seed });
       const answer = await whyNot.explain(query).finally(() => whyNot.close());
       console.log(json ? JSON.stringify(answer) : answer.text.replace(/\p{Cc}/gu, " "));
     });
