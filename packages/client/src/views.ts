@@ -9,16 +9,16 @@ import { type StudyInfo, studyDesignSchema, studyIdSchema } from "./study.ts";
 import type { OutcomeInfo, TrainingProgress } from "./training.ts";
 
 const whole = z.int().min(0);
-const cell = z.tuple([z.number(), z.number()]).optional();
+const place = z.union([z.number(), z.nan(), z.tuple([z.number(), z.number()])]).nullish();
 const values = z.record(z.string(), z.number().or(z.nan()).nullable());
 
 /** The parts of an answer that its picture shows. */
-const picturedSchema = z.looseObject({
+const picturedSchema = z.object({
   step: whole.optional(),
   text: z.string().max(10_000),
   observation: z.unknown().optional(),
   evidence: z.enum(["agent", "recorded", "model"]).optional(),
-  changes: z.array(z.looseObject({ kind: z.string(), from: cell.or(z.number()), to: cell.or(z.number()) })).optional(),
+  changes: z.array(z.object({ kind: z.string(), part: z.string().optional(), from: place, to: place })).optional(),
   before: values,
   after: values.optional(),
 });
@@ -35,6 +35,9 @@ export const viewSchemas = {
     limit: z.int().min(1).max(1000).default(100),
   }),
   moments: z.strictObject({ step: whole }),
+  observation: z.strictObject({ step: whole }),
+  why_not: z.strictObject({ step: whole, factor: whole.optional(), action: z.number().optional() }),
+  drivers: z.strictObject({}),
   /** Among the `last` steps. Defaults to the first outcome. */
   highlights: z.strictObject({
     outcome: z.string().optional(),
@@ -55,6 +58,9 @@ export interface ViewReplies {
   timeline: Timeline;
   episodes: { total: number; episodes: Episode[] };
   moments: Moments;
+  observation: Columns;
+  why_not: { text: string };
+  drivers: (Shares & { outcome: string; policies: (Shares & { policy_version: number })[] })[];
   highlights: Highlights;
   picture: { svg: string };
   training: TrainingProgress[];
@@ -136,6 +142,12 @@ export interface Highlights {
   outcome?: string;
   moments: { step: number; episode: number; value: number; side: "high" | "low"; outlier: boolean }[];
   observations: Columns;
+}
+
+/** How the credit for that many counterfactuals is shared among what they changed. */
+export interface Shares {
+  answers: number;
+  drivers: { name: string; share: number; sign: number }[];
 }
 
 /** The case library on the two main axes of the latent space. Points are `x, y, x, y, …`. */

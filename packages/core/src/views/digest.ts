@@ -1,7 +1,14 @@
 // What the views know of a whole run. It reads each step once, and keeps nothing that grows with their number
 // but a row for each episode.
 
-import type { RecordedOutcome, RunSpec, RunSummary, Steps } from "@elsewise/client";
+import {
+  type RecordedOutcome,
+  type RunSpec,
+  type RunSummary,
+  sceneFor,
+  type Steps,
+  withSceneNames,
+} from "@elsewise/client";
 import { actionShapeOf, type Layout, layoutOf, type Scene } from "@elsewise/gym";
 import { type Outcome, outcomesOf, qBounds } from "@elsewise/interestingness";
 import { RunReader } from "../run/index.ts";
@@ -36,14 +43,9 @@ export class Digest {
   }
 
   private constructor(reader: RunReader, scenes: readonly Scene[]) {
-    const { env_id = "", observation_space, action_space } = reader.spec;
     this.reader = reader;
-    this.scene = scenes.find((scene) => scene.matches(env_id, observation_space));
-    this.spec = {
-      ...reader.spec,
-      observation_space: this.scene?.nameObservations(observation_space) ?? observation_space,
-      action_space: action_space && (this.scene?.nameActions(action_space) ?? action_space),
-    };
+    this.scene = sceneFor(reader.spec, scenes);
+    this.spec = withSceneNames(reader.spec, scenes);
     this.layout = layoutOf(this.spec.observation_space);
     this.ranges = new FeatureRanges(reader);
   }

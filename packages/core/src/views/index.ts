@@ -10,11 +10,13 @@ import {
 } from "@elsewise/client";
 import type { Scene } from "@elsewise/gym";
 import type * as z from "zod";
+import { survey } from "../words/index.ts";
 import { Digest } from "./digest.ts";
-import type { Explainer } from "./explainer.ts";
+import type { Explainer } from "../search/index.ts";
 import { mapOf } from "./map.ts";
 import { highlightsIn, momentsAt } from "./moments.ts";
 import { pictureOf } from "./picture.ts";
+import { Reasons } from "./reasons.ts";
 import { buildStudy } from "./study/build.ts";
 import { StudyFolder } from "./study/folder.ts";
 import { csvOf, infoOf } from "./study/results.ts";
@@ -32,6 +34,9 @@ type Handlers = { [N in ViewName]: (params: CheckedViewParams<N>, signal?: Abort
 export class Views {
   readonly #folder: string;
   readonly #options: ViewOptions;
+  readonly #reasons = new Reasons();
+  /** By library, since each snapshot has its own. */
+  readonly #surveys = new WeakMap<object, ViewReplies["drivers"]>();
   #opening?: Promise<Digest>;
 
   readonly #handlers: Handlers = {
@@ -42,8 +47,11 @@ export class Views {
       return { total: episodes.count, episodes: episodes.page(sort, descending, offset, limit) };
     },
     moments: async ({ step }) => momentsAt(await this.#digest(), step),
+    observation: async ({ step }) => (await (await this.#digest()).reader.step(step)).observations,
     highlights: async (params) => highlightsIn(await this.#digest(), params),
     picture: async (params) => ({ svg: await pictureOf(await this.#digest(), params) }),
+    why_not: async (params) => this.#reasons.explain(await this.#digest(), params),
+    drivers: (_, signal) => this.#drivers(signal),
     training: () => historyOf(this.#folder),
     map: async ({ query }, signal) => mapOf(await this.#options.explainer(), query, signal),
     studies: async () => Promise.all((await StudyFolder.list(this.#folder)).map(infoOf)),
@@ -69,6 +77,19 @@ export class Views {
     }
     const schema = viewSchemas[name as N] as z.ZodType as z.ZodType<CheckedViewParams<N>>;
     return this.#handlers[name as N](parse(schema, params ?? {}, `the view "${name}"`), signal);
+  }
+
+  close(): Promise<void> {
+    return this.#reasons.close();
+  }
+
+  async #drivers(signal?: AbortSignal): Promise<ViewReplies["drivers"]> {
+    const [explainer, { reader }] = await Promise.all([this.#options.explainer(), this.#digest()]);
+    const { library } = explainer;
+    const drivers =
+      this.#surveys.get(library) ?? (await survey(explainer, { policies: await reader.policies(), signal }));
+    this.#surveys.set(library, drivers);
+    return drivers;
   }
 
   /** As far as the run has been read. Only `summary` looks for new steps, so that scrubbing never waits for them. */

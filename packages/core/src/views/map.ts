@@ -2,7 +2,7 @@
 
 import type { LatentMap, Query } from "@elsewise/client";
 import { createRandom } from "@elsewise/gym";
-import type { Explainer } from "./explainer.ts";
+import type { Explainer } from "../search/index.ts";
 
 /** At most this many frames, and this many of their elements. */
 const SAMPLE = { frames: 4000, elements: 2 ** 24 };
@@ -23,9 +23,10 @@ export async function mapOf(explainer: Explainer, query: Query | undefined, sign
   atlases.set(library, atlas);
   atlas.catch(() => atlases.delete(library));
   const { map, project } = await atlas;
-  if (!query) return map;
-  const { answer, path } = await explainer.trace(query, { signal });
-  return { ...map, answer, path: project(path) };
+  const traced = query && (await explainer.trace(query, { signal }));
+  // Latents of two snapshots do not belong on one map.
+  if (explainer.library !== library) return mapOf(explainer, query, signal);
+  return traced ? { ...map, answer: traced.answer, path: project(traced.path) } : map;
 }
 
 async function atlasOf(explainer: Explainer): Promise<Atlas> {

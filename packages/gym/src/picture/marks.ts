@@ -13,8 +13,10 @@ export interface Move {
 }
 
 /** The moves among an answer's changes. */
-export function movesIn(changes: readonly { kind: string }[]): Move[] {
-  return changes.filter((change): change is typeof change & Move => change.kind === "move");
+export function movesIn(changes: readonly { kind: string; from?: unknown; to?: unknown }[]): Move[] {
+  return changes.filter(
+    (change): change is typeof change & Move => change.kind === "move" && [change.from, change.to].every(Array.isArray),
+  );
 }
 
 export function outlineChanges(panel: Panel, frame: Frame, against: Frame, moves: Move[] = []): Panel {

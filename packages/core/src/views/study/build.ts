@@ -5,7 +5,7 @@ import { createRandom, flatten, type Frame, type Layout } from "@elsewise/gym";
 import { cardSvg, panelsOf } from "@elsewise/gym/picture";
 import { changesBetween, sentence } from "../../words/index.ts";
 import type { Digest } from "../digest.ts";
-import type { Explainer } from "../explainer.ts";
+import type { Explainer } from "../../search/index.ts";
 import { type Candidate, casesOn, decisionOf } from "./cases.ts";
 import { type Case, newId, StudyFolder } from "./folder.ts";
 import { conditionKey, conditionsOf } from "./script.ts";

@@ -1,0 +1,127 @@
+// The frame of the page: the bar at its top, the state of the connection, and which view lies below.
+
+import type { VNode } from "preact";
+import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import icon from "./icon.svg";
+import { releaseFocus, SHORTCUTS, useKeys } from "./keys.ts";
+import { RunsPage, StateBadge } from "./pages/runs.tsx";
+import { TokenPage } from "./pages/token.tsx";
+import { Icon } from "./parts/icon.tsx";
+import { Notice } from "./parts/notice.tsx";
+import { fragmentOf, linkTo, route, token } from "./route.ts";
+import { RunPage, TABS } from "./run.tsx";
+import { connection, connectWith, runs } from "./server.ts";
+import { theme, toggleTheme } from "./theme.ts";
+
+export function App(): VNode {
+  const [given, { state, problem }, all, { run, view }] = [token.use(), connection.use(), runs.use(), route.use()];
+  const help = useRef<HTMLDialogElement>(null);
+  const [fault, forgetFault] = useErrorBoundary();
+  const info = all?.find(({ name }) => name === run);
+  const tab = TABS.find(({ name }) => name === view) ?? TABS[0];
+  const dark = theme.use() === "dark";
+
+  useLayoutEffect(() => (given ? connectWith(given) : undefined), [given]);
+  useLayoutEffect(() => {
+    document.title = run ? `${run} · ${tab.title} · Elsewise` : "Elsewise";
+    forgetFault();
+  }, [run, tab]);
+  useKeys({
+    ...Object.fromEntries(TABS.map(({ name }, i) => [i + 1, () => info && (location.hash = linkTo(name))])),
+    r: () => (location.hash = "#"),
+    t: toggleTheme,
+    "?": () => help.current?.showModal(),
+  });
+
+  const body = (): VNode => {
+    if (!given || state === "closed") return <TokenPage refusal={given ? problem : undefined} />;
+    if (fault)
+      return (
+        <Notice tone="bad" title="This view could not be drawn">
+          {String(fault)}
+        </Notice>
+      );
+    if (!all) return <Notice busy title="Connecting to the server" />;
+    if (run === undefined) return <RunsPage runs={all} />;
+    if (!info) {
+      return (
+        <Notice title={`There is no run named “${run}” yet`}>
+          It opens here as soon as it starts. <a href="#">See all runs</a>
+        </Notice>
+      );
+    }
+    return <RunPage key={run} info={info} Page={tab.Page} />;
+  };
+
+  return (
+    <div class="app" onClick={releaseFocus}>
+      <header class="bar">
+        <a class="brand" href="#" title="All runs (R)">
+          <img src={icon} alt="" width="20" height="20" />
+          Elsewise
+        </a>
+        {all && info && (
+          <>
+            <select
+              class="run-picker"
+              aria-label="Run"
+              value={run}
+              onChange={({ currentTarget }) => {
+                location.hash = fragmentOf({ run: currentTarget.value, view });
+                currentTarget.blur();
+              }}
+            >
+              {all.map(({ name }) => (
+                <option key={name} value={name}>
+                  {name}
+                </option>
+              ))}
+            </select>
+            <StateBadge info={info} />
+            <nav aria-label="Views">
+              {TABS.map(({ name, title }, i) => (
+                <a
+                  key={title}
+                  href={linkTo(name)}
+                  title={`${title} (${i + 1})`}
+                  aria-current={tab.name === name && "page"}
+                >
+                  {title}
+                </a>
+              ))}
+            </nav>
+          </>
+        )}
+        <span class="spacer" />
+        <button class="quiet" aria-label="Light or dark" title="Light or dark (T)" onClick={toggleTheme}>
+          <Icon name={dark ? "sun" : "moon"} />
+        </button>
+        <button class="quiet" aria-label="Keys" title="Keys (?)" onClick={() => help.current?.showModal()}>
+          <Icon name="keys" />
+        </button>
+      </header>
+      {given && state === "connecting" && problem && (
+        <p class="banner" role="alert">
+          The server does not answer. The page carries on as soon as it is back.
+        </p>
+      )}
+      {info?.problem && info.state !== "unreadable" && (
+        <p class="banner" role="alert">
+          {info.problem}
+        </p>
+      )}
+      <main>{body()}</main>
+      <dialog ref={help} aria-label="Keys" onClick={() => help.current?.close()}>
+        <h2>Keys</h2>
+        <dl class="facts">
+          {SHORTCUTS.map(([keys, effect]) => (
+            <>
+              <dt>{keys.split(" ").map((key) => (key === "…" ? key : <kbd>{key}</kbd>))}</dt>
+              <dd>{effect}</dd>
+            </>
+          ))}
+        </dl>
+      </dialog>
+    </div>
+  );
+}

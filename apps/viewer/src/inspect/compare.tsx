@@ -1,0 +1,77 @@
+// The same question, answered by each method.
+
+import { type MethodName, METHODS } from "@elsewise/client";
+import type { VNode } from "preact";
+import { Loaded, Notice } from "../parts/notice.tsx";
+import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
+import { SceneView } from "../parts/scene.tsx";
+import { amend } from "../route.ts";
+import { Measures, useAnswer, useFrame } from "./explain.tsx";
+import type { ModeProps } from "./inspect.tsx";
+import { QuestionForm, useRegions } from "./question.tsx";
+
+export function Compare(props: ModeProps): VNode {
+  const { run, moment, question, modes } = props;
+  return (
+    <>
+      <section class="stage compare" aria-label="Methods">
+        <article>
+          <h3>Actual</h3>
+          <SceneView run={run} frame={moment.frame} small {...useRegions(props)} />
+          <Outcomes run={run} before={moment.outcomes} />
+        </article>
+        {METHODS.filter((method) => !question.raw || method !== "auto").map((method) => (
+          <MethodCard key={method} {...props} method={method} />
+        ))}
+      </section>
+      <aside>
+        {modes}
+        <QuestionForm {...props} comparing />
+      </aside>
+    </>
+  );
+}
+
+function MethodCard({ run, moment, question, resting, method }: ModeProps & { method: MethodName }): VNode {
+  const asked = { ...question, method, count: undefined };
+  const remote = useAnswer(run, moment.step, resting ? asked : undefined);
+  const found = remote.data?.found ? remote.data : undefined;
+  const frame = useFrame(run, found);
+  const goals = question.goals.map((goal) => goal.outcome);
+  return (
+    <article aria-label={method} class={found && remote.stale ? "stale" : ""}>
+      <h3>
+        <button
+          class="link"
+          title="Open this answer"
+          onClick={() => amend({ mode: "explain", ask: JSON.stringify(asked) })}
+        >
+          {method}
+        </button>
+        {found && <EvidenceBadge evidence={found.evidence} />}
+      </h3>
+      <Loaded remote={remote} doing={resting ? "Searching" : "Waiting for a pause"}>
+        {(answer) =>
+          answer.found && frame ? (
+            <>
+              <SceneView run={run} frame={frame} against={moment.frame} changes={answer.changes} small />
+              <p class="told" title={answer.text}>
+                {answer.text}
+              </p>
+              <Outcomes
+                run={run}
+                before={Object.fromEntries(goals.map((name) => [name, answer.before[name]]))}
+                after={answer.after}
+              />
+              <p class="provenance">
+                <Measures found={answer} />
+              </p>
+            </>
+          ) : (
+            <Notice title="None found">{answer.text}</Notice>
+          )
+        }
+      </Loaded>
+    </article>
+  );
+}

@@ -1,0 +1,162 @@
+// The actual scene beside its counterfactual.
+
+import type { Answer, Counterfactual, Question } from "@elsewise/client";
+import { flatten, type Frame } from "@elsewise/gym";
+import { formatNumber } from "@elsewise/gym/picture";
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { count, Segments } from "../parts/controls.tsx";
+import { Notice, Problem } from "../parts/notice.tsx";
+import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
+import { SceneView } from "../parts/scene.tsx";
+import { type Remote, useRemote } from "../remote.ts";
+import { amend } from "../route.ts";
+import type { Run } from "../run.tsx";
+import { observer } from "../server.ts";
+import { editsBetween } from "./edit.tsx";
+import type { ModeProps } from "./inspect.tsx";
+import { QuestionForm, useRegions } from "./question.tsx";
+import { SaveButtons } from "./save.tsx";
+
+/** The answer for this step. One for the same step and an earlier question stays, stale, until the next arrives. */
+export function useAnswer(run: Run, step: number, question: Question | undefined): Remote<Answer> {
+  const query = question && { ...question, step };
+  const remote = useRemote(query, (signal) => observer.explain(run.name, query ?? { goals: [] }, { signal }), {
+    delayMs: 120,
+  });
+  return { ...remote, data: remote.data?.step === step ? remote.data : undefined };
+}
+
+export function useFrame(run: Run, found: Pick<Counterfactual, "observation"> | undefined): Frame | undefined {
+  return useMemo(() => found && flatten(run.layout, found.observation), [found]);
+}
+
+export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): VNode {
+  const { run, moment, question, active, resting, modes, onAsk } = props;
+  const remote = useAnswer(run, moment.step, active && resting ? question : undefined);
+  const answer = active ? remote.data : undefined;
+  const options = answer?.found ? [answer, ...(answer.alternatives ?? [])] : [];
+  const [picked, pick] = useState<Counterfactual>();
+  const found = options.find((option) => option === picked) ?? options.at(0);
+  const frame = useFrame(run, found);
+  const regions = useRegions(props);
+
+  const absence = (): VNode => {
+    if (run.outcomes.length === 0) {
+      return (
+        <Notice title="Nothing to explain">The run holds no outputs of the agent and no outcomes of your own.</Notice>
+      );
+    }
+    if (!active) {
+      return (
+        <Notice title="What would have to be different?">
+          <p>Pick a moment on the timeline and a goal on the right.</p>
+          <button class="primary" onClick={onAsk}>
+            Explain this moment <kbd>Enter</kbd>
+          </button>
+        </Notice>
+      );
+    }
+    if (!resting) return <Notice title="Pause to explain a moment" />;
+    if (remote.error && (!remote.stale || remote.error.code === "not_ready")) return <Problem error={remote.error} />;
+    if (!answer || answer.found || remote.stale) return <Notice busy title="Searching" />;
+    return <Notice title="No counterfactual found">{answer.reason}</Notice>;
+  };
+
+  return (
+    <>
+      <section
+        class={`stage ${found && remote.stale ? "stale" : ""}`}
+        aria-label="Explanation"
+        aria-busy={active && remote.stale}
+      >
+        <header>
+          <p class={found ? "sentence" : "sentence muted"} aria-live="polite">
+            {found?.text ?? moment.caption}
+          </p>
+          {answer && found && <SaveButtons run={run} answer={{ ...answer, ...found }} />}
+        </header>
+        <div class="sides">
+          <article>
+            <h3>
+              Actual <small>step {count(moment.step)}</small>
+            </h3>
+            <SceneView run={run} frame={moment.frame} against={frame} {...regions} />
+          </article>
+          <article>
+            <h3>
+              Counterfactual
+              {found && <EvidenceBadge evidence={found.evidence} />}
+              <span class="spacer" />
+              {options.length > 1 && (
+                <Segments
+                  label="Answers"
+                  value={found}
+                  options={options.map((one, i) => [one, `${i + 1}`])}
+                  onChange={pick}
+                />
+              )}
+              {frame && (
+                <button class="link" onClick={() => amend({ mode: "edit", edit: editsBetween(moment.frame, frame) })}>
+                  Edit from here
+                </button>
+              )}
+            </h3>
+            {found && frame ? (
+              <SceneView run={run} frame={frame} against={moment.frame} changes={found.changes} />
+            ) : (
+              absence()
+            )}
+          </article>
+        </div>
+        <footer>
+          <Outcomes
+            run={run}
+            before={answer?.before ?? moment.outcomes}
+            after={found?.after}
+            goals={found && question.goals.map((goal) => goal.outcome)}
+          />
+          {answer && found && <Provenance answer={answer} found={found} recordedBy={moment.policy} />}
+        </footer>
+      </section>
+      <aside>
+        {modes}
+        {run.outcomes.length > 0 && <QuestionForm {...props} />}
+      </aside>
+    </>
+  );
+}
+
+function Provenance({
+  answer,
+  found,
+  recordedBy,
+}: {
+  answer: Answer;
+  found: Counterfactual;
+  recordedBy: number;
+}): VNode {
+  const { policy_version: policy } = answer;
+  return (
+    <p class="provenance">
+      <Measures found={found} />
+      <br />
+      {answer.method} · model {answer.model_version}
+      {policy !== null && ` · outcomes of policy ${policy}`}
+      {policy !== null && policy !== recordedBy && ` (policy ${recordedBy} took this step)`}
+    </p>
+  );
+}
+
+export function Measures({ found: { measures } }: { found: Counterfactual }): VNode {
+  return (
+    <>
+      {count(measures.changed)} changed ·{" "}
+      <span title="odiff: each change over its feature's range, summed">distance {formatNumber(measures.odiff)}</span>
+      {" · "}
+      <span title="How far one more round trip through the model moves it">
+        anomaly {formatNumber(measures.anomaly)}
+      </span>
+    </>
+  );
+}

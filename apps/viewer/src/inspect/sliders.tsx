@@ -1,0 +1,75 @@
+// A control for each feature of the vectors in an observation.
+
+import { type Frame, isFloat } from "@elsewise/gym";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { NumberField, Select } from "../parts/controls.tsx";
+import type { Run } from "../run.tsx";
+
+interface SlidersProps {
+  run: Run;
+  original: Frame;
+  frame: Frame;
+  onChange(index: number, value: number): void;
+}
+
+const MOST_SLIDERS = 32;
+
+export function Sliders({ run, original, frame, onChange }: SlidersProps): VNode | null {
+  const [filter, setFilter] = useState("");
+  const all = run.layout.leaves.flatMap((leaf, part) =>
+    (leaf.grid ? [] : leaf.features).map((feature, i) => ({
+      ...feature,
+      index: leaf.offset + i,
+      range: run.ranges[part][i],
+      whole: !isFloat(leaf.dtype),
+    })),
+  );
+  if (all.length === 0) return null;
+  const shown = all.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase())).slice(0, MOST_SLIDERS);
+  return (
+    <fieldset>
+      <legend>Features</legend>
+      {all.length > MOST_SLIDERS && (
+        <input
+          type="search"
+          aria-label="Find a feature"
+          placeholder={`Find one of ${all.length}`}
+          value={filter}
+          onInput={({ currentTarget }) => setFilter(currentTarget.value)}
+        />
+      )}
+      {shown.map(({ name, labels, index, range: [low, high], whole }) => (
+        <div key={index} class={Object.is(frame[index], original[index]) ? "slider" : "slider changed"}>
+          <span title={name}>{name}</span>
+          {labels ? (
+            <Select
+              label={name}
+              value={frame[index]}
+              options={Object.entries(labels).map(([id, label]) => [Number(id), label])}
+              onChange={(value) => onChange(index, value)}
+            />
+          ) : (
+            <>
+              <NumberField
+                label={name}
+                whole={whole}
+                value={frame[index]}
+                onChange={(value) => onChange(index, value ?? original[index])}
+              />
+              <input
+                type="range"
+                aria-label={`Slide ${name}`}
+                min={Math.min(low, original[index])}
+                max={Math.max(high, original[index])}
+                step={whole ? 1 : "any"}
+                value={frame[index]}
+                onInput={({ currentTarget }) => onChange(index, currentTarget.valueAsNumber)}
+              />
+            </>
+          )}
+        </div>
+      ))}
+    </fieldset>
+  );
+}

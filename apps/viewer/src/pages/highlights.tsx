@@ -1,0 +1,88 @@
+// The moments most worth a look, for one outcome at a time.
+
+import type { Highlights } from "@elsewise/client";
+import { frameAt } from "@elsewise/gym";
+import { formatNumber } from "@elsewise/gym/picture";
+import type { VNode } from "preact";
+import { count, named, Segments, Select } from "../parts/controls.tsx";
+import { Loaded, Notice } from "../parts/notice.tsx";
+import { SceneView } from "../parts/scene.tsx";
+import { useView } from "../remote.ts";
+import { amend, linkTo, route } from "../route.ts";
+import type { Run } from "../run.tsx";
+
+const SPANS = [1_000_000, 100_000, 10_000];
+
+export function HighlightsPage({ run }: { run: Run }): VNode {
+  const { of: outcome, scope } = route.use();
+  const last = SPANS.find((span) => String(span) === scope) ?? SPANS[0];
+  const remote = useView(run.name, "highlights", { outcome, last });
+  const spans = SPANS.filter((span, i) => i === 0 || span < run.indexed);
+  return (
+    <Loaded remote={remote} doing="Finding the highlights">
+      {(data) =>
+        data.outcome === undefined ? (
+          <Notice title="No highlights">No numeric outcome varies in this run.</Notice>
+        ) : (
+          <div class="page wide" aria-busy={remote.stale}>
+            <div class="row heading">
+              <h1>Highlights</h1>
+              <Segments
+                label="Outcome"
+                value={outcome ?? data.outcome}
+                options={named(data.outcomes)}
+                onChange={(of) => amend({ of })}
+              />
+              <span class="spacer" />
+              {run.info.state === "live" && <button onClick={remote.reload}>Refresh</button>}
+              <Select
+                label="Among"
+                value={last}
+                options={spans.map((span) => [span, span < run.indexed ? `Last ${count(span)} steps` : "Whole run"])}
+                onChange={(span) => amend({ scope: span })}
+              />
+            </div>
+            <Side run={run} data={data} side="high" />
+            <Side run={run} data={data} side="low" />
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Side({ run, data, side }: { run: Run; data: Highlights; side: "high" | "low" }): VNode | null {
+  const { outcome = "", moments, observations } = data;
+  if (!moments.some((moment) => moment.side === side)) return null;
+  // An outcome that can be a goal opens with the question of what would have brought it back.
+  const goals = [{ outcome, direction: side === "high" ? "down" : "up" }];
+  const question = run.outcome(outcome) && { mode: "explain", ask: JSON.stringify({ goals }) };
+  return (
+    <section>
+      <h2>
+        {side === "high" ? "Highest" : "Lowest"} {outcome}
+      </h2>
+      <div class="gallery">
+        {moments.map(({ step, episode, value, outlier, ...moment }, row) =>
+          moment.side !== side ? null : (
+            <a key={step} class="card" href={linkTo(undefined, { step, ...question })}>
+              <SceneView run={run} frame={frameAt(run.layout, observations, row)} small />
+              <span class="row">
+                <b>{formatNumber(value)}</b>
+                {outlier && (
+                  <span class="badge model" title="Far beyond the quartiles">
+                    outlier
+                  </span>
+                )}
+                <span class="spacer" />
+                <small>
+                  episode {count(episode)} · step {count(step)}
+                </small>
+              </span>
+            </a>
+          ),
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,103 @@
+// An observation on the page.
+
+import type { Change, Region } from "@elsewise/client";
+import type { Frame } from "@elsewise/gym";
+import { ACCENT, columnsFor, movesIn, type Panel, panelsOf, svgOf } from "@elsewise/gym/picture";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Run } from "../run.tsx";
+
+export interface Touch {
+  cells: NonNullable<Panel["cells"]>;
+  row: number;
+  column: number;
+  phase: "down" | "move" | "up";
+}
+
+interface SceneProps {
+  run: Run;
+  frame: Frame;
+  /** What differs from this frame is marked. */
+  against?: Frame;
+  /** Set for the altered side of a pair. */
+  changes?: Change[];
+  /** Regions to shade. */
+  frozen?: Region[];
+  /** Leaves out what a small picture has no room for. */
+  small?: boolean;
+  onTouch?(touch: Touch): void;
+}
+
+export function SceneView({ run, frame, against, changes, frozen, small, onTouch }: SceneProps): VNode {
+  const { layout, scene, ranges } = run;
+  const drawn = useMemo(() => {
+    const panels = panelsOf(layout, frame, { scene, ranges, against, ghost: !!changes, moves: movesIn(changes ?? []) });
+    return (small && scene ? panels.slice(0, 1) : panels).map((panel) => ({ panel, svg: svgOf(shade(panel, frozen)) }));
+  }, [layout, ranges, frame, against, changes, JSON.stringify(frozen)]);
+  const panels = drawn.map(({ panel }) => panel);
+  const legend = small ? [] : panels.flatMap((panel) => panel.legend ?? []);
+
+  const touch =
+    ({ cells }: Panel, phase: Touch["phase"]) =>
+    (event: PointerEvent) => {
+      const holder = event.currentTarget as HTMLElement;
+      const toCells = holder.querySelector("svg")?.getScreenCTM()?.inverse();
+      const grid = cells?.leaf.grid;
+      if (!onTouch || !cells || !grid || !toCells) return;
+      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toCells);
+      const inside = x >= 0 && y >= 0 && x < grid.width && y < grid.height;
+      if (phase === "down" && inside && event.button === 0) holder.setPointerCapture(event.pointerId);
+      if (!holder.hasPointerCapture(event.pointerId)) return;
+      const within = (at: number, length: number): number => Math.max(0, Math.min(length - 1, Math.floor(at)));
+      onTouch({ cells, row: within(y, grid.height), column: within(x, grid.width), phase });
+    };
+
+  const figure = ({ panel, svg }: (typeof drawn)[number]): VNode => (
+    <figure class={panel.bars ? "bars" : panel.cells ? "picture grid" : "picture"}>
+      {panel.title && !small && <figcaption title={panel.title}>{panel.title}</figcaption>}
+      <div
+        class={onTouch && panel.cells ? "art touchable" : "art"}
+        onPointerDown={touch(panel, "down")}
+        onPointerMove={touch(panel, "move")}
+        onPointerUp={touch(panel, "up")}
+        // svgOf escapes every value that it writes.
+        dangerouslySetInnerHTML={{ __html: svg }}
+      />
+    </figure>
+  );
+  const pictures = drawn.filter(({ panel }) => !panel.bars);
+  return (
+    <div class={small ? "scene small" : "scene"}>
+      {pictures.length > 0 && (
+        <div class="pictures" style={{ gridTemplateColumns: `repeat(${columnsFor(panels)}, minmax(0, 1fr))` }}>
+          {pictures.map(figure)}
+        </div>
+      )}
+      {legend.length > 0 && <Legend keys={legend} />}
+      {drawn.filter(({ panel }) => panel.bars).map(figure)}
+    </div>
+  );
+}
+
+export function Legend({ keys }: { keys: { label: string; colour: string }[] }): VNode {
+  return (
+    <ul class="legend">
+      {keys.map(({ label, colour }) => (
+        <li>
+          <i style={{ background: colour === "ink" || colour === "faint" ? `var(--${colour})` : colour }} />
+          {label}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function shade(panel: Panel, regions: Region[] = []): Panel {
+  const grid = panel.cells?.leaf.grid;
+  if (!grid) return panel;
+  const shades = regions.map(({ rows = [0, grid.height - 1], columns = [0, grid.width - 1] }) => {
+    const size = { width: columns[1] - columns[0] + 1, height: rows[1] - rows[0] + 1 };
+    return { type: "rect", x: columns[0], y: rows[0], ...size, fill: `${ACCENT}38` } as const;
+  });
+  return { ...panel, shapes: [...panel.shapes, ...shades] };
+}

@@ -1,0 +1,80 @@
+// One run: what every view of it needs, and the list of those views.
+
+import { type RecordedOutcome, type RunInfo, type RunSummary, sceneFor } from "@elsewise/client";
+import { scene as canniballs, variantScenes } from "@elsewise/env-canniballs/scene";
+import { scene as cartPole } from "@elsewise/env-cartpole/scene";
+import { assaultScene, scene as starCraft } from "@elsewise/env-sc2-bridge/scene";
+import { type Layout, layoutOf, type Scene } from "@elsewise/gym";
+import type { VNode } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { InspectPage } from "./inspect/inspect.tsx";
+import { DriversPage } from "./pages/drivers.tsx";
+import { EpisodesPage } from "./pages/episodes.tsx";
+import { HighlightsPage } from "./pages/highlights.tsx";
+import { LivePage } from "./pages/live.tsx";
+import { MapPage } from "./pages/map.tsx";
+import { ModelPage } from "./pages/model.tsx";
+import { StudiesPage } from "./pages/studies.tsx";
+import { Loaded, Notice } from "./parts/notice.tsx";
+import { useView } from "./remote.ts";
+
+const SCENES = [cartPole, ...variantScenes, canniballs, assaultScene, starCraft];
+
+export interface Run extends RunSummary {
+  name: string;
+  info: RunInfo;
+  layout: Layout;
+  scene?: Scene;
+  outcome(name: string): RecordedOutcome | undefined;
+}
+
+type Page = (props: { run: Run }) => VNode;
+
+export const TABS: { name?: string; title: string; Page: Page }[] = [
+  { title: "Inspect", Page: InspectPage },
+  { name: "episodes", title: "Episodes", Page: EpisodesPage },
+  { name: "highlights", title: "Highlights", Page: HighlightsPage },
+  { name: "drivers", title: "Drivers", Page: DriversPage },
+  { name: "live", title: "Live", Page: LivePage },
+  { name: "map", title: "Map", Page: MapPage },
+  { name: "model", title: "Model", Page: ModelPage },
+  { name: "study", title: "Study", Page: StudiesPage },
+];
+
+export function RunPage({ info, Page }: { info: RunInfo; Page: Page }): VNode {
+  const { name, spec } = info;
+  // While a long run is being read, each summary asks for the next.
+  const [partial, setPartial] = useState(0);
+  const summary = useView(name, "summary", spec && {}, { refresh: `${info.steps} ${partial}` });
+  const { data } = summary;
+  useEffect(() => void (data && data.indexed < data.steps && setPartial(partial + 1)), [data]);
+
+  const space = JSON.stringify(data?.spec.observation_space);
+  const layout = useMemo(() => data && layoutOf(data.spec.observation_space), [space]);
+  const scene = useMemo(() => spec && sceneFor(spec, SCENES), [space]);
+
+  if (!spec)
+    return (
+      <Notice tone="bad" title="This run cannot be read">
+        {info.problem}
+      </Notice>
+    );
+  return (
+    <Loaded remote={summary} doing="Opening the run">
+      {(data) => {
+        if (!layout || data.indexed === 0) {
+          return <Notice busy={info.state === "live"} title="This run has no steps yet" />;
+        }
+        const outcome: Run["outcome"] = (wanted) => data.outcomes.find((one) => one.name === wanted);
+        return (
+          <>
+            {data.indexed < 0.98 * data.steps && (
+              <progress class="reading" aria-label="Reading the run" value={data.indexed} max={data.steps} />
+            )}
+            <Page run={{ ...data, name, info, layout, scene, outcome }} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

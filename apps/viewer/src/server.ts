@@ -1,0 +1,30 @@
+// The page's one connection, and the list of runs that it keeps fresh.
+
+import { type ConnectionState, Observer, type RunInfo } from "@elsewise/client";
+import type { ViewName, ViewParams, ViewReplies } from "@elsewise/client";
+import { cell } from "./cell.ts";
+
+export const connection = cell<{ state: ConnectionState; problem?: string }>({ state: "connecting" });
+export const runs = cell<RunInfo[] | undefined>(undefined);
+export let observer: Observer;
+
+/** Returns a function that disconnects. */
+export function connectWith(token: string): () => void {
+  connection.set({ state: "connecting" });
+  observer = new Observer({
+    url: location.origin + location.pathname,
+    token,
+    onState: (state, error) => error?.code !== "cancelled" && connection.set({ state, problem: error?.message }),
+  });
+  observer.subscribe({ topic: "runs" }, runs.set, () => runs.set(undefined));
+  return observer.close.bind(observer);
+}
+
+export function view<N extends ViewName>(
+  run: string,
+  name: N,
+  params: ViewParams<N>,
+  signal?: AbortSignal,
+): Promise<ViewReplies[N]> {
+  return observer.view(run, name, params, { signal });
+}
