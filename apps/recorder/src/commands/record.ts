@@ -5,6 +5,7 @@ import type { Environment } from "../environments/environment.ts";
 import { ENVIRONMENTS } from "../environments/index.ts";
 import type { RecordOptions } from "../environments/rollout.ts";
 import { count, whole } from "../options.ts";
+import { registerSc2 } from "../sc2/command.ts";
 
 export function register(program: Command): void {
   const record = program
@@ -30,6 +31,7 @@ export function register(program: Command): void {
       const { canniballs } = await import("../environments/canniballs.ts");
       await roll(canniballs(options), command.optsWithGlobals());
     });
+  registerSc2(record);
 }
 
 async function roll(environment: Environment, options: RecordOptions): Promise<void> {
