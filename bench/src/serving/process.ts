@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
-const COMMAND = fileURLToPath(import.meta.resolve("@elsewise/recorder/bin/elsewise.js"));
+export const COMMAND = fileURLToPath(import.meta.resolve("@elsewise/recorder/bin/elsewise.js"));
 
 export interface Listener {
   pid: number;
