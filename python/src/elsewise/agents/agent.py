@@ -1,0 +1,109 @@
+"""What the plugin needs of any agent, and the simplest kind: a function."""
+
+import copy
+import random
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..arrays import Array, Leaves, rows_of
+from ..errors import ElsewiseError
+from ..spaces import Layout
+
+Outputs = dict[str, Array]
+WitnessFunction = Callable[..., Mapping[str, Any]]
+
+OUTPUT_NAMES = ("value", "logits", "probs", "q", "mean", "std", "mask", "atoms", "value_std", "ensemble")
+
+
+class Agent(Protocol):
+    def __call__(self, observations: Leaves) -> Outputs: ...
+
+    def frozen(self) -> "Agent":
+        """A copy that further training does not change."""
+
+    def state(self) -> list[Array]:
+        """The weights and statistics, where they can be seen."""
+
+    def onnx(self, observations: Leaves, check: bool) -> bytes | None:
+        """None for an agent that is not of a kind that exports. Raises if it is, but does not."""
+
+
+def checked_outputs(given: Any) -> Mapping[str, Any]:
+    if not isinstance(given, Mapping):
+        raise ElsewiseError(f'outputs must be a dict such as {{"value": …, "logits": …}}, not a {type(given).__name__}')
+    for name in given:
+        if name not in OUTPUT_NAMES:
+            raise ElsewiseError(f'there is no output "{name}"; use {", ".join(OUTPUT_NAMES)}')
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def outputs_of(given: Any, count: int) -> Outputs:
+    return {name: rows_of(name, value, count) for name, value in checked_outputs(given).items()}
+
+
+class FunctionAgent:
+    """`witness(model, observations)`, or `witness(observations)` without a model."""
+
+    def __init__(self, layout: Layout, model: Any, witness: WitnessFunction) -> None:
+        self._layout, self._model, self._witness = layout, model, witness
+
+    def __call__(self, observations: Leaves) -> Outputs:
+        batch = self._layout.join(leaf.copy() for leaf in observations)
+        given = self._witness(batch) if self._model is None else self._witness(self._model, batch)
+        return outputs_of(given, len(observations[0]))
+
+    def frozen(self) -> "FunctionAgent":
+        return FunctionAgent(self._layout, copy.deepcopy(self._model), self._witness)
+
+    def state(self) -> list[Array]:
+        return []
+
+    def onnx(self, observations: Leaves, check: bool) -> None:
+        return None
+
+
+def agent_of(layout: Layout, model: Any, witness: WitnessFunction | None) -> Agent | None:
+    if model is None and witness is None:
+        return None
+    if model is None and _is_module(witness):
+        model, witness = witness, None
+    witness = witness or _call
+    if not _is_module(model):
+        return FunctionAgent(layout, model, witness)
+    from .torch import TorchAgent, Witnessed
+
+    return TorchAgent(Witnessed(layout, model, witness))
+
+
+def _call(model: Any, observations: Any) -> Any:
+    return model(observations)
+
+
+def _is_module(value: object) -> bool:
+    return "torch" in sys.modules and isinstance(value, sys.modules["torch"].nn.Module)
+
+
+@contextmanager
+def keeping_random_state() -> Iterator[list[str]]:
+    """Undoes any draw from the global generators. Afterwards, the list names those that were drawn from."""
+    generators: dict[str, tuple[Callable[[], Any], Callable[[Any], object], Callable[[Any], object]]] = {
+        "random": (random.getstate, random.setstate, lambda state: state),
+        "numpy": (np.random.get_state, np.random.set_state, lambda state: (state[1].tobytes(), *state[2:])),
+    }
+    if torch := sys.modules.get("torch"):
+        generators["torch"] = torch.get_rng_state, torch.set_rng_state, lambda state: state.numpy().tobytes()
+        if torch.cuda.is_initialized():
+            generators["CUDA"] = torch.cuda.get_rng_state, torch.cuda.set_rng_state, generators["torch"][2]
+    before = {name: get() for name, (get, _, _) in generators.items()}
+    drawn: list[str] = []
+    try:
+        yield drawn
+    finally:
+        for name, (get, restore, comparable) in generators.items():
+            if comparable(get()) != comparable(before[name]):
+                restore(before[name])
+                drawn.append(name)

@@ -1,0 +1,100 @@
+"""The agent under training: labels rows with it, counts its versions, and freezes it now and then as the witness."""
+
+import time
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Array, Leaves
+from ..errors import ElsewiseError, cause_of, say
+from ..spaces import Layout
+from ..transport.link import Link
+from ..transport.wire import MESSAGE_BYTES, Message, as_array
+from .agent import Agent, Outputs, keeping_random_state
+
+PUBLISH_SECONDS = 5.0
+"""The least time between two frozen policies."""
+PUBLISH_SHARE = 0.01
+"""The most of the training thread's time that they may take."""
+
+
+class Watched:
+    """Every method is called from the training thread, between updates."""
+
+    def __init__(self, agent: Agent, layout: Layout) -> None:
+        self.agent = agent
+        self.cost = 0.0
+        """The seconds that the last frozen policy took."""
+        self._layout = layout
+        self._probe: Leaves = []
+        self._seen: list[Array] = []
+        self._pure = self._exports = self._first = True
+        self._published: int | None = None
+        self._published_at = -float("inf")
+
+    def label(self, observations: Leaves) -> Outputs:
+        self.try_out(observations)
+        if self._pure:
+            return self.agent(observations)
+        with keeping_random_state():
+            return self.agent.frozen()(observations)
+
+    def try_out(self, observations: Leaves) -> None:
+        """Finds out, once and on a copy, whether asking the agent could change the course of training."""
+        if self._probe:
+            return
+        probe = [leaf[:: max(1, len(leaf) // 4)][:4].copy() for leaf in observations]
+        with keeping_random_state() as drawn:
+            copy = self.agent.frozen()
+            before = [*copy.state(), *copy(probe).values()]
+            copy([leaf[-1:] for leaf in probe])
+            self._pure = _same(before, [*copy.state(), *copy(probe).values()])
+        self._probe = probe
+        if drawn or not self._pure:
+            self._pure = False
+            say("the agent cannot be a witness, because asking it draws random numbers or changes it")
+
+    def changed(self) -> bool:
+        """Whether it answers otherwise than it did at the last call."""
+        if not self._probe:
+            return False
+        before, self._seen = self._seen, list(self.label(self._probe).values())
+        return bool(before) and not _same(before, self._seen)
+
+    def due(self, share: float = PUBLISH_SHARE, seconds: float | None = None) -> bool:
+        wait = max(PUBLISH_SECONDS if seconds is None else seconds, self.cost / share)
+        return time.monotonic() - self._published_at >= wait
+
+    def publish(self, link: Link, version: int) -> None:
+        if not (self._probe and self._pure) or version == self._published:
+            return
+        start = time.monotonic()
+        frozen = self.agent.frozen()
+        if onnx := self._export(frozen):
+            link.upload(version, onnx)
+        else:
+            link.offer(version, partial(_answer, frozen, self._layout))
+        self._published, self._published_at = version, time.monotonic()
+        # The first export also loads the exporter, which says nothing about the next.
+        self.cost, self._first = 0 if self._first else self._published_at - start, False
+
+    def _export(self, frozen: Agent) -> bytes | None:
+        try:
+            onnx = frozen.onnx(self._probe, check=self._first) if self._exports else None
+            if onnx and len(onnx) > MESSAGE_BYTES - 1024:
+                raise ElsewiseError(f"it has {len(onnx) >> 20} MiB, and the server takes {MESSAGE_BYTES >> 20}")
+        except Exception as error:
+            self._exports = False
+            say(
+                f"the policy does not export to ONNX ({cause_of(error)}), so it is a witness only while this process runs"
+            )
+            return None
+        return onnx
+
+
+def _answer(frozen: Agent, layout: Layout, call: Message) -> Message:
+    return frozen(layout.typed(map(as_array, call["observations"])))
+
+
+def _same(these: list[Array], those: list[Array]) -> bool:
+    return all(np.array_equal(this, that, equal_nan=True) for this, that in zip(these, those, strict=True))

@@ -1,0 +1,102 @@
+"""What comes back for a question: NumPy for programs, and a picture, a sentence and a table for people."""
+
+import base64
+from collections.abc import Callable, Iterator, Mapping
+from html import escape
+from typing import Any
+
+from .errors import ElsewiseError
+from .spaces import Layout, parts
+
+_EVIDENCE = {
+    "agent": "Checked against the agent",
+    "recorded": "A recorded frame",
+    "model": "Predicted by the model only",
+}
+
+
+class Answer(Mapping[str, Any]):
+    """As a mapping, it is the answer exactly as `elsewise explain` prints it."""
+
+    def __init__(self, data: dict[str, Any], layout: Layout, draw: Callable[[dict[str, Any]], str]) -> None:
+        self._data, self._draw = data, draw
+        self.found: bool = data["found"]
+        self.text: str = data["text"]
+        self.evidence: str | None = data.get("evidence")
+        self.before: dict[str, float] = data["before"]
+        self.after: dict[str, float] = data.get("after", {})
+        self.changes: list[dict[str, Any]] = data.get("changes", [])
+        self.observation: Any = _arrays(layout, data["observation"]) if self.found else None
+        """As the environment would have given it: NumPy arrays, in dicts and tuples where the space has them."""
+        shared = {key: value for key, value in data.items() if key != "alternatives"}
+        self.alternatives = [Answer(shared | other, layout, draw) for other in data.get("alternatives", [])]
+
+    def picture(self) -> str:
+        """The actual and the counterfactual scene, as SVG."""
+        return self._draw(self._data)
+
+    def __getitem__(self, key: str) -> Any:
+        return self._data[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._data)
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+    def __repr__(self) -> str:
+        if not self.found:
+            return self.text
+        rows = [row for table in self._tables() for row in table]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = [f"{name:<{widths[0]}}  {was:>{widths[1]}}  {would:>{widths[2]}}" for name, was, would in rows]
+        return "\n".join([self.text, *lines, self._source()])
+
+    def _repr_html_(self) -> str:
+        sentence = f"<p>{escape(self.text)}</p>"
+        try:
+            # As an image, nothing in the picture can run in the notebook.
+            picture = (
+                f'<img alt="" src="data:image/svg+xml;base64,{base64.b64encode(self.picture().encode()).decode()}">'
+            )
+        except ElsewiseError:
+            picture = ""
+        if not self.found:
+            return f"<div>{picture}{sentence}</div>"
+        rows = [
+            "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
+            for table in self._tables()
+            for tag, row in zip(["th"] + ["td"] * len(table), table, strict=False)
+        ]
+        return f"<div>{picture}{sentence}<table>{''.join(rows)}</table><small>{escape(self._source())}</small></div>"
+
+    def _tables(self) -> list[list[tuple[str, str, str]]]:
+        changes = [
+            (
+                change["name"] if change["kind"] == "feature" else f"{change['name']} ({change['kind']})",
+                _cell(change.get("from")),
+                _cell(change.get("to")),
+            )
+            for change in self.changes
+        ]
+        outcomes = [(name, _cell(value), _cell(self.after.get(name))) for name, value in self.before.items()]
+        return [[("Change", "actual", "counterfactual"), *changes], [("Outcome", "", ""), *outcomes]]
+
+    def _source(self) -> str:
+        policy = self._data.get("policy_version")
+        return _EVIDENCE[self._data["evidence"]] + ("" if policy is None else f" (policy {policy})")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return f"row {value[0]}, column {value[1]}"
+    return "" if value is None else f"{value:.4g}"
+
+
+def _arrays(layout: Layout, observation: Any) -> Any:
+    leaves = []
+    for path, _ in parts(layout.space):
+        leaves.append(observation)
+        for key in path:
+            leaves[-1] = leaves[-1][key]
+    return layout.join(rows[0] for rows in layout.typed(leaves))

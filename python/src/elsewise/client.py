@@ -1,0 +1,124 @@
+"""Asks the server about a run."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partial
+from typing import Any, Literal
+
+import numpy as np
+
+from . import lifetime
+from .answer import Answer
+from .errors import ElsewiseError
+from .spaces import Layout, plain
+from .transport.server import Server, Subscription
+from .transport.wire import Message, as_array
+
+
+class Run:
+    """One run on a server. `timeout` is always in seconds; without it, a call waits for the run's first model."""
+
+    def __init__(self, server: Server, name: str) -> None:
+        self.server, self.name = server, name
+
+    def info(self) -> dict[str, Any]:
+        """Its state, steps, policies, model and more."""
+        runs = {run["name"]: run for run in self.server.runs()}
+        if self.name not in runs:
+            raise ElsewiseError(f'there is no run "{self.name}"; the server has {list(runs)[:10]}', "not_found")
+        return runs[self.name]
+
+    def explain(self, query: Mapping[str, Any] | None = None, /, timeout: float | None = None, **keys: Any) -> Answer:
+        """`explain(step=120, goals=[up("value")], freeze=["cart position"])`, or the same as a dict."""
+        return self.explain_all([{**(query or {}), **keys}], timeout)[0]
+
+    def explain_all(self, queries: Iterable[Mapping[str, Any]], timeout: float | None = None) -> list[Answer]:
+        asked = [self._query(query) for query in queries]
+        messages = [{"type": "explain", "run": self.name, "query": query, "wait": True} for query in asked]
+        answers = self.server.requests(messages, timeout)
+        return [self._answer(data, query.get("observation")) for data, query in zip(answers, asked, strict=True)]
+
+    def assess(self, observation: Any, timeout: float | None = None) -> dict[str, Any]:
+        """The outcomes of any observation, and who vouches for them."""
+        message = {"type": "assess", "run": self.name, "observation": self._observation(observation), "wait": True}
+        return self.server.request(message, timeout)  # type: ignore[no-any-return]
+
+    def subscribe(
+        self, topic: Literal["answers", "steps", "training"], timeout: float | None = None, **keys: Any
+    ) -> Subscription[Any]:
+        """Iterate over it for an Answer to each match of a standing question, or for the other topics' dicts."""
+        readers: dict[str, Callable[[Any], Any]] = {"answers": self._answer, "steps": self._steps}
+        return Subscription(self.server, {"topic": topic, "run": self.name, **keys}, readers.get(topic, dict), timeout)
+
+    def close(self) -> None:
+        self.server.close()
+
+    def __enter__(self) -> "Run":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Run({self.name!r} at {self.server.address.url})"
+
+    @cached_property
+    def layout(self) -> Layout:
+        info = self.info()
+        if "spec" not in info:
+            raise ElsewiseError(info["problem"])
+        return Layout(info["spec"]["observation_space"])
+
+    def _query(self, query: Mapping[str, Any]) -> Message:
+        given = {key: value for key, value in query.items() if value is not None}
+        given |= {key: [given[key]] for key in ("goals", "freeze") if isinstance(given.get(key), str | Mapping)}
+        return given | {key: self._observation(given[key]) for key in ("observation", "toward") if key in given}
+
+    def _observation(self, observation: Any) -> Any:
+        return self.layout.join(leaf[0] for leaf in self.layout.split(_keyed_by_text(observation), 1))
+
+    def _answer(self, data: Message, observation: Any = None) -> Answer:
+        return Answer(data, self.layout, partial(self._draw, observation))
+
+    def _draw(self, observation: Any, answer: Message) -> str:
+        params = {"answer": answer} | ({} if observation is None else {"observation": observation})
+        return str(
+            self.server.request({"type": "view", "run": self.name, "name": "picture", "params": params}, 30)["svg"]
+        )
+
+    def _steps(self, event: Message) -> Message:
+        steps = {key: as_array(value) for key, value in event.items()}
+        steps |= {key: steps[key].astype(np.bool_) for key in ("terminations", "truncations")}
+        if "actions" in steps:
+            steps["actions"] = steps["actions"].reshape(steps["count"], -1)
+        if "observations" in steps:
+            steps["observations"] = self.layout.join(self.layout.typed(map(as_array, steps["observations"])))
+        return steps
+
+
+def _keyed_by_text(value: Any) -> Any:
+    return {str(key): _keyed_by_text(inner) for key, inner in value.items()} if isinstance(value, Mapping) else value
+
+
+def connect(run: str | None = None, *, url: str | None = None, token: str | None = None) -> Run:
+    """The run of that name, or else this process's latest, or else the one that was written to last."""
+    own = lifetime.runs_begun()
+    run = run or (own[-1] if own else None)
+    server = Server(url, token)
+    runs = server.runs()
+    if run is None and not runs:
+        raise ElsewiseError(f"the server at {server.address.url} has no runs", "not_found")
+    found = Run(server, run or max(runs, key=lambda each: each.get("updated") or 0)["name"])
+    found.info()
+    return found
+
+
+def up(outcome: str, by: float | None = None) -> dict[str, Any]:
+    return plain({"outcome": outcome, "direction": "up", "by": by})  # type: ignore[no-any-return]
+
+
+def down(outcome: str, by: float | None = None) -> dict[str, Any]:
+    return up(outcome, by) | {"direction": "down"}
+
+
+def change(outcome: str = "action", to: int | str | None = None) -> dict[str, Any]:
+    return plain({"outcome": outcome, "direction": "change", "to": to})  # type: ignore[no-any-return]

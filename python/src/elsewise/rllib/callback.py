@@ -1,0 +1,67 @@
+"""The hooks. RLlib makes one instance on the driver and one in each EnvRunner."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ray.rllib.callbacks.callbacks import RLlibCallback
+
+from ..errors import Shield, say
+from ..options import Options, checked, disabled
+from .driver import Driver
+from .runner import runner_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class ElsewiseCallback(RLlibCallback):  # type: ignore[misc]
+    """Every EnvRunner streams its own steps into one run, and the driver supplies the witness."""
+
+    options: ClassVar[Options] = {}
+
+    @classmethod
+    def using(cls, **options: "Unpack[Options]") -> type["ElsewiseCallback"]:
+        """A class, as `config.callbacks` wants, that has these options."""
+        return type(cls.__name__, (cls,), {"options": checked(options)})
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shield = Shield()
+        self._driver: Driver | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_driver": None}
+
+    def on_algorithm_init(self, *, algorithm: Any, **_: Any) -> None:
+        if not disabled():
+            self._shield("this training is not recorded", self._begin, algorithm)
+
+    def _begin(self, algorithm: Any) -> None:
+        self._driver = Driver(algorithm, self.options)
+        self._driver.share(algorithm)
+
+    def on_train_result(self, *, algorithm: Any, **_: Any) -> None:
+        if self._driver:
+            self._shield("the runners did not get the new critic", self._driver.share, algorithm)
+
+    on_checkpoint_loaded = on_train_result
+
+    def on_env_runners_recreated(
+        self, *, algorithm: Any, env_runner_indices: list[int], is_evaluation: bool, **_: Any
+    ) -> None:
+        if self._driver and not is_evaluation:
+            say(
+                f"EnvRunners {env_runner_indices} restarted: their open episodes are cut off, and unsent steps are lost"
+            )
+            self.on_train_result(algorithm=algorithm)
+
+    def on_environment_created(self, *, env_runner: Any, **_: Any) -> None:
+        self._shield("raw observations are not available", runner_of(env_runner).tap, env_runner)
+
+    def on_episode_step(self, *, episode: Any, env_runner: Any, env_index: int, **_: Any) -> None:
+        self._shield("an observation was missed", runner_of(env_runner).observe, episode.id_, env_index)
+
+    on_episode_start = on_episode_step
+
+    def on_sample_end(self, *, env_runner: Any = None, samples: Any, **_: Any) -> None:
+        if env_runner is not None:
+            self._shield("steps were not recorded", runner_of(env_runner).record, samples)

@@ -1,0 +1,134 @@
+"""The driver's part. Runners have no trained critic, so it sends them a frozen copy of each whole module."""
+
+import re
+import time
+from functools import partial
+from typing import Any
+
+import ray
+from ray import cloudpickle
+from ray.rllib.core import DEFAULT_MODULE_ID
+
+from .. import lifetime
+from ..agents.agent import keeping_random_state
+from ..agents.torch import TorchAgent
+from ..errors import ElsewiseError, say
+from ..options import Options, run_name
+from ..spaces import Layout
+from ..spec import spec_of
+from ..stream import Stream
+from ..transport.address import find, given_url
+from .connectors import Preparation, kind_of, pieces_of, pipeline_of
+from .policy import Policy
+from .runner import Briefing, brief
+
+_PATIENCE_SECONDS = 2
+
+
+class Driver:
+    def __init__(self, algorithm: Any, options: Options) -> None:
+        config = algorithm.config
+        if not config.enable_env_runner_and_connector_v2:
+            raise ElsewiseError("RLlib's old API stack is not supported")
+        self._options = options
+        self._modules = _build_modules(algorithm)
+        pipeline = pipeline_of(algorithm)
+        pieces = pieces_of(pipeline)
+        self._kind = "stored" if config.is_multi_agent and kind_of(pieces) == "known" else kind_of(pieces)
+        if self._kind == "stored" and pieces:
+            say("observations are recorded as the module reads them, after the connectors")
+        env_id = config.env if isinstance(config.env, str) else None
+        run = run_name(options, env_id)
+        self._streams: dict[str, Stream] = {}
+        self._specs = {}
+        self._shared = False
+        for name, module in self._modules.items():
+            stateful = module.is_stateful() or self._kind == "opaque"
+            raw = self._kind != "stored" and not config.is_multi_agent
+            self._specs[name] = spec = spec_of(
+                pipeline.input_observation_space if raw else module.observation_space,
+                module.action_space,
+                options,
+                env_id=env_id if raw else None,
+                gamma=float(config.gamma),
+                policy_kind="multi-agent" if config.is_multi_agent else "recurrent" if stateful else None,
+            )
+            suffix = "-" + re.sub(r"[^\w-]", "-", str(name)) if len(self._modules) > 1 else ""
+            self._streams[name] = Stream(run + suffix, spec, options)
+        # Versions count on from those that a named run already has, which only the server knows.
+        deadline = time.monotonic() + (_PATIENCE_SECONDS if "run" in options else 0)
+        for stream in self._streams.values():
+            stream.link.tried.wait(max(0, deadline - time.monotonic()))
+        algorithm.cleanup = partial(self._clean_up, algorithm.cleanup)
+
+    def share(self, algorithm: Any) -> None:
+        _load_weights(self._modules, algorithm)
+        pieces = pieces_of(pipeline_of(algorithm)) if self._kind == "known" else []
+        briefings = {}
+        for name, stream in self._streams.items():
+            policy = Policy(self._modules[name], Preparation(stream.layout, pieces), algorithm.config.normalize_actions)
+            alone = self._kind != "opaque" and not policy.module.is_stateful()
+            if alone:
+                stream.replace(TorchAgent(policy))
+            if stream.watched:
+                stream.watched.try_out(stream.layout.example())
+            stream.count_version(changed=self._shared and not alone)
+            stream.flush()
+            briefings[name] = Briefing(
+                stream.link.run,
+                self._specs[name],
+                self._runner_options(),
+                policy,
+                stream.version,
+                taps=self._kind != "stored"
+                and not algorithm.config.is_multi_agent
+                and bool(pieces_of(pipeline_of(algorithm))),
+                opaque=self._kind == "opaque",
+            )
+        self._shared = True
+        group, pickled = algorithm.env_runner_group, cloudpickle.dumps(briefings)
+        if group.num_remote_workers() == 0:
+            brief(pickled, group.local_env_runner)
+            return
+        # Straight to the actors, with no reply awaited: the group's own calls wait, and keep score of health.
+        shared = partial(brief, ray.put(pickled))
+        for actor in group._worker_manager.actors().values():
+            actor.apply.remote(shared)
+
+    def _runner_options(self) -> Options:
+        """Other machines have neither the driver's environment nor its token file."""
+        options = self._options
+        address = given_url(options.get("url")) and find(options.get("url"), options.get("token"))
+        return options | ({"url": address.url, "token": address.token} if address else {})  # type: ignore[return-value]
+
+    def _clean_up(self, clean_up: Any) -> None:
+        """The runners' wait for the server and the driver's overlap."""
+        with lifetime.closing(*self._streams.values()):
+            clean_up()
+
+
+def _build_modules(algorithm: Any) -> dict[str, Any]:
+    with keeping_random_state():
+        spec = algorithm.config.get_multi_rl_module_spec(spaces=algorithm.spaces, inference_only=False)
+        return {name: module.eval() for name, module in spec.build().items()}
+
+
+def _load_weights(modules: dict[str, Any], algorithm: Any) -> None:
+    weights = algorithm.learner_group.get_weights()
+    for name, module in modules.items():
+        # RLlib's own loading skips what is missing, and an untrained critic would go unnoticed.
+        if missing := set(module.state_dict()) - set(weights[name]):
+            raise ElsewiseError(f"the learner has no weights for {min(missing)}")
+        module.set_state(weights[name])
+
+
+def saved_agent(layout: Layout, algorithm: Any) -> TorchAgent:
+    """An Algorithm, such as one from a checkpoint."""
+    if not hasattr(algorithm, "learner_group"):
+        raise ElsewiseError(f"pass the whole Algorithm, which has the critic, not a {type(algorithm).__name__}")
+    modules, pieces = _build_modules(algorithm), pieces_of(pipeline_of(algorithm))
+    if algorithm.config.is_multi_agent or modules[DEFAULT_MODULE_ID].is_stateful() or kind_of(pieces) == "opaque":
+        raise ElsewiseError("a recurrent or multi-agent policy cannot be a witness")
+    _load_weights(modules, algorithm)
+    preparation = Preparation(layout, pieces if kind_of(pieces) == "known" else [])
+    return TorchAgent(Policy(modules[DEFAULT_MODULE_ID], preparation, algorithm.config.normalize_actions))

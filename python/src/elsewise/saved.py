@@ -1,0 +1,66 @@
+"""Agents that have finished training: as the witness of a run, or to label a dataset."""
+
+import importlib
+import os
+import uuid
+from pathlib import Path
+from typing import Any
+
+from .agents.agent import Agent, WitnessFunction, agent_of
+from .client import connect
+from .errors import ElsewiseError, cause_of
+from .spaces import Layout
+
+
+def add_witness(
+    run: str,
+    model: Any,
+    witness: WitnessFunction | None = None,
+    *,
+    url: str | None = None,
+    token: str | None = None,
+    **more: Any,
+) -> int:
+    """Stores a policy in the run, so that counterfactuals are checked against it, and returns its version.
+
+    `model` is the path of an ONNX file, a Stable-Baselines3 model (with `normalize=` for its VecNormalize), an RLlib
+    Algorithm, a TorchRL policy (with `critic=`), or any torch module with a `witness` as for Recorder.
+    """
+    with connect(run, url=url, token=token) as target:
+        onnx = _onnx_of(target.layout, model, witness, more)
+        opened = target.server.request({"type": "open", "run": run, "producer": uuid.uuid4().hex})
+        # Above every version in the steps too, so that none of them is taken for this policy's work.
+        version = 0 if opened.get("policy") is None else opened["policy"] + 1
+        try:
+            target.server.request({"type": "policy", "version": version, "onnx": onnx})
+        finally:
+            target.server.request({"type": "finish"})
+    return int(version)
+
+
+def saved_agent(layout: Layout, model: Any, witness: WitnessFunction | None, more: dict[str, Any]) -> Agent | None:
+    packages = set() if witness else {base.__module__.partition(".")[0] for base in type(model).__mro__}
+    for package, adapter in (("stable_baselines3", "sb3"), ("ray", "rllib"), ("tensordict", "torchrl")):
+        if package in packages:
+            return importlib.import_module(f".{adapter}", __package__).saved_agent(layout, model, **more)  # type: ignore[no-any-return]
+    if more:
+        raise ElsewiseError(f'there is no option "{next(iter(more))}" for a {type(model).__name__}')
+    return agent_of(layout, model, witness)
+
+
+def _onnx_of(layout: Layout, model: Any, witness: WitnessFunction | None, more: dict[str, Any]) -> bytes:
+    if isinstance(model, str | os.PathLike):
+        if Path(model).suffix.lower() != ".onnx":
+            raise ElsewiseError(f"{model} is not an .onnx file; load it with its own library, and pass the model")
+        try:
+            return Path(model).read_bytes()
+        except OSError as error:
+            raise ElsewiseError(f"cannot read {model}: {error.strerror}", "not_found") from None
+    agent = saved_agent(layout, model, witness, more)
+    try:
+        onnx = agent and agent.frozen().onnx(layout.example(), check=True)
+    except Exception as error:
+        raise ElsewiseError(f"the model does not export to ONNX for this run: {cause_of(error)}") from error
+    if not onnx:
+        raise ElsewiseError(f"only torch models and ONNX files can be stored in a run, not a {type(model).__name__}")
+    return onnx

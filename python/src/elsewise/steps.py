@@ -1,0 +1,143 @@
+"""A batch of steps as columns, and the numbering and sampling of the episodes that they belong to."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array, Leaves
+
+SKIPPED = -1
+"""The episode of a row that is not to be recorded."""
+
+
+@dataclass(slots=True)
+class Steps:
+    """It owns its arrays. Those in `outputs` and `custom` have two dimensions."""
+
+    observations: Leaves
+    actions: Array
+    rewards: Array
+    terminations: Array
+    truncations: Array
+    episodes: Array
+    times: Array
+    finals: dict[int, Leaves] = field(default_factory=dict)
+    outputs: dict[str, Array] = field(default_factory=dict)
+    custom: dict[str, Array] = field(default_factory=dict)
+    captions: dict[int, str] = field(default_factory=dict)
+    policies: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def take(self, rows: Array) -> "Steps":
+        moved = {row: to for to, row in enumerate(rows.tolist())} if self.finals or self.captions else {}
+        return Steps(
+            [leaf[rows] for leaf in self.observations],
+            *(getattr(self, name)[rows] for name in _COLUMNS),  # type: ignore[arg-type]
+            finals={moved[row]: final for row, final in self.finals.items() if row in moved},
+            outputs={name: column[rows] for name, column in self.outputs.items()},
+            custom={name: column[rows] for name, column in self.custom.items()},
+            captions={moved[row]: text for row, text in self.captions.items() if row in moved},
+            policies=None if self.policies is None else self.policies[rows],
+        )
+
+
+_COLUMNS = ("actions", "rewards", "terminations", "truncations", "episodes", "times")
+
+
+def join(batches: list[Steps]) -> Steps:
+    if len(batches) == 1:
+        return batches[0]
+    joined = Steps(
+        [np.concatenate(leaf) for leaf in zip(*(batch.observations for batch in batches), strict=True)],
+        *(np.concatenate([getattr(batch, name) for batch in batches]) for name in _COLUMNS),  # type: ignore[arg-type]
+        outputs=_join_named([batch.outputs for batch in batches], batches),
+        custom=_join_named([batch.custom for batch in batches], batches),
+    )
+    if batches[0].policies is not None:
+        joined.policies = np.concatenate([batch.policies for batch in batches])  # type: ignore[arg-type]
+    start = 0
+    for batch in batches:
+        for row, final in batch.finals.items():
+            joined.finals[start + row] = final
+        for row, text in batch.captions.items():
+            joined.captions[start + row] = text
+        start += len(batch.times)
+    return joined
+
+
+def _join_named(named: list[dict[str, Array]], batches: list[Steps]) -> dict[str, Array]:
+    """A column that only some batches have is NaN in the others, and every action is legal there."""
+    widths = {name: column.shape[1] for columns in named for name, column in columns.items()}
+    return {
+        name: np.concatenate(
+            [
+                columns[name] if name in columns else np.full((len(batch), width), _absent(name), np.float32)
+                for columns, batch in zip(named, batches, strict=True)
+            ]
+        )
+        for name, width in widths.items()
+    }
+
+
+def _absent(name: str) -> float:
+    return 1 if name == "mask" else math.nan
+
+
+class Episodes:
+    """Numbers episodes, and picks an evenly spaced share of them without touching any random generator."""
+
+    MOST_OPEN = 1 << 16
+
+    def __init__(self, share: float) -> None:
+        self._share = share
+        self._started = 0
+        self._open: dict[Hashable, tuple[int, int]] = {}
+
+    def start(self) -> int:
+        number = self._started
+        self._started += 1
+        return number if math.floor(number * self._share) > math.floor((number - 1) * self._share) else SKIPPED
+
+    def extend(self, key: Hashable, count: int, ended: bool) -> tuple[Array, Array]:
+        """The episode and time of the next rows of the episode that the framework knows by `key`."""
+        number, time = self._open.pop(key, None) or (self.start(), 0)
+        if not ended:
+            self._open[key] = number, time + count
+        if len(self._open) > self.MOST_OPEN:
+            # A forced reset abandons episodes without a word.
+            del self._open[next(iter(self._open))]
+        return np.full(count, number), np.arange(time, time + count)
+
+
+class Lanes:
+    """The episode that each environment of a vector is in."""
+
+    def __init__(self, episodes: Episodes, count: int) -> None:
+        self._episodes = episodes
+        self._numbers = np.array([episodes.start() for _ in range(count)])
+        self._times = np.zeros(count, np.int64)
+
+    def restart(self, lanes: Iterable[int]) -> None:
+        for lane in lanes:
+            if self._times[lane] > 0:
+                self._numbers[lane] = self._episodes.start()
+                self._times[lane] = 0
+
+    def advance(self, ended: Iterable[int], resting: Array | None = None) -> tuple[Array, Array]:
+        """The episode and time of one step of each lane. A resting lane spends the step on its reset."""
+        numbers, times = self._numbers.copy(), self._times
+        self._times = times + 1
+        if resting is not None:
+            numbers[resting] = SKIPPED
+            self._times[resting] = 0
+        self.restart(ended)
+        return numbers, times
+
+
+def finals_of(ended: Iterable[int], final: Callable[[int], Any]) -> dict[int, Leaves]:
+    return {lane: leaves for lane in ended if (leaves := final(lane)) is not None}

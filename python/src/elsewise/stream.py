@@ -1,0 +1,155 @@
+"""One producer's steps on their way to a run: gathered, labelled by the agent in batches, and handed to the link."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from . import lifetime
+from .agents.agent import Agent
+from .agents.watched import Watched
+from .arrays import rows_of
+from .errors import Shield
+from .options import Options
+from .spaces import Layout
+from .spec import Spec
+from .steps import SKIPPED, Episodes, Steps, join
+from .transport.link import Link
+from .transport.wire import BATCH_STEPS, batch_of
+
+FLUSH_SECONDS = 0.5
+_BATCH_BYTES = 4 << 20
+_CAPTION_LENGTH = 2048
+_MOST_FAULTS = 10
+
+
+class Stream:
+    def __init__(self, run: str, spec: Spec, options: Options, agent: Agent | None = None, leader: bool = True) -> None:
+        """A stream that is not the `leader` leaves the versions and the witness to the one that is."""
+        self.layout = Layout(spec["observation_space"])
+        self.episodes = Episodes(options.get("share", 1))
+        self.version = 0
+        self.link = Link(run, spec, options, leader)
+        self.watched = agent and Watched(agent, self.layout)
+        self.closed = self.inherited = False
+        self._options = options
+        self._leader = leader
+        self._witnesses = leader and not spec.get("policy_kind")
+        self._shield = Shield()
+        self._fresh: list[Steps] = []
+        self._labelled: list[Steps] = []
+        self._rows = self._most_rows = self._faults = 0
+        self._flush_at = time.monotonic() + FLUSH_SECONDS
+        self._patience = 1.0
+        lifetime.adopt(self)
+
+    def add(self, steps: Steps) -> None:
+        if self.link.stopped or self.closed:
+            return
+        if not self._most_rows:
+            row_bytes = sum(leaf[0].nbytes for leaf in steps.observations) + 64
+            room = min(_BATCH_BYTES, self._options.get("queue_bytes", _BATCH_BYTES * 4) / 4)
+            self._most_rows = int(min(BATCH_STEPS, max(1, room // row_bytes)))
+        self._fresh.append(steps)
+        self._rows += len(steps.times)
+        if self._rows >= self._most_rows or time.monotonic() >= self._flush_at:
+            self.flush()
+
+    def label(self) -> None:
+        """Gives the rows so far the agent's outputs. Call it before the weights change, to have exactly those."""
+        fresh, self._fresh = self._fresh, []
+        if fresh and not self._shield("steps were dropped", self._label, fresh):
+            self.link.outbox.drop(sum(int((steps.episodes != SKIPPED).sum()) for steps in fresh))
+
+    def flush(self) -> None:
+        self.label()
+        labelled, self._labelled, self._rows = self._labelled, [], 0
+        if labelled and not self._shield("steps were dropped", self._send, labelled):
+            self.link.outbox.drop(sum(map(len, labelled)))
+        if self.watched and self.watched.due():
+            self.publish()
+        self._flush_at = time.monotonic() + FLUSH_SECONDS
+
+    def replace(self, agent: Agent) -> None:
+        """The same agent in a new object."""
+        if self.watched:
+            self.watched.agent = agent
+        elif not self.closed:
+            self.watched = Watched(agent, self.layout)
+
+    def count_version(self, changed: bool = False) -> None:
+        """A change in an agent that can be asked is noticed. One in any other has to be told."""
+        if self._leader:
+            changed = bool(self.watched and self.watched.changed()) or changed
+            self.version = max(self.version + changed, self.link.first_version)
+
+    def publish(self) -> None:
+        """Makes the agent, as it is now, the witness."""
+        if self._witnesses and self.watched and not self.link.stopped:
+            self._ask("the witness was not updated", self._publish, self.watched)
+
+    def pause(self) -> None:
+        """Training has ended for now, and the process may end without running its exit handlers."""
+        self.flush()
+        if self.watched and self.watched.due(share=0.1, seconds=0):
+            self.publish()
+        # However slow the server, all these waits add up to a second.
+        start = time.monotonic()
+        self.link.wait_until_sent(start + self._patience)
+        self._patience = max(0, self._patience - (time.monotonic() - start))
+
+    def finish(self, deadline: float = float("inf")) -> None:
+        """Queues the last steps and the last policy, and waits for nothing."""
+        if not self.closed:
+            self.closed = True
+            self.flush()
+            if self.watched and time.monotonic() + self.watched.cost < deadline:
+                self.publish()
+            self.watched = None
+            self.link.finish()
+
+    def _ask(self, consequence: str, work: Callable[..., None], *arguments: Any) -> None:
+        if not self._shield(consequence, work, *arguments):
+            self._faults += 1
+            if self._faults >= _MOST_FAULTS:
+                self.watched = None
+
+    def _publish(self, watched: Watched) -> None:
+        self.count_version()
+        watched.publish(self.link, self.version)
+
+    def _label(self, fresh: list[Steps]) -> None:
+        steps = join(fresh)
+        if (steps.episodes == SKIPPED).any():
+            steps = steps.take(np.flatnonzero(steps.episodes != SKIPPED))
+        if len(steps):
+            self._ask("steps are recorded without the agent's outputs", self._add_outputs, steps)
+            self._shield("steps are recorded without your outcomes or captions", self._annotate, steps)
+            steps.policies = np.full(len(steps), self.version, np.uint32)
+            self._labelled.append(steps)
+
+    def _add_outputs(self, steps: Steps) -> None:
+        for name, computed in (self.watched.label(steps.observations) if self.watched else {}).items():
+            given = steps.outputs.get(name)
+            steps.outputs[name] = computed if given is None else np.where(np.isnan(given), computed, given)
+        self.count_version()
+
+    def _annotate(self, steps: Steps) -> None:
+        outcomes, caption = self._options.get("outcomes", {}), self._options.get("captions")
+        if outcomes or caption:
+            leaves = [leaf.copy() for leaf in steps.observations]
+            for name, outcome in outcomes.items():
+                column = rows_of(f'the outcome "{name}"', outcome(self.layout.join(leaves)), len(steps), (1,))
+                steps.custom[name] = column
+            for row in range(len(steps) if caption else 0):
+                if caption and (text := caption(self.layout.join(leaf[row] for leaf in leaves))):
+                    steps.captions.setdefault(row, text)
+        steps.captions = {row: str(text)[:_CAPTION_LENGTH] for row, text in steps.captions.items()}
+
+    def _send(self, labelled: list[Steps]) -> None:
+        steps = join(labelled)
+        # One vector step of a wide run can be larger than a message.
+        pieces = max(-(-len(steps) // BATCH_STEPS), len(steps) // self._most_rows)
+        for piece in [steps] if pieces == 1 else map(steps.take, np.array_split(np.arange(len(steps)), pieces)):
+            self.link.outbox.put(batch_of(piece))

@@ -1,0 +1,1 @@
+"""Everything between a batch of steps and the server's disk."""

@@ -1,0 +1,210 @@
+"""A producer's connection. It lives in a thread of its own, so nothing that the server does can reach training."""
+
+import os
+import shlex
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+
+from websockets.sync.client import ClientConnection
+
+from ..errors import ElsewiseError, cause_of, say
+from ..options import Options
+from ..spaces import plain
+from ..spec import Spec
+from .address import Address, find, given_url, start_server, state_folder
+from .outbox import Outbox
+from .spool import Spool
+from .wire import Message, connected, pack, raise_if_error, unpack
+
+Witness = Callable[[Message], Message]
+
+_OPEN, _OFFER, _FINISH, _FIRST_POLICY = range(1, 5)
+_POLL_SECONDS = 0.05
+_KEPT_WITNESSES = 3
+
+
+class Link:
+    def __init__(self, run: str, spec: Spec, options: Options, leader: bool = True) -> None:
+        """Only the `leader` of a run's producers starts a server and prints the viewer's link."""
+        self.run = run
+        self.address: Address | None = None
+        self.online = False
+        self.stopped = False
+        """The run has reached its budget."""
+        self.first_version = 0
+        """Lower versions belong to whoever wrote to this run before."""
+        self.tried = threading.Event()
+        producer = uuid.uuid4().hex
+        opening = {"type": "open", "id": _OPEN, "run": run, "producer": producer, "spec": plain(spec)}
+        self._opening = pack(opening | {"budget": int(options.get("budget_bytes", 0)) or None})
+        path = state_folder() / "spool" / f"{run}-{producer[:8]}.elsewise"
+        spool = Spool(path, self._opening, options.get("spool_bytes", 1 << 30))
+        self.outbox = Outbox(spool, options.get("queue_bytes", 64 << 20))
+        self._options = options
+        self._leader = leader
+        self._witnesses: dict[int, Witness] = {}
+        self._sent = 0
+        self._sent_policy: bytes | None = None
+        self._socket: socket.socket | None = None
+        self._closing = threading.Event()
+        self._concluding = threading.Lock()
+        self.over = self._finished = False
+        self._thread = threading.Thread(target=self._keep_connected, name="elsewise link", daemon=True)
+        self._thread.start()
+
+    def upload(self, version: int, onnx: bytes) -> None:
+        request = _FIRST_POLICY + version
+        self.outbox.put_policy(request, pack({"type": "policy", "id": request, "version": version, "onnx": onnx}))
+
+    def offer(self, version: int, witness: Witness) -> None:
+        self._witnesses = dict([*self._witnesses.items(), (version, witness)][-_KEPT_WITNESSES:])
+
+    def wait_until_sent(self, deadline: float) -> None:
+        """For a process that may be killed without notice: returns once a working socket has taken everything."""
+        self.tried.wait(max(0, deadline - time.monotonic()))
+        while (
+            self.online
+            and (self._sent < self.outbox.seq or self.outbox.policy not in (None, self._sent_policy))
+            and time.monotonic() < deadline
+        ):
+            time.sleep(0.002)
+
+    def finish(self) -> None:
+        """Lets the thread deliver what is left and end."""
+        self._closing.set()
+
+    def close(self, deadline: float) -> None:
+        self.finish()
+        self._thread.join(max(0, deadline - time.monotonic()))
+        self._conclude()
+
+    def disown(self) -> None:
+        """In a forked child, whose copy of the socket would keep a dead parent's run alive."""
+        if self._socket and (descriptor := self._socket.detach()) >= 0:
+            os.close(descriptor)
+
+    def _keep_connected(self) -> None:
+        pause, said = 0.1, False
+        while not self.over:
+            last_try = self._closing.is_set()
+            try:
+                self._converse(self._locate())
+                break
+            except Exception as error:
+                final = isinstance(error, ElsewiseError) and error.code not in ("unavailable", "internal")
+                if self.online:
+                    self.online, pause, said, last_try = False, 0.1, False, False
+                if (final or not said) and not self.over:
+                    said = True
+                    say(f"{self._trouble(error, final)} Meanwhile, steps go to {self.outbox.spool.path}")
+            self.tried.set()
+            self.outbox.spill()
+            while final and not self._closing.wait(1):
+                self.outbox.spill()
+            if last_try or final:
+                break
+            self._closing.wait(pause)
+            pause = min(2 * pause, 2)
+        self._conclude()
+
+    def _locate(self) -> Address:
+        options = self._options
+        address = find(options.get("url"), options.get("token"), self.address and self.address.runs)
+        if not address and self._leader and not self.tried.is_set():
+            address = start_server()
+        if not address:
+            raise ElsewiseError("no server is running on this machine", "unavailable")
+        return address
+
+    def _trouble(self, error: Exception, final: bool) -> str:
+        if final:
+            return f'the server refused the run "{self.run}": {cause_of(error)}.'
+        if self.address:
+            return f"lost the server at {self.address.url}, and will keep trying."
+        if given_url(self._options.get("url")):
+            return f"cannot reach the server that was named ({cause_of(error)}), and will keep trying."
+        return "no server is running. Install the elsewise command and run `elsewise serve`, or set ELSEWISE_URL."
+
+    def _converse(self, address: Address) -> None:
+        with connected(address) as connection:
+            self._socket = connection.socket
+            self._open(connection, address)
+            offered, finishing = None, False
+            while not self.over and not self._finished:
+                closing = self._closing.is_set()
+                batch = None if finishing else self.outbox.after(self._sent)
+                if batch:
+                    connection.send(batch[1])
+                    self._sent = batch[0]
+                if (newest := self.outbox.policy) and newest is not self._sent_policy:
+                    connection.send(newest)
+                    self._sent_policy = newest
+                if (version := max(self._witnesses, default=None)) != offered:
+                    connection.send(pack({"type": "offer", "id": _OFFER, "version": (offered := version)}))
+                if closing and not batch and not finishing:
+                    finishing = True
+                    connection.send(pack({"type": "finish", "id": _FINISH, "dropped": self.outbox.dropped}))
+                with suppress(TimeoutError):
+                    self._receive(connection, unpack(connection.recv(0 if batch else _POLL_SECONDS)))
+
+    def _open(self, connection: ClientConnection, address: Address) -> None:
+        connection.send(self._opening)
+        opened = raise_if_error(unpack(connection.recv(60)))["result"]
+        if self.address is None and opened.get("policy") is not None:
+            self.first_version = opened["policy"] + 1
+        self._sent, self._sent_policy = opened["seq"], None
+        self.outbox.acknowledge(self._sent)
+        if self.address is None and self._leader:
+            say(f"recording to {address.link(self.run)}")
+        elif self.tried.is_set():
+            say(f"connected to {address.url}; sending what was kept")
+        self.address, self.online = address, True
+        self.tried.set()
+
+    def _receive(self, connection: ClientConnection, message: Message) -> None:
+        kind, request = message["type"], message.get("id")
+        if kind == "ack":
+            self.outbox.acknowledge(message["seq"])
+        elif kind == "witness":
+            connection.send(self._testify(message))
+        elif kind == "stop":
+            if not self.stopped:
+                self.stopped = True
+                say(f"recording has stopped: {message['message']}")
+        elif kind == "error":
+            if message["code"] == "unavailable":
+                raise_if_error(message)
+            if "seq" in message:
+                self.outbox.refuse(message["seq"], f"the server refused them: {message['message']}")
+            else:
+                say(f"the server says: {message['message']}")
+        if request is not None:
+            self.outbox.acknowledge_policy(request)
+        self._finished = self._finished or request == _FINISH
+
+    def _testify(self, call: Message) -> bytes:
+        reply = {"type": "outputs", "call": call["call"]}
+        try:
+            if not (witness := self._witnesses.get(call["version"])):
+                raise ElsewiseError(f"the frozen policy of version {call['version']} is no longer kept")
+            return pack({**reply, "outputs": witness(call)})
+        except Exception as error:
+            return pack({**reply, "error": cause_of(error)})
+
+    def _conclude(self) -> None:
+        with self._concluding:
+            if self.over:
+                return
+            self.over, self.online = True, False
+            self.tried.set()
+            self.outbox.seal()
+            if self.outbox.spool.size:
+                runs = (self.address and self.address.runs) or "runs"
+                path, folder = shlex.quote(str(self.outbox.spool.path)), shlex.quote(f"{runs}/{self.run}")
+                say(f"the server did not get everything. To load the rest: elsewise import {path} --out {folder}")
+            if self.outbox.dropped:
+                say(f'{self.outbox.dropped} steps of "{self.run}" were dropped')

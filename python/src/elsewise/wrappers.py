@@ -1,0 +1,39 @@
+"""Gymnasium wrappers that tell a Recorder of every reset and step."""
+
+from typing import Any
+
+import gymnasium
+
+from .recorder import Recorder
+
+
+class _Recording:
+    env: Any
+
+    def __init__(self, env: Any, recorder: Recorder) -> None:
+        super().__init__(env)  # type: ignore[call-arg]
+        self.recorder = recorder
+
+    def reset(self, **arguments: Any) -> Any:
+        # Read first, because the environment takes the mask out of the options.
+        mask = (arguments.get("options") or {}).get("reset_mask")
+        result = self.env.reset(**arguments)
+        self.recorder.reset(result[0], mask)
+        return result
+
+    def step(self, action: Any) -> Any:
+        result = self.env.step(action)
+        self.recorder.step(action, *result)
+        return result
+
+    def close(self, **arguments: Any) -> None:
+        self.recorder.close()
+        self.env.close(**arguments)
+
+
+class RecordedEnv(_Recording, gymnasium.Wrapper[Any, Any, Any, Any]):
+    pass
+
+
+class RecordedVectorEnv(_Recording, gymnasium.vector.VectorWrapper):
+    pass
