@@ -50,7 +50,6 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
     if (!active) {
       return (
         <Notice title="What would have to be different?">
-          <p>Pick a moment on the timeline and a goal on the right.</p>
           <button class="primary" onClick={onAsk}>
             Explain this moment <kbd>Enter</kbd>
           </button>
@@ -72,7 +71,7 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
       >
         <header>
           <p class={found ? "sentence" : "sentence muted"} aria-live="polite">
-            {found?.text ?? moment.caption}
+            {found?.text ?? moment.caption ?? (!active && "Pick a moment on the timeline, and a goal on the right.")}
           </p>
           {answer && found && <SaveButtons run={run} answer={{ ...answer, ...found }} />}
         </header>

@@ -121,8 +121,9 @@ function Lane({ series, colour, stepped }: { series: Series; colour: string; ste
         <Plot kind={colour} options={options} data={data} />
         {!stepped && least < most && (
           <small>
-            <span>{formatNumber(most)}</span>
-            <span>{formatNumber(least)}</span>
+            {[least, most]
+              .map((end) => formatNumber(Math.abs(end) < 10 && most - least > 0.2 ? +end.toFixed(2) : end))
+              .join(" to ")}
           </small>
         )}
       </div>

@@ -62,8 +62,9 @@ export class Digest {
   }
 
   async summary(): Promise<RunSummary> {
+    const ranges = await this.ranges.upTo(this.reader.count);
     const { spec, reader, count, episodes } = this;
-    const [outcomes, ranges] = [this.outcomes(), await this.ranges.upTo(reader.count)];
+    const outcomes = this.outcomes();
     return {
       spec,
       steps: reader.count,

@@ -79,7 +79,7 @@ function pngOf({ width, height }: Panel, data: Uint8ClampedArray): string {
 }
 
 /** XML has no way to write control characters or lone surrogates, so they become U+FFFD. */
-function escape(text: string): string {
+export function escape(text: string): string {
   return text
     .replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`)
     .replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd");
