@@ -1,3 +1,4 @@
+export * from "./evaluate/index.ts";
 export * from "./model/index.ts";
 export * from "./run/index.ts";
 export * from "./search/index.ts";

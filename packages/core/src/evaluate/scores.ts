@@ -4,7 +4,7 @@ import type { Answer } from "@elsewise/client";
 
 export interface Trial {
   answer: Answer;
-  /** Whether the agent bears a found answer out. Undefined when there is no agent to ask. */
+  /** Whether there is an answer that the agent bears out. Undefined when no agent gives this outcome. */
   confirmed?: boolean;
   /** Whether a found answer breaks a rule of its environment. Undefined when the rules are not known. */
   impossible?: boolean;
@@ -28,24 +28,27 @@ export interface Scores {
 
 const POINTS = 40;
 
-export function scoresOf(trials: readonly Trial[], known: { agent: boolean; rules: boolean }): Scores {
-  const found = trials.flatMap(({ answer, ...verdicts }) => (answer.found ? [{ ...answer.measures, ...verdicts }] : []));
+export function scoresOf(trials: readonly Trial[], rules: boolean): Scores {
+  const found = trials.flatMap(({ answer, ...verdicts }) =>
+    answer.found ? [{ ...answer.measures, ...verdicts }] : [],
+  );
+  const judged = trials.filter(({ confirmed }) => confirmed !== undefined).length;
   const confirmed = found.filter((one) => one.confirmed);
   const mean = (key: "odiff" | "anomaly" | "changed"): number | null =>
     found.length > 0 ? found.reduce((sum, one) => sum + one[key], 0) / found.length : null;
-  const reach = (answers: typeof found): [number, number][] => {
+  const reach = (answers: typeof found, of: number): [number, number][] => {
     const distances = Float64Array.from(answers, ({ odiff }) => odiff).sort();
     const ranks = Array.from({ length: POINTS }, (_, i) => Math.ceil(((i + 1) * distances.length) / POINTS));
-    return [...new Set(ranks)].flatMap((rank) => (rank > 0 ? [[distances[rank - 1], rank / trials.length]] : []));
+    return [...new Set(ranks)].flatMap((rank) => (rank > 0 ? [[distances[rank - 1], rank / of]] : []));
   };
   return {
     valid: found.length / trials.length,
-    agent: known.agent ? confirmed.length / trials.length : null,
+    agent: judged > 0 ? confirmed.length / judged : null,
     odiff: mean("odiff"),
     anomaly: mean("anomaly"),
     changed: mean("changed"),
-    impossible: known.rules ? found.filter((one) => one.impossible).length : null,
+    impossible: rules ? found.filter((one) => one.impossible).length : null,
     witness_calls: trials.reduce((sum, { answer }) => sum + answer.witness_calls, 0) / trials.length,
-    reach: { valid: reach(found), agent: known.agent ? reach(confirmed) : null },
+    reach: { valid: reach(found, trials.length), agent: judged > 0 ? reach(confirmed, judged) : null },
   };
 }

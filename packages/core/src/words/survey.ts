@@ -2,6 +2,7 @@
 
 import type { Answer, Goal, OutcomeInfo, Query } from "@elsewise/client";
 import { createRandom } from "@elsewise/gym";
+import { defaultChange } from "../search/target.ts";
 import { type Asked, driversOf, type OutcomeDrivers } from "./drivers.ts";
 import { isAction } from "./verdicts.ts";
 
@@ -24,15 +25,13 @@ export interface SurveyOptions {
 export type ProtocolQuery = Query & { step: number; goals: [Required<Pick<Goal, "outcome" | "direction" | "by">>] };
 
 const MOST_POLICIES = 4;
-/** Enough questions at once to fill the search's batches, and few enough that none waits out its deadline. */
-const AT_ONCE = 50;
 
-/** The change asked for is 0.5 of confidence or riskiness, and two standard deviations of any other outcome. */
+/** Each asks for its outcome's default change. */
 export function protocolOf({ outcomes, library }: Surveyed, perGoal: number, seed: number): ProtocolQuery[] {
   const random = createRandom(seed, 17);
   return outcomes.flatMap(({ name, categorical, deviation }, k) => {
-    const by = name === "confidence" || name === "riskiness" ? 0.5 : 2 * deviation;
-    if (categorical || isAction(name) || !(by > 0)) return [];
+    if (categorical || isAction(name)) return [];
+    const by = defaultChange({ name, deviation });
     const values = Float64Array.from({ length: library.count }, (_, i) => library.outcomes[k][i]);
     return (["up", "down"] as const).flatMap((direction) => {
       const sign = direction === "up" ? 1 : -1;
@@ -44,24 +43,19 @@ export function protocolOf({ outcomes, library }: Surveyed, perGoal: number, see
   });
 }
 
-export async function askAll(explainer: Surveyed, queries: readonly Query[], signal?: AbortSignal): Promise<Asked[]> {
-  const asked: Asked[] = [];
-  for (let at = 0; at < queries.length; at += AT_ONCE) {
-    const ask = async (query: Query): Promise<Asked> => ({
-      goals: query.goals,
-      answer: await explainer.explain(query, { signal }),
-    });
-    asked.push(...(await Promise.all(queries.slice(at, at + AT_ONCE).map(ask))));
-  }
-  return asked;
-}
-
 /** The overall picture. Up to four policies, from the first to the last, are asked about the same steps. */
 export async function survey(explainer: Surveyed, options: SurveyOptions = {}): Promise<OutcomeDrivers[]> {
   const { policies = [], perGoal = 20, seed = 0, signal } = options;
   const count = Math.min(MOST_POLICIES, policies.length);
-  const spread = Array.from({ length: count }, (_, i) => policies[Math.round((i * (policies.length - 1)) / (count - 1))]);
+  const spread = Array.from(
+    { length: count },
+    (_, i) => policies[Math.round((i * (policies.length - 1)) / (count - 1))],
+  );
   const queries = protocolOf(explainer, perGoal, seed).map((query) => ({ ...query, seed }));
   const versioned = count > 1 ? spread.flatMap((policy) => queries.map((query) => ({ ...query, policy }))) : queries;
-  return driversOf(await askAll(explainer, versioned, signal));
+  const ask = async (query: Query): Promise<Asked> => ({
+    goals: query.goals,
+    answer: await explainer.explain(query, { signal }),
+  });
+  return driversOf(await Promise.all(versioned.map(ask)));
 }

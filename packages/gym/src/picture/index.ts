@@ -3,4 +3,4 @@ export * from "./labels.ts";
 export { type Move, movesIn } from "./marks.ts";
 export { ACCENT, categoryColour, CHANGED } from "./palette.ts";
 export * from "./panels.ts";
-export { escape, svgOf } from "./svg.ts";
+export { element, escape, svgOf, textElement } from "./svg.ts";

@@ -1,0 +1,3 @@
+export * from "./evaluate.ts";
+export { reportOf } from "./report.ts";
+export { type Section, sectionsOf, summaryOf } from "./sections.ts";

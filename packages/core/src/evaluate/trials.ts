@@ -1,0 +1,56 @@
+// Puts the protocol's questions to one variant, and each of its answers to the agent and the environment's rules.
+
+import { flatten, type Frame, nest, type Scene } from "@elsewise/gym";
+import type { Explainer } from "../search/index.ts";
+import type { ProtocolQuery } from "../words/survey.ts";
+import type { Trial } from "./scores.ts";
+import { type Variant, weightsOf } from "./variants.ts";
+
+export interface Jury {
+  /** Holds the agent, if there is one. */
+  explainer: Explainer;
+  scene?: Scene;
+  /** The outcomes that the agent has vouched for in some answer. */
+  witnessed: Set<string>;
+}
+
+/** An agent's float32 outputs differ by about this share of their size from one batch size to another. */
+const ROUNDING = 1e-6;
+/** Long enough that results do not depend on the machine's load. */
+const TIMEOUT_MS = 600_000;
+
+export async function trialsOf(
+  variant: Variant,
+  subject: Explainer,
+  queries: readonly ProtocolQuery[],
+  { explainer, scene, witnessed }: Jury,
+  { seed, signal }: { seed: number; signal?: AbortSignal },
+): Promise<(Trial & { frame?: Frame })[]> {
+  const settings = { method: variant.method, raw: variant.raw, weights: weightsOf(variant), seed };
+  const answers = await Promise.all(
+    queries.map((query) => subject.explain({ ...query, ...settings, timeout_ms: TIMEOUT_MS }, { signal })),
+  );
+  answers.forEach((answer, i) => {
+    if (answer.found && answer.evidence === "agent") witnessed.add(queries[i].goals[0].outcome);
+  });
+
+  const bearsOut = async ({ step, goals: [goal] }: ProtocolQuery, frame: Frame): Promise<boolean> => {
+    const observations = [await explainer.frameOf({ step }), frame].map((one) => nest(explainer.layout, one));
+    const [before, after] = await Promise.all(observations.map((one) => explainer.assess(one)));
+    const moved = (goal.direction === "up" ? 1 : -1) * (after.outcomes[goal.outcome] - before.outcomes[goal.outcome]);
+    const { low = 0, high = 0 } = explainer.outcomes.find(({ name }) => name === goal.outcome) ?? {};
+    return after.evidence === "agent" && moved >= goal.by - ROUNDING * Math.max(-low, high);
+  };
+  return Promise.all(
+    answers.map(async (answer, i) => {
+      const frame = answer.found ? flatten(explainer.layout, answer.observation) : undefined;
+      const judged = witnessed.has(queries[i].goals[0].outcome);
+      return {
+        answer,
+        frame,
+        confirmed: judged ? frame !== undefined && (await bearsOut(queries[i], frame)) : undefined,
+        impossible: frame && scene && scene.violations(explainer.layout, frame).length > 0,
+      };
+    }),
+  );
+}
