@@ -2,6 +2,7 @@
 // cannot both win, and clearing a dead one's file needs no agreement.
 
 import { randomBytes } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
 import { readdir, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -10,7 +11,7 @@ import { codeOf, explainWriteError } from "./files.ts";
 
 export interface Lock {
   /** Throws if the process slept for so long that another writer took the run. */
-  confirm(): Promise<void>;
+  confirm(): void;
   release(): Promise<void>;
 }
 
@@ -37,17 +38,11 @@ export async function lockRun(folder: string): Promise<Lock> {
     await rm(join(folder, name), { force: true });
   }
 
-  let beaten = Date.now();
-  const beat = async (): Promise<void> => {
-    const now = new Date();
-    await utimes(path, now, now).catch((cause) => {
-      throw new ElsewiseError("unavailable", `${folder} was deleted, or another writer has taken it`, { cause });
-    });
-    beaten = now.getTime();
-  };
-  const timer = setInterval(() => beat().catch(() => undefined), HEARTBEAT_MS).unref();
+  const timer = setInterval(() => utimes(path, new Date(), new Date()).catch(() => undefined), HEARTBEAT_MS).unref();
   return {
-    confirm: async () => (Date.now() - beaten > 2 * HEARTBEAT_MS ? beat() : undefined),
+    confirm() {
+      if (!existsSync(path)) throw new ElsewiseError("unavailable", `${folder} was deleted, or another writer has it`);
+    },
     release() {
       clearInterval(timer);
       return rm(path, { force: true });
@@ -59,7 +54,9 @@ function isRunning(pid: number, started: number): boolean {
   // A restarted container gives its server the id that the dead one had.
   if (pid === process.pid) return started === STARTED;
   try {
-    return process.kill(pid, 0);
+    process.kill(pid, 0);
+    // A killed process keeps its id until its parent collects it, which in a container may be never.
+    return !existsSync(`/proc/${pid}/stat`) || !/\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
   } catch (error) {
     return codeOf(error) === "EPERM";
   }

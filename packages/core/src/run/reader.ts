@@ -28,6 +28,8 @@ type Span = { from: number; to: number } & ({ blocks: Block[] } | { damage: Else
 
 /** A listing that races with a merge can miss both the parts and the whole. The next one will not. */
 const ATTEMPTS = 4;
+/** So many blocks are decompressed on other threads while the caller works. */
+const BLOCKS_AHEAD = 2;
 const CACHED_SPANS = 4;
 const CACHED_BLOCKS = 8;
 
@@ -72,20 +74,18 @@ export class RunReader {
    */
   async *read(from = 0, to = this.count, { observations = true } = {}): AsyncGenerator<StoredSteps> {
     const end = Math.min(to, this.count);
-    for (let at = Math.max(0, from); at < end;) {
-      const span = await this.#spanAt(at);
-      if ("damage" in span) {
-        if (!this.#reported.has(span.damage.message)) this.#onDamage(span.damage);
-        this.#reported.add(span.damage.message);
-      } else {
-        for (const [block, start] of overlapping(span, at, end)) {
-          const steps = await unpackBlock(block, observations ? this.layout : undefined);
-          const first = Math.max(at, start);
-          yield { ...sliceSteps(steps, first - start, Math.min(block.count, end - start)), first };
-        }
-      }
-      at = span.to;
+    const ahead: Promise<StoredSteps>[] = [];
+    for await (const [block, start] of this.#blocks(Math.max(0, from), end)) {
+      const first = Math.max(from, start);
+      const unpacking = unpackBlock(block, observations ? this.layout : undefined).then((steps) => ({
+        ...sliceSteps(steps, first - start, Math.min(block.count, end - start)),
+        first,
+      }));
+      // The caller may stop before its turn comes.
+      unpacking.catch(() => undefined);
+      if (ahead.push(unpacking) > BLOCKS_AHEAD) yield* ahead.splice(0, 1);
     }
+    yield* ahead;
   }
 
   /** One row, in memory of its own. */
@@ -128,6 +128,18 @@ export class RunReader {
 
   async #list(): Promise<void> {
     this.#segments = (await listSegments(this.folder)).segments;
+  }
+
+  async *#blocks(from: number, to: number): AsyncGenerator<[Block, number]> {
+    for (let at = from; at < to;) {
+      const span = await this.#spanAt(at);
+      if ("blocks" in span) yield* overlapping(span, at, to);
+      else if (!this.#reported.has(span.damage.message)) {
+        this.#reported.add(span.damage.message);
+        this.#onDamage(span.damage);
+      }
+      at = span.to;
+    }
   }
 
   async #spanAt(step: number): Promise<Span> {

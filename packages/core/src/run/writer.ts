@@ -152,7 +152,7 @@ export class RunWriter {
   async addPolicy(version: number, onnx: Uint8Array): Promise<void> {
     this.#checkOpen();
     const writing = this.#policyWrites.then(async () => {
-      await this.#lock.confirm();
+      this.#lock.confirm();
       await storePolicy(this.folder, version, onnx);
       this.#policyBytes = await policyBytes(this.folder);
     });
@@ -163,7 +163,12 @@ export class RunWriter {
   /** Finishes what is queued, and lets another writer have the run. */
   close(): Promise<void> {
     return (this.#closing ??= Promise.all([this.#draining, this.#policyWrites])
-      .then(() => this.#lock.confirm().then(() => this.#appender.finish(), Boolean))
+      .then(() => this.#lock.confirm())
+      // A run that is no longer this writer's is left as it is.
+      .then(
+        () => this.#appender.finish(),
+        () => undefined,
+      )
       .then(() => this.#lock.release()));
   }
 
@@ -179,7 +184,7 @@ export class RunWriter {
       while (size < this.#queue.length && bytes < COMMIT_BYTES) bytes += this.#queue[size++].bytes;
       const group = this.#queue.slice(0, size);
       try {
-        await this.#lock.confirm();
+        this.#lock.confirm();
         this.#checkRoom(group);
         const receipts = await this.#appender.commit(group, [...this.#fields.values()]);
         this.#queue.splice(0, size).forEach((waiting, i) => waiting.resolve(receipts[i]));

@@ -81,6 +81,12 @@ test("words are categories, and features and outcomes can be chosen", async () =
   ]);
 });
 
+test("numbered features and nested outputs are told apart", async () => {
+  const { reader, steps } = await imported("a.jsonl", '{"t": 0, "t1": 0.5, "t2": 1, "outputs": {"q": [1, 2]}}');
+  expect(reader.layout.leaves[0].features.map(({ name }) => name)).toEqual(["t1", "t2"]);
+  expect([...steps.outputs.q!]).toEqual([1, 2]);
+});
+
 test("a cell may hold an array, as pandas writes it", async () => {
   const { steps } = await imported("a.csv", 'obs,q\n"[[1.5 2. ]\n [3.  4. ]]","[1e-3, 2]"\n');
   expect([[...steps.observations[0]], [...steps.outputs.q!]]).toEqual([

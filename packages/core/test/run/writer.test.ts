@@ -93,6 +93,14 @@ test("a run has one writer, unless the other has long been silent", async () => 
   expect(readdirSync(writer.folder)).toEqual(["run.json", "steps"]);
 });
 
+test("a writer that has lost its lock stops", async () => {
+  const writer = await RunWriter.open(scratch(), VECTOR);
+  for (const name of readdirSync(writer.folder)) if (name.startsWith(".lock")) rmSync(join(writer.folder, name));
+  await expect(writer.append(batch())).rejects.toThrow("another writer has it");
+  await writer.close();
+  expect(segmentsIn(writer.folder)).toEqual([]);
+});
+
 test("at its budget a run refuses steps and deletes nothing, and a refused batch is not skipped", async () => {
   const writer = await RunWriter.open(scratch(), VECTOR, { budget: 1000 });
   const from = (sequence: number) => writer.append(batch(sequence), { producer: "a", sequence });

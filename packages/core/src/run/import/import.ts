@@ -1,5 +1,6 @@
 // Makes a run from files. It is built under a hidden name and renamed when whole, so a failure leaves nothing.
 
+import { existsSync } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { ElsewiseError } from "@elsewise/client";
@@ -25,7 +26,7 @@ export async function importRun(
   options: ImportOptions & ImportControl = {},
 ): Promise<void> {
   const taken = new ElsewiseError("bad_input", `${out} already exists: choose another folder, or delete it first`);
-  if ((await namesIn(out).catch(() => [out])).length > 0) throw taken;
+  if (existsSync(out) && (await namesIn(out).catch(() => [out])).length > 0) throw taken;
   for (const path of paths) await sizeOf(path);
   const folder = temporaryName(resolve(out));
   await mkdir(folder, { recursive: true });

@@ -40,7 +40,7 @@ export function fold(name: string): string {
 }
 
 export function roleOf(name: string): Role | undefined {
-  return /^(unnamed:\d+)?$/.test(fold(name)) ? "unused" : ROLES.get(fold(name));
+  return /^(unnamed:\d+)?$/.test(fold(name)) ? "unused" : ROLES.get(fold(name).replace(/^outputs[./]/, ""));
 }
 
 /** The role of a name such as "probs_1", "obs[2]" or "observations/image", and which part of it this is. */
@@ -48,7 +48,8 @@ export function partOf(name: string): { role: Role; part: string } | undefined {
   const numbered = /^(.*?[^\d\s_./[-])[\s_./[-]?(\d+)\]?$/.exec(name);
   for (const [, whole, part] of [numbered, /^([^./]+)[./](.+)$/.exec(name)].filter((match) => match !== null)) {
     const role = roleOf(whole);
-    if (role) return { role, part };
+    // "t1" is more likely a feature than one of several clocks.
+    if (role && (role !== "unused" || part !== numbered?.[2])) return { role, part };
   }
   return undefined;
 }
