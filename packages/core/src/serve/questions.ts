@@ -1,9 +1,12 @@
 // Passes a question to the child that answers it, once the run has what the question needs.
 
 import { ElsewiseError, LIMITS } from "@elsewise/client";
+import { asElsewiseError } from "./children/channel.ts";
 import type { Child } from "./children/child.ts";
 import type { Run } from "./run.ts";
 import type { Training } from "./training.ts";
+
+const LOOK_MS = 1000;
 
 export class Questions {
   readonly #search: Child;
@@ -30,8 +33,22 @@ export class Questions {
     }
     this.#pending++;
     try {
+      // A model that `elsewise train` made meanwhile, or a run that was deleted, shows only on disk.
       if (!run.model) await this.awaitModel(run, wait, signal);
-      return await this.#search.call(method, { subject: run.subject, about }, { signal });
+      else if (performance.now() - run.looked > LOOK_MS) await run.look().then(() => checkExists(run));
+      const onEvent = (): void => this.#training.learn(run);
+      for (;;) {
+        const { model } = run;
+        try {
+          return await this.#search.call(method, { subject: run.subject, about }, { signal, onEvent });
+        } catch (error) {
+          if (asElsewiseError(error).code !== "not_ready") throw error;
+          // The snapshot is damaged or gone, so the trainer makes another.
+          this.#training.learn(run);
+          if (wait) await run.until(() => run.model !== model || this.#training.isHopeless(run), signal);
+          if (run.model === model || !wait) throw error;
+        }
+      }
     } finally {
       this.#pending--;
     }
@@ -52,12 +69,18 @@ export class Questions {
     if (wait) await run.until(() => run.steps > 0 || run.problems.reading, signal);
     checkExists(run);
     if (run.model) return;
+    const kind = run.spec?.policy_kind;
+    if (kind) {
+      throw new ElsewiseError(
+        "bad_input",
+        `the policy is ${kind}, so one observation cannot answer a question about it`,
+      );
+    }
     this.#training.learn(run);
-    const isHopeless = (): boolean => run.problems.training !== undefined && run.producers.size === 0;
     if (wait) {
       // The search process can load while the model trains.
       this.#search.call("start", {}).catch(() => {});
-      await run.until(() => run.model ?? (isHopeless() || !run.spec), signal);
+      await run.until(() => run.model ?? this.#training.isHopeless(run), signal);
       checkExists(run);
     }
     if (run.model) return;

@@ -15,6 +15,8 @@ export interface Subject {
   folder: string;
   /** Differs for a run that was deleted and made again under the same name. */
   key: string;
+  live: boolean;
+  steps: number;
   /** Changes with each snapshot and stored policy. */
   edition: string;
   /** The policy version that a producer offers to answer for. */
@@ -33,6 +35,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
   steps = 0;
   dropped = 0;
   updated = 0;
+  looked = -Infinity;
   policies: number[] = [];
   /** The version that acted last. */
   acting?: number;
@@ -62,9 +65,9 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
   }
 
   get subject(): Subject {
-    const { name, folder, witness } = this;
+    const { name, folder, steps, witness } = this;
     const edition = `${this.model?.model_version} ${this.policies}`;
-    return { name, folder, key: `${name}/${this.#born}`, edition, witness };
+    return { name, folder, key: `${name}/${this.#born}`, live: this.producers.size > 0, steps, edition, witness };
   }
 
   get info(): RunInfo {
@@ -86,6 +89,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
 
   /** Catches up with what other programs did to the folder. A run that this server writes needs none of that. */
   look(): Promise<void> {
+    this.looked = performance.now();
     return this.#writer ? Promise.resolve() : this.#inTurn(() => (this.#writer ? undefined : this.#load()));
   }
 

@@ -5,7 +5,7 @@ import { asElsewiseError } from "./children/channel.ts";
 import type { Child } from "./children/child.ts";
 import type { Run } from "./run.ts";
 
-export const TRAINING_SLOTS = 2;
+const TRAINING_SLOTS = 2;
 
 /** A run keeps its slot at least this long while others wait. */
 const TURN_MS = 20_000;
@@ -36,9 +36,15 @@ export class Training {
   learn(run: Run): void {
     const job = this.#jobs.get(run);
     if (job && !job.stop.signal.aborted) return job.stir();
-    if (run.steps === 0 || performance.now() < (this.#retries.get(run)?.at ?? 0)) return;
+    if (run.steps === 0 || run.spec?.policy_kind || performance.now() < (this.#retries.get(run)?.at ?? 0)) return;
     this.#waiting.add(run);
     this.#fill();
+  }
+
+  /** No snapshot will come by waiting. */
+  isHopeless(run: Run): boolean {
+    const isBusy = run.producers.size > 0 || this.#jobs.has(run) || this.#waiting.has(run);
+    return !run.spec || (run.problems.training !== undefined && !isBusy);
   }
 
   close(): void {
@@ -57,20 +63,24 @@ export class Training {
     const stop = new AbortController();
     const started = performance.now();
     // A finished run with no model is fitted once, as `elsewise train` would. Any other may grow.
-    const method = run.producers.size === 0 && !run.model && !run.roster.interrupted ? "fit" : "follow";
+    const method = run.producers.size === 0 && !run.model ? "fit" : "follow";
     const { steps } = run;
-    let [witness, resting, stirred] = [run.witness, true, started];
+    let [witness, resting, stirred] = [run.witness, run.model !== null, started];
     const clock = setInterval(
       () => {
         const quiet = performance.now() - stirred;
-        if (method === "follow" && resting && quiet > (this.#waiting.size > 0 ? TURN_MS / 4 : this.#idleMs))
+        if (
+          method === "follow" &&
+          resting &&
+          quiet > (this.#waiting.size > 0 ? Math.min(TURN_MS, this.#idleMs) : this.#idleMs)
+        )
           stop.abort();
       },
       Math.min(1000, this.#idleMs),
     );
     const onEvent = (progress: TrainingProgress): void => {
       stirred = performance.now();
-      resting = progress.snapshot !== undefined || progress.updates >= progress.planned;
+      resting = progress.snapshot !== undefined;
       run.emit("progress", progress);
       if (!progress.snapshot) return;
       this.#retries.delete(run);

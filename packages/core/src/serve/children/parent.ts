@@ -9,12 +9,14 @@ export const setup: Setup = JSON.parse(process.argv[2]);
 /** On a thread of its own, because the main one may be deep in a computation when the server is killed. */
 const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, "SIGKILL"), 500)`;
 
-export function serveParent(handlers: Handlers): Channel {
-  const channel = new Channel((note) => process.send?.(note, undefined, undefined, () => {}), handlers);
-  process.on("message", (note: Note) => channel.receive(note));
+const served: Handlers = {};
+export const parent = new Channel((note) => process.send?.(note, undefined, undefined, () => {}), served);
+
+export function serveParent(handlers: Handlers): void {
+  Object.assign(served, handlers);
+  process.on("message", (note: Note) => parent.receive(note));
   process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
   // Ctrl-C reaches the whole process group. The server decides when its children stop.
   process.on("SIGINT", () => {});
   new Worker(WATCHDOG, { eval: true }).unref();
-  return channel;
 }

@@ -1,10 +1,33 @@
 // The child that trains models.
 
-import { ElsewiseError } from "@elsewise/client";
-import { serveParent } from "./parent.ts";
+import { followRun, trainRun, type TrainingOptions } from "../../model/index.ts";
+import type { Subject } from "../run.ts";
+import type { CallContext } from "./channel.ts";
+import { serveParent, setup } from "./parent.ts";
+import { noteOffer, offerFor } from "./witnesses.ts";
 
-const refuse = (): never => {
-  throw new ElsewiseError("not_ready", "this build has no model");
-};
+/** What the processes need before they hold any data. */
+const FIXED_BYTES = 5e8;
+const REPORT_MS = 100;
 
-serveParent({ fit: refuse, follow: refuse, offer() {} });
+function optionsOf({ signal, emit }: CallContext): TrainingOptions {
+  let reported = -Infinity;
+  return {
+    signal,
+    memoryBudget: setup.memory - FIXED_BYTES,
+    onProgress(progress) {
+      if (!progress.snapshot && performance.now() - reported < REPORT_MS) return;
+      reported = performance.now();
+      emit(progress);
+    },
+  };
+}
+
+serveParent({
+  fit: (subject: Subject, context) => trainRun(subject.folder, optionsOf(context)),
+  follow(subject: Subject, context) {
+    noteOffer(subject);
+    return followRun(subject.folder, { ...optionsOf(context), witness: offerFor(subject) });
+  },
+  offer: noteOffer,
+});

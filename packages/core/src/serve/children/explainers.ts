@@ -1,0 +1,51 @@
+// A child's explainers, each kept up with its run's snapshots and policies.
+
+import type { Explainer, Term } from "../../search/index.ts";
+import type { Subject } from "../run.ts";
+import { exported, scenes } from "./modules.ts";
+import { Shelf } from "./shelf.ts";
+import { noteOffer, offerFor } from "./witnesses.ts";
+
+interface Open {
+  explainer: Explainer;
+  edition: string;
+  refreshed: Promise<unknown>;
+  used: number;
+}
+
+/** A live run that was asked about this recently answers first, and switches to a new snapshot afterwards. */
+const RECENT_MS = 3000;
+
+const shelf = new Shelf<Open>(2, ({ explainer }) => explainer.close());
+
+export function withExplainer<R>(
+  subject: Subject,
+  needsNewest: boolean,
+  work: (explainer: Explainer) => Promise<R>,
+): Promise<R> {
+  noteOffer(subject);
+  return shelf.use(
+    subject.key,
+    () => openFor(subject),
+    async (open) => {
+      const catchUp = (): Promise<unknown> => {
+        if (open.edition === subject.edition) return open.refreshed;
+        open.edition = subject.edition;
+        // If the new snapshot cannot be read, the old one goes on answering.
+        const refreshing = open.refreshed.then(() => open.explainer.refresh());
+        return (open.refreshed = refreshing.catch(({ message }) => console.error(`warning: ${message}`)));
+      };
+      if (needsNewest || !subject.live || performance.now() - open.used > RECENT_MS) await catchUp();
+      open.used = performance.now();
+      return work(open.explainer).finally(() => setImmediate(catchUp));
+    },
+  );
+}
+
+async function openFor(subject: Subject): Promise<Open> {
+  // Most views need no engine.
+  const { Explainer } = await import("../../search/index.ts");
+  const terms = await exported<Record<string, Term>>("terms");
+  const explainer = await Explainer.open(subject.folder, { scenes: await scenes(), terms, witness: offerFor(subject) });
+  return { explainer, edition: subject.edition, refreshed: Promise.resolve(), used: 0 };
+}

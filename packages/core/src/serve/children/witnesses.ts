@@ -1,0 +1,22 @@
+// Producers that answer for their policies, as witnesses that a child can ask by way of the server.
+
+import type { Witness } from "../../library/witness.ts";
+import type { Subject } from "../run.ts";
+import { parent } from "./parent.ts";
+
+const offers = new Map<string, Witness>();
+
+export function noteOffer({ name: run, witness: version }: Subject): void {
+  if (version === null) offers.delete(run);
+  else if (offers.get(run)?.version !== version) {
+    // The same object for as long as the version lasts, because searches share batches by it.
+    offers.set(run, {
+      version,
+      ask: (observations, count) => parent.call("witness", { run, version, count, observations }),
+    });
+  }
+}
+
+export function offerFor({ name }: Subject): () => Witness | undefined {
+  return () => offers.get(name);
+}
