@@ -70,11 +70,13 @@ function dqn({ games, width, factors, random }: Task, options: DqnOptions): Algo
 
     async learn(learner, round, _, done) {
       for (const step of round) replay.add(step);
-      // The version that just played is the target network.
-      const target = await learner.weights();
-      for (let played = 0; replay.isReady && played < horizon * games; played += stepsPerUpdate) {
-        await learner.update({ ...replay.sample(batchSize, random), target }, learningRate * (1 - done));
-      }
+      if (!replay.isReady) return;
+      const rates = Array<number>(Math.ceil((horizon * games) / stepsPerUpdate)).fill(learningRate * (1 - done));
+      // The version that just played is the target network of each batch.
+      const played = await learner.weights();
+      const target = new Float32Array(rates.length * played.length);
+      rates.forEach((_, i) => target.set(played, i * played.length));
+      await learner.update({ ...replay.sample(rates.length * batchSize, random), target }, rates);
     },
   };
 }

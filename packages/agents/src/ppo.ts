@@ -4,7 +4,6 @@ import type { Outputs } from "@elsewise/client";
 import { type Tensor, tf } from "@elsewise/engine";
 import { markChoices, widthOfChoices } from "./choose.ts";
 import type { Game } from "./games.ts";
-import { rowsOf } from "./learner.ts";
 import { perceptron } from "./network.ts";
 import { type Algorithm, type Experience, type Task, train, type Trained, type TrainingOptions } from "./training.ts";
 
@@ -77,18 +76,13 @@ function ppo({ games, width, factors, random }: Task, options: PpoOptions): Algo
         markChoices(chosen, t * games, step.choices, factors);
       });
       const tables = { features, chosen, played, ...advantagesOf(round, following, discount, smoothing) };
-      const order = Uint32Array.from(Array(rows).keys());
-      for (let epoch = 0; epoch < epochs; epoch++) {
-        random.shuffle(order);
-        for (let at = 0; at + batchSize <= rows; at += batchSize) {
-          const picked = order.subarray(at, at + batchSize);
-          const batch = Object.entries(tables).map(([name, table]) => [
-            name,
-            rowsOf(table, table.length / rows, picked),
-          ]);
-          await learner.update(Object.fromEntries(batch), learningRate * (1 - done));
-        }
-      }
+      const shuffled = (): number[] => random.shuffle([...Array(rows).keys()]).slice(rows % batchSize);
+      const order = Array.from({ length: epochs }, shuffled).flat();
+      const batches = Object.entries(tables).map(([name, table]) => [name, rowsOf(table, table.length / rows, order)]);
+      await learner.update(
+        Object.fromEntries(batches),
+        Array(order.length / batchSize).fill(learningRate * (1 - done)),
+      );
     },
   };
 }
@@ -121,4 +115,13 @@ function advantagesOf(
   const mean = raw.reduce((sum, x) => sum + x, 0) / raw.length;
   const deviation = Math.sqrt(raw.reduce((sum, x) => sum + (x - mean) ** 2, 0) / raw.length);
   return { advantages: raw.map((x) => (x - mean) / (deviation + 1e-8)), returns };
+}
+
+/** The chosen rows of a table that is `width` wide. */
+function rowsOf(table: Float32Array, width: number, rows: number[]): Float32Array {
+  const chosen = new Float32Array(rows.length * width);
+  rows.forEach((row, i) => {
+    for (let j = 0; j < width; j++) chosen[i * width + j] = table[row * width + j];
+  });
+  return chosen;
 }

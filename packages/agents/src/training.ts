@@ -1,13 +1,19 @@
 // The loop that PPO and DQN share: play, learn, and let the next version play.
 
 import { ElsewiseError, type Outputs } from "@elsewise/client";
-import { type InputSpecs, initialWeights, type Tensor, type Tensors } from "@elsewise/engine";
+import {
+  createLearner,
+  type InputSpecs,
+  initialWeights,
+  type Learner,
+  type Tensor,
+  type Tensors,
+} from "@elsewise/engine";
 import { createRandom, type Random } from "@elsewise/gym";
 import { type Actor, type Agent, createActor, widthOf } from "./actor.ts";
 import { choose } from "./choose.ts";
 import { defaultFeatures, type Features } from "./features.ts";
 import { type Game, Games, type Progress, type Sink } from "./games.ts";
-import { createLearner, type Learner } from "./learner.ts";
 import type { Network } from "./network.ts";
 
 export interface TrainingOptions {
@@ -82,7 +88,7 @@ export async function train(
   const { network, horizon, specs, loss } = algorithm;
   const weights = initialWeights(network.parameters, random.normal);
   const actor = await createActor(layout, features, network, weights, (recorder?.policy ?? 0) + 1);
-  const learner = await createLearner(network.parameters, weights, specs, loss);
+  const learner = await createLearner(network.parameters, weights, loss, specs);
   let uploaded = { steps: 0, time: performance.now() };
   const upload = (): void => {
     recorder?.uploadPolicy(actor.version, actor.toOnnx());
