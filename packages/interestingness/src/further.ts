@@ -22,11 +22,13 @@ export interface Recording {
   value_std?: Column;
   /** Each critic's estimate of the value. */
   ensemble?: Column;
+  /** For a part of a recording: the whole one's range of values, and the scale of its rewards. */
+  widths?: { value: number; rewards: number };
 }
 
 /** Goal conduciveness, incongruity, stochasticity and familiarity. One that the columns do not allow is absent. */
 export function furtherOutcomesOf(recording: Recording): Outcome[] {
-  const { episodes, times, value, rewards, gamma = 0.99, atoms, value_std, ensemble } = recording;
+  const { episodes, times, value, rewards, gamma = 0.99, atoms, value_std, ensemble, widths } = recording;
   const rows = episodes.length;
   const outcomes: Outcome[] = [];
   const add = (name: string, values: Float64Array): void => void outcomes.push({ name, categorical: false, values });
@@ -40,8 +42,8 @@ export function furtherOutcomesOf(recording: Recording): Outcome[] {
 
   if (value) {
     const previous = previousRows(episodes, times);
-    add("goal conduciveness", goalConduciveness(value, previous));
-    if (rewards) add("incongruity", incongruity(value, rewards, previous, gamma));
+    add("goal conduciveness", goalConduciveness(value, previous, widths?.value));
+    if (rewards) add("incongruity", incongruity(value, rewards, previous, gamma, widths?.rewards));
   }
   if (atoms) add("stochasticity", byRow(atoms, stochasticityOfAtoms));
   else if (value && value_std) {
@@ -50,7 +52,7 @@ export function furtherOutcomesOf(recording: Recording): Outcome[] {
   }
   if (ensemble && ensemble.length >= 2 * rows) {
     // Two numbers have no angle between them, so critics count as sharp Gaussians, in tenths of the values' range.
-    const unit = widthOf(ensemble) / 10 || 1;
+    const unit = (widths?.value || widthOf(ensemble)) / 10 || 1;
     const score = (members: number[]): number =>
       familiarityOfGaussians(
         members.map((member) => [member / unit]),

@@ -9,10 +9,13 @@ const MOST_REPORTS = 1000;
 
 export async function historyOf(folder: string): Promise<TrainingProgress[]> {
   const path = join(folder, "model", "history.jsonl");
-  const [plain, snapshots] = [new Thinned(), new Thinned()];
+  let [plain, snapshots, updates] = [new Thinned(), new Thinned(), 0];
   for await (const line of existsSync(path) ? createInterface(createReadStream(path)) : []) {
     try {
       const report: TrainingProgress = JSON.parse(line);
+      // A model that was fitted afresh counts from the start again, and the one before it is gone.
+      if (report.updates < updates) [plain, snapshots] = [new Thinned(), new Thinned()];
+      updates = report.updates;
       (report.snapshot ? snapshots : plain).add(report);
     } catch {
       // The trainer is writing this line, or was killed while it did.

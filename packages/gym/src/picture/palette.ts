@@ -7,7 +7,7 @@ const CATEGORIES = ["#4c8bf5", "#e5534b", "#2fa86b", "#a371f7", "#c9a400", "#17b
 export const CATEGORY_COUNT = CATEGORIES.length;
 
 export function categoryColour(index: number): string {
-  return CATEGORIES[Math.abs(index) % CATEGORIES.length];
+  return CATEGORIES[Math.abs(index | 0) % CATEGORIES.length];
 }
 
 export function channelsOf(colour: string): [number, number, number] {
