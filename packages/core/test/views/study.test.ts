@@ -23,7 +23,8 @@ const rowsOf = (csv) => Papa.parse(csv, { header: true }).data;
 /** Takes a whole study, passing its checks unless `careless`. `choose` makes the other choices. */
 async function take(study, { rating = 4, choose = () => 0, careless = false } = {}) {
   const seen = [];
-  let { participant, screen } = await participate(runs, { study, join: true });
+  const { participant } = await participate(runs, { study, join: true });
+  let { screen } = await participate(runs, { study, participant });
   while (screen) {
     const { index, part, text = "", choices } = screen;
     const [, option, asked] = /attention\. Please (?:choose "(.*)" and then|answer) (\d)/.exec(text) ?? [];
