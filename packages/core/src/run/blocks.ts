@@ -84,7 +84,8 @@ export async function unpackBlock({ count, columns }: Block, layout?: Layout): P
     for (const row of rowsOf(captions, count))
       steps.captions[row] = text.toString("utf8", offsets[row], offsets[row + 1]);
   }
-  if (!layout) return steps;
+  // A copy, because views would keep the whole file, with its observations, in memory.
+  if (!layout) return joinSteps([steps]);
   const leaves = (kind: "observation" | "final"): Promise<NumericArray[]> =>
     Promise.all(layout.leaves.map((leaf, i) => unpack(columns.get(leafColumn(kind, layout, i)) as Column, leaf)));
   steps.observations = await leaves("observation");

@@ -44,6 +44,10 @@ export function baseFields(layout: Layout): Field[] {
   ];
 }
 
+function fitsFloat32(values: NumericArray): boolean {
+  return values instanceof Float32Array || values.BYTES_PER_ELEMENT <= 2;
+}
+
 /** The batch with its outputs in the run's types. Columns that are new to the run are added to `fields`. */
 export function conform(steps: Steps, fields: Map<string, Field>): Steps {
   const added: Field[] = [];
@@ -61,7 +65,7 @@ export function conform(steps: Steps, fields: Map<string, Field>): Steps {
   const outputs: Outputs = {};
   for (const name of OUTPUT_NAMES) {
     const values = steps.outputs[name];
-    const dtype = name === "mask" ? "bool" : values instanceof Float64Array ? "float64" : "float32";
+    const dtype = name === "mask" ? "bool" : values && fitsFloat32(values) ? "float32" : "float64";
     if (values) outputs[name] = fit(name, values, dtype);
   }
   if (steps.actions) fit("action", steps.actions, "float64");
