@@ -1,6 +1,7 @@
 // A sparse grid seen as things: what stands on it, where, and of what kind.
 
 import { cellIndex, type Frame, type Grid, type Leaf } from "@elsewise/gym";
+import { mix } from "../library/hash.ts";
 import type { Library } from "../library/library.ts";
 import { type FeatureProfile, featuresOf } from "../library/profile.ts";
 
@@ -13,12 +14,6 @@ export interface Thing {
   values: number[];
   /** Equal for things of the same kinds and outline, wherever they stand and whatever their amounts. */
   shape: number;
-}
-
-/** Mixes a number into a 32-bit hash. */
-export function mix(hash: number, value: number): number {
-  const mixed = Math.imul(hash ^ value, 0x85ebca6b);
-  return (Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) + 0x9e3779b9) | 0;
 }
 
 export class Board {

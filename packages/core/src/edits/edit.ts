@@ -1,6 +1,7 @@
 // An edit: the few elements in which a counterfactual differs from its origin. All others stay bit-identical.
 
 import type { Frame } from "@elsewise/gym";
+import { mix } from "../library/hash.ts";
 import { apart, type Metric } from "../library/odiff.ts";
 
 export interface Edit {
@@ -45,6 +46,18 @@ export function distanceOf(metric: Metric, origin: Frame, { at, to }: Edit): num
   let sum = 0;
   for (let i = 0; i < at.length; i++) sum += apart(metric[at[i]], origin[at[i]], to[i]);
   return sum;
+}
+
+const BITS = new Float32Array(1);
+const WORD = new Int32Array(BITS.buffer);
+
+export function hashOf({ at, to }: Edit): number {
+  let hash = 0;
+  for (let i = 0; i < at.length; i++) {
+    BITS[0] = to[i];
+    hash = mix(mix(hash, at[i]), WORD[0]);
+  }
+  return hash;
 }
 
 /** Shows one edit of an origin after another in a single array, at the cost of the edits alone. */

@@ -10,8 +10,8 @@ export type Emit = (edit: Edit) => void;
 export interface Editor {
   /** Adds one more change to `base`, of odiff at most `room`, in up to about `limit` ways. */
   grow(base: Edit, room: number, limit: number, emit: Emit): void;
-  /** Undoes, shrinks or trades the changes of an edit that works. */
-  shrink(edit: Edit, emit: Emit): void;
+  /** Undoes, shrinks or trades the changes of an edit that works, and has about `spare` of its effect to spare. */
+  shrink(edit: Edit, spare: number, emit: Emit): void;
   /** Takes some of what another frame has, whether that is recorded or decoded. */
   borrow(donor: Frame, emit: Emit): void;
   /** Moves the edit to values that its elements can take. */

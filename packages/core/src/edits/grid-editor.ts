@@ -141,7 +141,7 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
       }
     },
 
-    shrink(edit, emit) {
+    shrink(edit, _, emit) {
       const atoms = atomsOf(canvas.show(edit));
       const rest = only(edit, (position) => !owns(position));
       if (atoms.length > 0) emit(rest);

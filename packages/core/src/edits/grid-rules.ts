@@ -2,8 +2,9 @@
 
 import type { Frame, Random } from "@elsewise/gym";
 import type { SparseLeaf } from "../library/frames.ts";
+import { mix } from "../library/hash.ts";
 import type { Library } from "../library/library.ts";
-import { type Board, mix } from "./board.ts";
+import type { Board } from "./board.ts";
 import type { Edit } from "./edit.ts";
 
 export interface GridRules {

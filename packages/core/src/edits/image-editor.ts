@@ -89,7 +89,7 @@ export function imageEditor({ library, origin, random }: EditorContext, index: n
       for (let i = 0; i < Math.min(DONOR_FRAMES, limit / WINDOWS); i++)
         pieces(base, library.frame(random.integer(library.count)), emit);
     },
-    shrink: (edit, emit) => pieces(others(edit), canvas.show(edit), emit),
+    shrink: (edit, _, emit) => pieces(others(edit), canvas.show(edit), emit),
     borrow: (donor, emit) => pieces(NO_EDIT, donor, emit),
     repair,
     isPossible: (edit) => repair(edit).at.length === edit.at.length,

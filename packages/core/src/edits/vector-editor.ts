@@ -14,9 +14,12 @@ const MOST_RUNGS = 8;
 const WAYS_BACK = 3;
 /** How many recorded frames near an edit are tried as its new anchor. */
 const ANCHORS = 3;
+const CUTS = 5;
 const TRADES = 16;
 /** With more changed units than this, a round tries only some of them. */
 const MOST_UNITS = 12;
+/** Aiming a little inside the reach leaves room for rounding. */
+const INSIDE = 0.998;
 
 export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedReach: number): Editor {
   const { library, origin, random, isFree } = context;
@@ -36,6 +39,8 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
   const between = (u: number, from: number[], to: number[], share: number): number[] =>
     units[u].between(from, to, share, origin, isFree);
   const valuesIn = (frame: Frame): number[][] => units.map((unit) => unit.read(frame));
+  const touchedIn = (frame: Frame): Unit[] =>
+    allUnits.filter(({ positions }) => positions.some((position) => frame[position] !== origin[position]));
   const recorded = (u: number): number[] => units[u].read(library.frame(random.integer(library.count), donorFrame));
 
   /** Unit `u` moved about `length` from `from`: up or down if it is one number, else towards a recorded value. */
@@ -63,7 +68,10 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
 
   function waysBack(base: Edit, frame: Frame, emit: Emit): void {
     const values = valuesIn(frame);
-    const left = fixed.reduce((rest, unit) => rest - unit.distance(unit.read(origin), unit.read(frame)), 0.998 * reach);
+    const left = fixed.reduce(
+      (rest, unit) => rest - unit.distance(unit.read(origin), unit.read(frame)),
+      INSIDE * reach,
+    );
     for (let way = 0; way < WAYS_BACK; way++)
       emit(wayBack(base, values, Math.max(0, left) * (way % 3 === 2 ? random.uniform() : 1), way === 0 ? 0 : 10));
   }
@@ -87,7 +95,7 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
       }
     },
 
-    shrink(edit, emit) {
+    shrink(edit, spare, emit) {
       const frame = canvas.show(edit);
       const values = valuesIn(frame);
       const lengths = values.map((value, u) => units[u].distance(homes[u], value));
@@ -98,12 +106,16 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
         set(from, u, share >= 1 ? homes[u] : between(u, values[u], homes[u], share));
       const rung = (i: number): number => 0.4 ** (i + random.uniform());
 
+      // If the outcome were linear, `spare` of the whole edit could go. One share is far larger, in case it is not.
+      const shares = [
+        rung(0),
+        ...Array.from({ length: CUTS }, (_, i) => (1.5 * spare * (i + random.uniform())) / CUTS),
+      ];
       for (const u of changed.slice(0, MOST_UNITS)) {
         emit(back(edit, u, 1));
-        for (let i = 0; i < 5 && units[u].gradual; i++) emit(back(edit, u, rung(i)));
+        for (const share of units[u].gradual ? shares : []) emit(back(edit, u, (share * total) / lengths[u]));
       }
-      for (let i = 0; i < 4 && changed.length > 1; i++) {
-        const share = rung(i);
+      for (const share of changed.length > 1 ? shares : []) {
         emit(changed.reduce((from, u) => back(from, u, share), edit));
         if (changed.length > 4) emit(wayBack(edit, values, share * total, 3));
       }
@@ -125,26 +137,32 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
 
     borrow: (donor, emit) => waysBack(NO_EDIT, donor, emit),
 
-    repair(edit) {
-      const frame = canvas.show(edit);
-      const touched = allUnits.filter(({ positions }) =>
-        positions.some((position) => frame[position] !== origin[position]),
+    repair(rough) {
+      const edit = touchedIn(canvas.show(rough)).reduce(
+        (from, unit) => amend(origin, from, unit.positions, unit.settle(unit.read(canvas.show(rough)), origin, isFree)),
+        rough,
       );
-      return touched.reduce(
-        (from, unit) => amend(origin, from, unit.positions, unit.settle(unit.read(frame), origin, isFree)),
-        edit,
-      );
+      const [{ row, distance }] = library.nearestByVector(canvas.show(edit), 1);
+      if (distance <= reach) return edit;
+      // Back within reach of the nearest recorded frame: by the units that are changed anyway, if they are enough.
+      const [values, anchor] = [valuesIn(canvas.show(edit)), valuesIn(library.frame(row, donorFrame))];
+      const gaps = values.map((value, u) => units[u].distance(value, anchor[u]));
+      const isChanged = (u: number): boolean => units[u].distance(homes[u], values[u]) > 0;
+      let [pulled, excess] = [edit, distance - INSIDE * reach];
+      for (const u of random.shuffle([...units.keys()]).sort((a, b) => Number(isChanged(b)) - Number(isChanged(a)))) {
+        if (excess <= 0) break;
+        const value = between(u, values[u], anchor[u], units[u].gradual ? Math.min(1, excess / gaps[u]) : 1);
+        excess -= gaps[u] - units[u].distance(value, anchor[u]) + 1e-6;
+        pulled = set(pulled, u, value);
+      }
+      return pulled;
     },
 
     isPossible(edit) {
       const frame = canvas.show(edit);
-      const touched = allUnits.filter(({ positions }) =>
-        positions.some((position) => frame[position] !== origin[position]),
-      );
-      return (
-        touched.length === 0 ||
-        (touched.every((unit) => unit.holds(unit.read(frame))) && library.hasWithin(frame, reach))
-      );
+      const touched = touchedIn(frame);
+      if (touched.length === 0) return true;
+      return touched.every((unit) => unit.holds(unit.read(frame))) && library.hasWithin(frame, reach);
     },
   };
 }

@@ -22,9 +22,9 @@ export interface Element extends FeatureProfile {
 
 /** `reach` is the distance within which this share of real frames have a frame of another episode. */
 const REACH_SHARE = 0.985;
-const REACH_SAMPLES = 6000;
+const REACH_SAMPLES = 16_000;
 /** Bounds the work in many dimensions, where each search is close to a scan of the library. */
-const REACH_WORK = 2e9;
+const REACH_WORK = 5e8;
 
 export function elementsOf({ layout, cases }: Library): Element[] {
   return layout.leaves.flatMap(({ grid, features, offset, dtype }, leaf) =>
@@ -59,6 +59,12 @@ export function scaled(elements: Element[], frame: Frame, u: Float64Array): Floa
   return u;
 }
 
+/** How many frames can have their nearest neighbour found in a fraction of a second. */
+export function gapSamples({ count, vector }: Library): number {
+  const visited = Math.min(count, 2 ** (vector.length / 2 + 5));
+  return Math.ceil(Math.min(count, REACH_SAMPLES, Math.max(400, REACH_WORK / (visited * vector.length))));
+}
+
 export function learnVectorRules(library: Library, random: Random): VectorRules {
   const elements = elementsOf(library);
   const { count, cases } = library;
@@ -70,7 +76,7 @@ export function learnVectorRules(library: Library, random: Random): VectorRules 
   const binary = new Set(indices(({ levels }) => levels?.length === 2));
   const relations = relationsOf(count, (row) => scaled(elements, library.frame(row, frame), u), varying, binary);
 
-  const samples = Math.min(count, REACH_SAMPLES, Math.max(400, REACH_WORK / (count * elements.length)));
+  const samples = gapSamples(library);
   const gaps = Float64Array.from({ length: samples }, () => {
     const row = random.integer(count);
     const filter = { row: (other: number) => cases.groups[other] !== cases.groups[row] };

@@ -17,9 +17,9 @@ const NAME = /^snapshot-(\d+)\.safetensors$/;
 export interface Snapshot {
   version: number;
   spec: RunSpec;
-  /** How many steps the run had, and the latest policy that it kept. */
+  /** How many steps the run had, and which policy was its current one. */
   steps: number;
-  storedPolicy: number | null;
+  policy: string;
   /** It was trained at full length, on as much of the run as fits. */
   complete: boolean;
   /** Updates and witness calls since the first snapshot that it descends from. */

@@ -9,7 +9,7 @@ import { storedWitness, type Witness } from "../library/witness.ts";
 import { RunReader } from "../run/reader.ts";
 import { DivergenceError } from "./fit.ts";
 import type { Objective } from "./loss.ts";
-import { type RoundOptions, trainRound } from "./round.ts";
+import { currentPolicy, type Round, type RoundOptions, trainRound } from "./round.ts";
 import { latestVersion, MODEL_FOLDER, readSnapshot, type Snapshot, writeSnapshot } from "./snapshot.ts";
 
 export interface TrainingOptions extends SessionOptions {
@@ -39,17 +39,17 @@ const LIBRARY_SHARE = 0.25;
 /** A live round is short and takes a part of the library, so that the model keeps up with the agent. */
 const LIVE = { effort: 0.15, frames: 2 ** 16, share: 0.25 };
 const FEWEST_STEPS = 512;
-/** After this long without a new step, the run counts as finished for now, and gets a full round. */
+/** A policy that has not changed for this long gets a full round. So do the last steps, once no more come. */
 const QUIET_MS = 5000;
+/** While the policy stays the same, a round is due each time the run has grown by this factor. */
+const GROWTH = 1.25;
 const POLL_MS = 200;
 /** The trainer rests for longer after each live round, up to this many times as long as the round took. */
 const LONGEST_REST = 4;
+const LONGEST_REST_MS = 30_000;
 
 /** Fits a model from scratch, without storing it. The same run and seed give the same model. */
-export async function fitRun(
-  folder: string,
-  options: FinishedOptions = {},
-): Promise<Awaited<ReturnType<typeof trainRound>>> {
+export async function fitRun(folder: string, options: FinishedOptions = {}): Promise<Round> {
   const reader = await RunReader.open(folder);
   if (reader.count === 0) throw new ElsewiseError("not_ready", `${folder} has no steps yet`);
   const stored = options.witness === undefined ? await latestWitness(reader) : undefined;
@@ -73,17 +73,23 @@ export async function followRun(folder: string, options: LiveOptions = {}): Prom
   const { signal } = options;
   const reader = await RunReader.open(folder);
   let previous = await readSnapshot(folder).catch(() => undefined);
-  let [seen, grewAt, rounds] = [reader.count, previous ? -Infinity : performance.now(), 0];
+  let [seen, policy] = [reader.count, await currentPolicy(reader)];
+  let [grewAt, changedAt, rounds] = [performance.now(), performance.now(), 0];
   try {
     for (;;) {
-      if ((await reader.refresh()) > seen) [seen, grewAt] = [reader.count, performance.now()];
-      const quiet = performance.now() - grewAt > QUIET_MS;
-      const learned = previous?.steps === seen && previous.storedPolicy === ((await reader.policies()).at(-1) ?? null);
-      const due = quiet ? seen > 0 && !(learned && previous?.complete) : !learned && seen >= FEWEST_STEPS;
-      const started = performance.now();
-      if (due) previous = await liveRound(reader, previous, quiet, options);
-      const rest = due ? (performance.now() - started) * Math.min(LONGEST_REST, rounds++ / 4) : 0;
-      await sleep(Math.max(POLL_MS, rest), undefined, { signal });
+      const [count, latest, now] = [await reader.refresh(), await currentPolicy(reader), performance.now()];
+      if (count > seen) [seen, grewAt] = [count, now];
+      if (latest !== policy) [policy, changedAt] = [latest, now];
+      const [quiet, settled] = [now - grewAt > QUIET_MS, now - changedAt > QUIET_MS];
+      const due = previous
+        ? previous.policy !== policy ||
+          seen >= GROWTH * previous.steps ||
+          (quiet && seen > previous.steps) ||
+          (settled && !previous.complete)
+        : seen >= (quiet ? 1 : FEWEST_STEPS);
+      if (due) previous = await liveRound(reader, previous, settled && previous !== undefined, options);
+      const rest = due ? (performance.now() - now) * Math.min(LONGEST_REST, rounds++ / 4) : 0;
+      await sleep(Math.max(POLL_MS, Math.min(rest, LONGEST_REST_MS)), undefined, { signal });
     }
   } catch (error) {
     if (!signal?.aborted) throw error;
@@ -145,11 +151,14 @@ function sizeOf(
 
 async function publish(
   folder: string,
-  { snapshot, progress }: { snapshot: Snapshot; progress: TrainingProgress },
+  { snapshot, progress, curve }: Round,
   { onProgress }: TrainingOptions,
 ): Promise<TrainingProgress> {
   await writeSnapshot(folder, snapshot);
-  await appendFile(join(folder, MODEL_FOLDER, "history.jsonl"), `${JSON.stringify(progress)}\n`);
+  await appendFile(
+    join(folder, MODEL_FOLDER, "history.jsonl"),
+    [...curve, progress].map((report) => `${JSON.stringify(report)}\n`).join(""),
+  );
   onProgress?.(progress);
   return progress;
 }

@@ -28,7 +28,8 @@ export interface ExplainerOptions extends EditionOptions {
 }
 
 /** Searches that run together share native calls, but each holds its proposals: this many observation values' worth. */
-const [MOST_AT_ONCE, VALUES_AT_ONCE] = [128, 4096];
+const MOST_AT_ONCE = 32;
+const VALUES_AT_ONCE = 4096;
 
 export class Explainer {
   private readonly folder: string;
@@ -96,24 +97,22 @@ export class Explainer {
     return { answer: await this.explain(query, { ...options, path }), path };
   }
 
-  /** The outcomes of any observation, by the witness if there is one. Concurrent calls share their work. */
-  assess(observation: unknown, policy?: number): Promise<Assessment> {
+  /**
+   * The outcomes of any observation, all from one source: the witness, else the recording, else the model.
+   * `step` lends its legal actions. Concurrent calls share their work.
+   */
+  assess(observation: unknown, policy?: number, step?: number): Promise<Assessment> {
     const { edition } = this;
-    return this.witnessed(edition, policy, async (witness) => {
+    return this.witnessed(edition, policy, async (witness): Promise<Assessment> => {
       const { origin, recorded, mask } = await this.momentOf(edition, { observation });
-      const alone = { count: 1, frameAt: () => origin, mask };
-      const [{ labels }, told] = await Promise.all([
-        edition.knowledge.latent.encode(alone),
-        witness && edition.witnesses.hearingsOf(witness)(alone),
-      ]);
-      return {
-        outcomes: {
-          ...edition.valuesOf(labels),
-          ...(recorded && edition.valuesOf(recorded)),
-          ...(told && edition.valuesOf(told)),
-        },
-        evidence: told ? "agent" : recorded ? "recorded" : "model",
-      };
+      const alone = { count: 1, frameAt: () => origin };
+      if (witness) {
+        const legal = step === undefined ? mask : (await this.momentOf(edition, { step })).mask;
+        const told = await edition.witnesses.hearingsOf(witness)({ ...alone, mask: legal });
+        return { outcomes: edition.valuesOf(told), evidence: "agent" };
+      }
+      const labels = recorded ?? (await edition.knowledge.latent.encode(alone)).labels;
+      return { outcomes: edition.valuesOf(labels), evidence: recorded ? "recorded" : "model" };
     });
   }
 

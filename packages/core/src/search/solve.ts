@@ -4,10 +4,11 @@ import type { MethodName } from "@elsewise/client";
 import { cast, type Frame } from "@elsewise/gym";
 import { editBetween } from "../edits/edit.ts";
 import { auto } from "./auto.ts";
-import { Judge, type Verdict } from "./judge.ts";
+import { Judge } from "./judge.ts";
 import type { Point } from "./latent.ts";
 import { LATENT_METHODS } from "./methods.ts";
 import { neighboursOf, type Problem } from "./problem.ts";
+import type { Verdict } from "./verdict.ts";
 import { needsTarget, targetOf, walk } from "./walk.ts";
 
 export type Result = Pick<Verdict, "edit" | "labels" | "evidence"> & { z?: Float32Array };
