@@ -1,6 +1,7 @@
 // `elsewise record sc2`: its options. They come on top of those of `record`.
 
 import type { RolloutOptions, Sc2Options, Size } from "@elsewise/env-sc2-bridge";
+import { DIFFICULTIES, RACES } from "@elsewise/env-sc2-bridge/names";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { RecordOptions } from "../environments/rollout.ts";
 import { count, number, positive, whole } from "../options.ts";
@@ -18,19 +19,6 @@ export interface Sc2RecordOptions extends RecordOptions {
   bridge: Partial<Sc2Options> & RolloutOptions & { player?: number; askNames?: boolean };
 }
 
-const RACES = ["Terran", "Zerg", "Protoss", "Random"] as const;
-const DIFFICULTIES = [
-  "VeryEasy",
-  "Easy",
-  "Medium",
-  "MediumHard",
-  "Hard",
-  "Harder",
-  "VeryHard",
-  "CheatVision",
-  "CheatMoney",
-  "CheatInsane",
-] as const;
 const DEFAULT_PORT = "8167";
 
 export function registerSc2(record: Command): void {

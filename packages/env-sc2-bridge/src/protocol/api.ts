@@ -1,22 +1,12 @@
 // Requests and responses: the part of Blizzard's sc2api.proto that the bridge uses, with its names and field numbers.
 
+import { DIFFICULTIES, RACES } from "../names.ts";
 import { bool, bytes, enumeration, float, type Infer, int, message, text } from "./codec.ts";
 import { AbilityData, Action, ActionResult, Observation, PointI, StartRaw, UnitTypeData } from "./world.ts";
 
 const Status = enumeration({ launched: 1, init_game: 2, in_game: 3, in_replay: 4, ended: 5, quit: 6, unknown: 99 });
-export const Race = enumeration(["Terran", "Zerg", "Protoss", "Random"]);
-export const Difficulty = enumeration([
-  "VeryEasy",
-  "Easy",
-  "Medium",
-  "MediumHard",
-  "Hard",
-  "Harder",
-  "VeryHard",
-  "CheatVision",
-  "CheatMoney",
-  "CheatInsane",
-]);
+const Race = enumeration([...RACES]);
+const Difficulty = enumeration([...DIFFICULTIES]);
 const PlayerType = enumeration(["Participant", "Computer", "Observer"]);
 const PlayerResult = message({
   player_id: [1, int],
