@@ -10,7 +10,7 @@ import { protocolOf } from "../words/survey.ts";
 import { lossOverTrips, type RoundTrips } from "./round-trips.ts";
 import { type Scores, scoresOf } from "./scores.ts";
 import { type LabelledScene, type Threshold, thresholdOf } from "./threshold.ts";
-import { type Jury, trialsOf } from "./trials.ts";
+import { juryOf, trialsOf } from "./trials.ts";
 import { type Variant, VARIANTS } from "./variants.ts";
 
 export interface EvaluationOptions {
@@ -68,6 +68,7 @@ async function conduct(
   if (queries.length === 0) {
     throw new ElsewiseError("bad_input", `${folder} has no numeric outcome that varies enough to ask about`);
   }
+  const jury = await juryOf(explainer, sceneFor(spec, scenes), queries[0].step);
   const reader = await RunReader.open(folder);
   const policies = await reader.policies();
   // A run that keeps its own policies is never without an agent.
@@ -82,7 +83,6 @@ async function conduct(
     joint: explainer,
     reconstruction: keep(await Explainer.open(folder, { scenes, snapshot: ablated })),
   };
-  const jury: Jury = { explainer, scene: sceneFor(spec, scenes), witnessed: new Set() };
   const recorded = await Promise.all(thinned(queries).map((query) => explainer.frameOf(query)));
   const [methods, trips]: [Evaluation["methods"], RoundTrips[]] = [[], []];
   const labelled: [tuning: LabelledScene[], test: LabelledScene[]] = [[], []];
@@ -99,9 +99,9 @@ async function conduct(
       drivers = driversOf(trials.map(({ answer }, i) => ({ goals: queries[i].goals, answer })));
     }
     // Splitting by query keeps the methods' near-identical answers to one question on one side.
-    trials.forEach(({ answer, impossible }, i) => {
-      if (!raw || method === "nun" || latent !== "joint" || !answer.found || impossible === undefined) return;
-      labelled[i % 2].push({ anomaly: answer.measures.anomaly, impossible });
+    trials.forEach(({ answer, broken }, i) => {
+      if (!raw || method === "nun" || latent !== "joint" || !answer.found || !broken) return;
+      labelled[i % 2].push({ anomaly: answer.measures.anomaly, impossible: broken.length > 0 });
     });
     if (method === "gradient" && without === "adjustment") {
       const generated = thinned(trials.flatMap(({ frame }): Frame[] => (frame ? [frame] : [])));
@@ -129,7 +129,7 @@ async function conduct(
     seed,
     model_version: snapshot.version,
     goals: [...goals.values()],
-    witnessed: [...jury.witnessed],
+    witnessed: jury.witnessed.filter((name) => queries.some(({ goals: [goal] }) => goal.outcome === name)),
     training_witness_calls: snapshot.witnessCalls,
     held_out: { joint: snapshot.calibration.heldOut, reconstruction: ablated.calibration.heldOut },
     methods,

@@ -6,8 +6,8 @@ export interface Trial {
   answer: Answer;
   /** Whether there is an answer that the agent bears out. Undefined when no agent gives this outcome. */
   confirmed?: boolean;
-  /** Whether a found answer breaks a rule of its environment. Undefined when the rules are not known. */
-  impossible?: boolean;
+  /** The environment's rules that a found answer breaks. Undefined when the rules are not known. */
+  broken?: string[];
 }
 
 /** Means are over the answers that were found, and `null` when there are none or the run cannot tell. */
@@ -21,6 +21,8 @@ export interface Scores {
   changed: number | null;
   /** How many answers break the environment's rules. */
   impossible: number | null;
+  /** How many break each rule. */
+  broken: Record<string, number>;
   witness_calls: number;
   /** [odiff, share of queries with such an answer at most that far], by the method's own verdict and the agent's. */
   reach: { valid: [number, number][]; agent: [number, number][] | null };
@@ -41,13 +43,16 @@ export function scoresOf(trials: readonly Trial[], rules: boolean): Scores {
     const ranks = Array.from({ length: POINTS }, (_, i) => Math.ceil(((i + 1) * distances.length) / POINTS));
     return [...new Set(ranks)].flatMap((rank) => (rank > 0 ? [[distances[rank - 1], rank / of]] : []));
   };
+  const broken = new Map<string, number>();
+  for (const rule of found.flatMap((one) => one.broken ?? [])) broken.set(rule, (broken.get(rule) ?? 0) + 1);
   return {
     valid: found.length / trials.length,
     agent: judged > 0 ? confirmed.length / judged : null,
     odiff: mean("odiff"),
     anomaly: mean("anomaly"),
     changed: mean("changed"),
-    impossible: rules ? found.filter((one) => one.impossible).length : null,
+    impossible: rules ? found.filter((one) => one.broken?.length).length : null,
+    broken: Object.fromEntries(broken),
     witness_calls: trials.reduce((sum, { answer }) => sum + answer.witness_calls, 0) / trials.length,
     reach: { valid: reach(found, trials.length), agent: judged > 0 ? reach(confirmed, judged) : null },
   };

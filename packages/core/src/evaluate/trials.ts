@@ -10,14 +10,19 @@ export interface Jury {
   /** Holds the agent, if there is one. */
   explainer: Explainer;
   scene?: Scene;
-  /** The outcomes that the agent has vouched for in some answer. */
-  witnessed: Set<string>;
+  /** The outcomes that the agent gives. */
+  witnessed: string[];
 }
 
 /** An agent's float32 outputs differ by about this share of their size from one batch size to another. */
 const ROUNDING = 1e-6;
 /** Long enough that results do not depend on the machine's load. */
 const TIMEOUT_MS = 600_000;
+
+export async function juryOf(explainer: Explainer, scene: Scene | undefined, step: number): Promise<Jury> {
+  const { evidence, outcomes } = await explainer.assess(nest(explainer.layout, await explainer.frameOf({ step })));
+  return { explainer, scene, witnessed: evidence === "agent" ? Object.keys(outcomes) : [] };
+}
 
 export async function trialsOf(
   variant: Variant,
@@ -30,13 +35,10 @@ export async function trialsOf(
   const answers = await Promise.all(
     queries.map((query) => subject.explain({ ...query, ...settings, timeout_ms: TIMEOUT_MS }, { signal })),
   );
-  answers.forEach((answer, i) => {
-    if (answer.found && answer.evidence === "agent") witnessed.add(queries[i].goals[0].outcome);
-  });
 
   const bearsOut = async ({ step, goals: [goal] }: ProtocolQuery, frame: Frame): Promise<boolean> => {
     const observations = [await explainer.frameOf({ step }), frame].map((one) => nest(explainer.layout, one));
-    const [before, after] = await Promise.all(observations.map((one) => explainer.assess(one)));
+    const [before, after] = await Promise.all(observations.map((one) => explainer.assess(one, undefined, step)));
     const moved = (goal.direction === "up" ? 1 : -1) * (after.outcomes[goal.outcome] - before.outcomes[goal.outcome]);
     const { low = 0, high = 0 } = explainer.outcomes.find(({ name }) => name === goal.outcome) ?? {};
     return after.evidence === "agent" && moved >= goal.by - ROUNDING * Math.max(-low, high);
@@ -44,12 +46,12 @@ export async function trialsOf(
   return Promise.all(
     answers.map(async (answer, i) => {
       const frame = answer.found ? flatten(explainer.layout, answer.observation) : undefined;
-      const judged = witnessed.has(queries[i].goals[0].outcome);
+      const judged = witnessed.includes(queries[i].goals[0].outcome);
       return {
         answer,
         frame,
         confirmed: judged ? frame !== undefined && (await bearsOut(queries[i], frame)) : undefined,
-        impossible: frame && scene && scene.violations(explainer.layout, frame).length > 0,
+        broken: frame && scene?.violations(explainer.layout, frame),
       };
     }),
   );

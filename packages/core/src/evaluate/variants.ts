@@ -12,7 +12,6 @@ export interface Variant {
 
 const ADJUSTED = ["interpolation", "gradient", "gravitational"] as const;
 
-/** Checked `auto` comes first: its evidence tells which outcomes the agent can be asked about. */
 export const VARIANTS: Variant[] = [
   ...METHODS.map((method): Variant => ({ method, raw: false, latent: "joint", without: null })),
   { method: "auto", raw: false, latent: "joint", without: "latent space" },

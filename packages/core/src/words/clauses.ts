@@ -2,7 +2,7 @@
 
 import type { FeatureChange, GridChange } from "@elsewise/client";
 import type { Feature } from "@elsewise/gym";
-import { counted, definite, figure, indefinite, numeral, pastOf, plural, spaced } from "./english.ts";
+import { counted, definite, figure, indefinite, listed, numeral, pastOf, plural, several, spaced } from "./english.ts";
 import { isImage } from "./image-changes.ts";
 import { fromPlayer, onGrid, shift } from "./places.ts";
 import type { Cell, GridLeaf } from "./things.ts";
@@ -34,18 +34,29 @@ export function featureClause(
   return (rose ? words?.low : words?.high) ?? `${subject} ${pastOf(name)} ${rose ? "low" : "high"} (${was})`;
 }
 
+/** Things of one name that all appear, or all vanish. */
+export function presenceClause(changes: readonly GridChange[], { grid }: GridLeaf, causal: boolean): string {
+  const [{ kind, name }] = changes;
+  const places = changes.map(({ from, to, from_player, to_player }) => {
+    const offset = from_player ?? to_player;
+    return offset ? fromPlayer(offset) : onGrid(grid, from ?? to ?? [0, 0]);
+  });
+  const distinct = [...new Set(places)];
+  if (kind === "appear" && causal) return `there was no ${name} ${listed(distinct, "or")}`;
+  const noun = changes.length > 1 ? several(name) : name;
+  const some = `${changes.length > 1 ? noun : indefinite(name)} ${listed(distinct)}`;
+  if (kind === "appear") return `there had been ${some}`;
+  return causal
+    ? `there ${noun === name ? "was" : "were"} ${some}`
+    : `the ${noun} ${listed(distinct)} had not been there`;
+}
+
+/** A thing that moves or is altered. */
 export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean): string {
   const { kind, name, from = [0, 0], to = [0, 0], player, becomes } = change;
   const place = (cell: Cell, offset?: Cell): string => (offset ? fromPlayer(offset) : onGrid(leaf.grid, cell));
   const [here, there] = [place(from, change.from_player), place(to, change.to_player)];
   const unit = isImage(leaf) ? "pixel" : "cell";
-  if (kind === "appear") {
-    if (!causal) return `there had been ${indefinite(name)} ${there}`;
-    return `there was no ${name} ${there}`;
-  }
-  if (kind === "vanish") {
-    return causal ? `there was ${indefinite(name)} ${here}` : `the ${name} ${here} had not been there`;
-  }
   if (kind === "move") {
     if (player) return causal ? `it was not ${shift(from, to, unit)}` : `it had been ${shift(from, to, unit)}`;
     if (change.from_player && change.to_player && here !== there) {

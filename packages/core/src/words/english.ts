@@ -40,6 +40,11 @@ export function plural(noun: string): string {
   return many + noun.slice(at);
 }
 
+/** "threats", but "prey". */
+export function several(noun: string): string {
+  return UNCOUNTABLE.test(noun) ? noun : plural(noun);
+}
+
 export function numeral(count: number): string {
   return NUMERALS[count] ?? String(count);
 }
@@ -50,10 +55,10 @@ export function counted(count: number, noun: string): string {
 }
 
 /** A comma keeps two items apart when one has an "and" of its own. */
-export function listed(items: readonly string[]): string {
+export function listed(items: readonly string[], joint = "and"): string {
   if (items.length < 2) return items.join("");
   const comma = items.length > 2 || items.some((item) => item.includes(" and ")) ? "," : "";
-  return `${items.slice(0, -1).join(", ")}${comma} and ${items.at(-1)}`;
+  return `${items.slice(0, -1).join(", ")}${comma} ${joint} ${items.at(-1)}`;
 }
 
 /** Three significant digits, and more where it takes more to tell the number from `other`. */

@@ -2,7 +2,7 @@
 
 import type { Change, Evidence, Goal, GridChange, OutcomeInfo, OutcomeValues, Question } from "@elsewise/client";
 import type { Frame, Layout } from "@elsewise/gym";
-import { crowdClause, featureClause, gridClause } from "./clauses.ts";
+import { crowdClause, featureClause, gridClause, presenceClause } from "./clauses.ts";
 import { counted, listed } from "./english.ts";
 import { type Cell, centreOf, isGrid, playerIn, populationsOf } from "./things.ts";
 import { improves, verdict } from "./verdicts.ts";
@@ -31,7 +31,11 @@ const CROWD = 4;
 
 export function sentence(input: SentenceInput): string {
   const { goals, before, after, outcomes, evidence, style, changes } = input;
-  if (changes.length === 0) return `This state ${evidence === "model" ? "probably " : ""}meets the goal as it is.`;
+  if (changes.length === 0) {
+    return evidence === "model"
+      ? "Nothing was changed; only the model predicts that the goal is met."
+      : "This state meets the goal as it is.";
+  }
 
   // Naming the bad outcome helps most: as a cause when it came about, as a counterfactual when it was escaped.
   const leanings = goals.map(improves);
@@ -88,6 +92,11 @@ function clausesOf(input: SentenceInput, causal: boolean): string[] {
       const [row, column] = centreOf(leaf.grid, [cell]);
       return { ...change, to_player: [change.to[0] - row, change.to[1] - column] satisfies Cell };
     };
+    if (crowd[0].kind === "appear" || crowd[0].kind === "vanish") {
+      const tell = (): string => presenceClause(crowd.map(seenFromOriginal), leaf, causal);
+      clauses.push({ tell, count: crowd.length, size: 1 });
+      continue;
+    }
     for (const change of crowd) {
       clauses.push({ tell: () => gridClause(seenFromOriginal(change), leaf, causal), count: 1, size: 1 });
     }

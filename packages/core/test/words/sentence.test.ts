@@ -98,6 +98,8 @@ describe.each(["bool", "float32"])("binary layers of %s", (dtype) => {
 
   test.each([
     [[me], [me, threat(5, 3)], "there had been a threat two cells to its left"],
+    [[me], [me, threat(4, 5), threat(5, 6)], "there had been threats just above it and just to its right"],
+    [[me, prey(4, 5), prey(7, 5)], [me], "the prey just above it and two cells below it had not been there"],
     [[me, prey(4, 5)], [me], "the prey just above it had not been there"],
     [
       [me, threat(8, 5)],
