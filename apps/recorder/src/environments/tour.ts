@@ -1,0 +1,76 @@
+// The demo's questions: each goal in turn, asked of a moment that leaves room for it.
+
+import { EventEmitter, once } from "node:events";
+import type { Answer, Goal, Observer, OutcomeInfo } from "@elsewise/client";
+import { type Frame, frameAt, type Layout, nest, type Random } from "@elsewise/gym";
+
+const GOALS: Goal[] = [
+  { outcome: "action", direction: "change" },
+  { outcome: "value", direction: "down" },
+  { outcome: "confidence", direction: "up" },
+  { outcome: "riskiness", direction: "down" },
+  { outcome: "value", direction: "up" },
+  { outcome: "confidence", direction: "down" },
+  { outcome: "riskiness", direction: "up" },
+];
+
+/** Moments are kept from the start as well as from the end, because a good agent no longer gets into trouble. */
+const [EARLIEST, LATEST] = [100, 100];
+const CANDIDATES = 16;
+
+interface Moment {
+  step: number;
+  frame: Frame;
+}
+
+export interface Stop {
+  answer: Answer;
+  original: Frame;
+  outcomes?: OutcomeInfo[];
+}
+
+/** Answers for as long as they are asked for. The first waits for the model. */
+export async function* tour(
+  observer: Observer,
+  run: string,
+  layout: Layout,
+  random: Random,
+  signal: AbortSignal,
+): AsyncGenerator<Stop> {
+  const moments: Moment[] = [];
+  const arrivals = new EventEmitter();
+  const subscription = observer.subscribe({ topic: "steps", run, observations: true }, (event) => {
+    const row = random.integer(event.count);
+    moments.push({ step: event.from + row, frame: frameAt(layout, event.observations ?? [], row) });
+    if (moments.length > EARLIEST + LATEST) moments.splice(EARLIEST, 1);
+    arrivals.emit("moment");
+  });
+  const asking = { signal, wait: true };
+
+  /** By the present policy's outcomes, since those on record may be an earlier one's. */
+  const momentFor = async ({ outcome, direction }: Goal): Promise<Moment> => {
+    if (direction === "change") return random.pick(moments);
+    let best = { moment: moments[0], room: -Infinity };
+    for (const moment of random.shuffle([...moments]).slice(0, CANDIDATES)) {
+      const { outcomes } = await observer.assess(run, nest(layout, moment.frame), asking);
+      const room = direction === "up" ? -outcomes[outcome] : outcomes[outcome];
+      if (room > best.room) best = { moment, room };
+    }
+    return best.moment;
+  };
+
+  try {
+    await once(arrivals, "moment", { signal });
+    for (let turn = 0; !signal.aborted; turn++) {
+      const goal = GOALS[turn % GOALS.length];
+      const { step, frame } = await momentFor(goal);
+      const answer = await observer.explain(run, { step, goals: [goal] }, asking);
+      const model = (await observer.runs()).find(({ name }) => name === run)?.model;
+      yield { answer, original: frame, outcomes: model?.outcomes };
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    subscription.close();
+  }
+}
