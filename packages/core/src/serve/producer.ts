@@ -33,6 +33,7 @@ export class Producer {
   #acknowledging = false;
   /** Once one batch is turned away, none after it may be stored, or it would seem to have been. */
   #halted = false;
+  #dismissed = false;
   #left = false;
 
   constructor(line: Line, run: Run, writer: RunWriter, { producer, budget = Infinity }: ClientMessage<"open">) {
@@ -48,7 +49,7 @@ export class Producer {
   async join(): Promise<Opened> {
     const run = this.#run;
     const former = run.producers.get(this.#id);
-    if (former) former.#dismiss();
+    if (former) former.#dismiss(0);
     run.producers.set(this.#id, this);
     const [seq] = await Promise.all([this.#writer.resume(this.#id), run.roster.enter(this.#id)]);
     this.#stored = Math.max(0, seq);
@@ -89,15 +90,16 @@ export class Producer {
 
   async finish({ dropped }: ClientMessage<"finish">): Promise<void> {
     await this.#last;
+    if (this.#dismissed) throw new ElsewiseError("unavailable", "not every batch was stored: reconnect, and resend");
     if (dropped > 0) await this.#writer.reportDropped(this.#id, dropped);
     this.#run.dropped = this.#writer.dropped;
-    if (this.#left) throw new ElsewiseError("unavailable", "this producer has already left the run");
+    if (this.#run.producers.get(this.#id) !== this) throw new ElsewiseError("unavailable", "this producer has left");
     this.#run.producers.delete(this.#id);
     await this.#run.roster.finish(this.#id, this.#run.producers.size === 0);
-    await this.leave();
+    this.leave();
   }
 
-  async leave(): Promise<void> {
+  leave(): void {
     if (this.#left) return;
     this.#left = true;
     this.witness.close();
@@ -106,9 +108,9 @@ export class Producer {
     this.#run.release().catch((error) => this.#line.services.warn(`${this.#run.name}: ${error.message}`));
   }
 
-  #dismiss(): void {
-    this.#halted = true;
-    this.#line.socket.terminate();
+  #dismiss(afterMs: number): void {
+    this.#halted = this.#dismissed = true;
+    setTimeout(() => this.#line.socket.terminate(), afterMs).unref();
   }
 
   /** Batches that reached the disk together share one acknowledgement. */
@@ -139,10 +141,10 @@ export class Producer {
   }
 
   #fail(code: ElsewiseError["code"], message: string): void {
-    if (this.#halted) return;
+    if (this.#dismissed) return;
     this.#halt(message);
     this.#line.outbox.send({ type: "error", code, message });
-    setTimeout(() => this.#dismiss(), RETRY_MS).unref();
+    this.#dismiss(RETRY_MS);
   }
 
   #halt(problem: string): void {

@@ -38,15 +38,15 @@ export class Questions {
       else if (performance.now() - run.looked > LOOK_MS) await run.look().then(() => checkExists(run));
       const onEvent = (): void => this.#training.learn(run);
       for (;;) {
-        const { model } = run;
         try {
           return await this.#search.call(method, { subject: run.subject, about }, { signal, onEvent });
         } catch (error) {
           if (asElsewiseError(error).code !== "not_ready") throw error;
           // The snapshot is damaged or gone, so the trainer makes another.
+          run.model = null;
           this.#training.learn(run);
-          if (wait) await run.until(() => run.model !== model || this.#training.isHopeless(run), signal);
-          if (run.model === model || !wait) throw error;
+          if (wait) await run.until(() => run.model ?? this.#training.isHopeless(run), signal);
+          if (!run.model) throw error;
         }
       }
     } finally {

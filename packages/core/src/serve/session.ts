@@ -147,6 +147,6 @@ export class Session {
   async #end(): Promise<void> {
     for (const controller of this.#requests.values()) controller.abort();
     await this.#opening?.catch(() => {});
-    await this.#producer?.leave();
+    this.#producer?.leave();
   }
 }

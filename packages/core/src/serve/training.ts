@@ -65,7 +65,7 @@ export class Training {
     // A finished run with no model is fitted once, as `elsewise train` would. Any other may grow.
     const method = run.producers.size === 0 && !run.model ? "fit" : "follow";
     const { steps } = run;
-    let [witness, resting, stirred] = [run.witness, run.model !== null, started];
+    let [witness, resting, stirred] = [run.witness, false, started];
     const clock = setInterval(
       () => {
         const quiet = performance.now() - stirred;
@@ -78,8 +78,9 @@ export class Training {
       },
       Math.min(1000, this.#idleMs),
     );
-    const onEvent = (progress: TrainingProgress): void => {
+    const onEvent = (progress: TrainingProgress | "started"): void => {
       stirred = performance.now();
+      if (progress === "started") return void (resting = run.model !== null);
       resting = progress.snapshot !== undefined;
       run.emit("progress", progress);
       if (!progress.snapshot) return;

@@ -27,6 +27,7 @@ serveParent({
   fit: (subject: Subject, context) => trainRun(subject.folder, optionsOf(context)),
   follow(subject: Subject, context) {
     noteOffer(subject);
+    context.emit("started");
     return followRun(subject.folder, { ...optionsOf(context), witness: offerFor(subject) });
   },
   offer: noteOffer,

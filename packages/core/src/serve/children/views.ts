@@ -16,7 +16,7 @@ interface Open {
   ended: Promise<unknown>;
 }
 
-const shelf = new Shelf<Open>(3);
+const shelf = new Shelf<Open>(3, ({ views }) => views.close());
 
 serveParent({
   view: ({ subject, name, params }: { subject: Subject; name: string; params: unknown }, { signal }) =>
