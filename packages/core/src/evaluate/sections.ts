@@ -187,17 +187,23 @@ function drivers({ drivers: outcomes }: Evaluation): Section {
       const told = policy.drivers.slice(0, MOST_DRIVERS).map(({ name, share: credit, sign }) => {
         return `${name} ${Math.round(100 * credit)}%${sign > 0.5 ? " (+)" : sign < -0.5 ? " (−)" : ""}`;
       });
-      return [outcome, String(policy.policy_version ?? "–"), share(policy.shift), told.join(", ")];
+      return [
+        outcome,
+        String(policy.policy_version ?? "–"),
+        String(policy.answers),
+        share(policy.shift),
+        told.join(", "),
+      ];
     }),
   );
   const versioned = outcomes.some(({ policies }) => policies.length > 1);
-  const table = [["outcome", "policy", "shift", "drivers"], ...rows];
+  const table = [["outcome", "policy", "answers", "shift", "drivers"], ...rows];
   return {
     title: "What drives each outcome",
     note:
       "Each feature's share of auto's changes. (+): more of it mostly raised the outcome; (−): mostly lowered it." +
       (versioned ? " shift is the share that went to other features since the policy before." : ""),
-    rows: versioned ? table : table.map((row) => [row[0], row[3]]),
+    rows: versioned ? table : table.map((row) => [row[0], row[2], row[4]]),
     charts: [],
   };
 }

@@ -5,7 +5,7 @@ import type { Feature } from "@elsewise/gym";
 import { counted, definite, figure, indefinite, listed, numeral, pastOf, plural, several, spaced } from "./english.ts";
 import { isImage } from "./image-changes.ts";
 import { fromPlayer, onGrid, shift } from "./places.ts";
-import type { Cell, GridLeaf } from "./things.ts";
+import { type Cell, type GridLeaf, isFine } from "./things.ts";
 
 /** `standing` says whether the real value is far above (1) or below (−1) what is usual, or neither (0). */
 export function featureClause(
@@ -35,13 +35,18 @@ export function featureClause(
 }
 
 /** Things of one name that all appear, or all vanish. */
-export function presenceClause(changes: readonly GridChange[], { grid }: GridLeaf, causal: boolean): string {
+export function presenceClause(changes: readonly GridChange[], leaf: GridLeaf, causal: boolean): string {
   const [{ kind, name }] = changes;
   const places = changes.map(({ from, to, from_player, to_player }) => {
     const offset = from_player ?? to_player;
-    return offset ? fromPlayer(offset) : onGrid(grid, from ?? to ?? [0, 0]);
+    return offset ? fromPlayer(offset) : onGrid(leaf.grid, from ?? to ?? [0, 0]);
   });
   const distinct = [...new Set(places)];
+  if (isVague(changes[0], leaf)) {
+    const fewer = `${numeral(changes.length)} fewer ${changes.length > 1 ? plural(name) : name}`;
+    if (kind === "appear" && causal) return `there were too few ${plural(name)} ${listed(distinct)}`;
+    if (kind === "vanish" && !causal) return `there had been ${fewer} ${listed(distinct)}`;
+  }
   if (kind === "appear" && causal) return `there was no ${name} ${listed(distinct, "or")}`;
   const noun = changes.length > 1 ? several(name) : name;
   const some = `${changes.length > 1 ? noun : indefinite(name)} ${listed(distinct)}`;
@@ -56,6 +61,7 @@ export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean):
   const { kind, name, from = [0, 0], to = [0, 0], player, becomes } = change;
   const place = (cell: Cell, offset?: Cell): string => (offset ? fromPlayer(offset) : onGrid(leaf.grid, cell));
   const [here, there] = [place(from, change.from_player), place(to, change.to_player)];
+  const thing = `${isVague(change, leaf) ? indefinite(name) : `the ${name}`} ${here}`;
   const unit = isImage(leaf) ? "pixel" : "cell";
   if (kind === "move") {
     if (player) return causal ? `it was not ${shift(from, to, unit)}` : `it had been ${shift(from, to, unit)}`;
@@ -63,12 +69,12 @@ export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean):
       if (causal) return `there was ${indefinite(name)} ${here} rather than ${there}`;
       return `${indefinite(name)} had been ${there} rather than ${here}`;
     }
-    return `the ${name} ${here} ${causal ? "was not" : "had been"} ${shift(from, to, unit)}`;
+    return `${thing} ${causal ? "was not" : "had been"} ${shift(from, to, unit)}`;
   }
   if (becomes !== undefined) {
     if (player) return causal ? `it was ${indefinite(name)}` : `it had been ${indefinite(becomes)}`;
     if (causal) return `there was ${indefinite(name)} rather than ${indefinite(becomes)} ${here}`;
-    return `the ${name} ${here} had been ${indefinite(becomes)}`;
+    return `${thing} had been ${indefinite(becomes)}`;
   }
 
   const { layer = name, values: [was, would] = [NaN, NaN], cells } = change;
@@ -76,7 +82,7 @@ export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean):
   const extent = cells > 1 ? `over ${counted(cells, unit)} ` : "";
   const subject = player
     ? `its ${spaced(layer)}`
-    : `${definite(layer)} ${layer === name ? extent : `of the ${name} `}${here}`;
+    : `${definite(layer)} ${layer === name ? extent + here : `of ${thing}`}`;
   const label = (value: number, other: number): string => feature?.labels?.[value] ?? figure(value, other);
   if (!feature?.categorical && label(was, would) === label(would, was)) {
     return `${subject} ${causal ? "was as it was" : "had been different"}`;
@@ -96,4 +102,9 @@ export function crowdClause({ kind, name, becomes, layer }: GridChange, count: n
   if (becomes !== undefined) return `${things} ${causal ? "were not" : "had been"} ${plural(becomes)}`;
   const where = layer === name ? `in ${counted(count, "place")}` : `of ${things}`;
   return `${definite(layer ?? name)} ${where} ${causal ? "was as it was" : "had been different"}`;
+}
+
+/** A region of a fine map may hold other things of the same name, so "the" and "no" could be untrue of it. */
+function isVague({ from_player, to_player }: GridChange, leaf: GridLeaf): boolean {
+  return isFine(leaf.grid) && !from_player && !to_player && !isImage(leaf);
 }

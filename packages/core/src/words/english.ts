@@ -4,10 +4,11 @@ const NUMERALS = "no one two three four five six seven eight nine ten eleven twe
 const UNCOUNTABLE = /(^| )(prey|food|water|lava|grass|ice|fire|gold|ammo|fuel|fog|creep|sand|mud|health|terrain)$/i;
 const QUALIFIER = / (of|in|with) .*|$/;
 
-/** An identifier as words: "pole_angle" and "poleAngle" are "pole angle". */
+/** An identifier as words: "pole_angle" and "poleAngle" are "pole angle", and "SiegeTank" is "Siege Tank". */
 export function spaced(name: string): string {
   if (!/[_A-Z]/.test(name)) return name;
   const words = name.replace(/(?<=[\p{L}\d])_+(?=[\p{L}\d])/gu, " ");
+  if (/^([A-Z][a-z]+){2,}[\dx]*$/.test(words)) return words.replace(/(?<=[a-z]{2})(?=[A-Z\d])/g, " ");
   return /^[a-z]+([A-Z][a-z]+)+$/.test(words) ? words.replace(/[A-Z]/g, (c) => ` ${c.toLowerCase()}`) : words;
 }
 

@@ -46,7 +46,7 @@ export function sentence(input: SentenceInput): string {
   const told = causal ? moving : [...moving, ...goals.filter((goal) => !moving.includes(goal))];
   const infoOf = (goal: Goal): OutcomeInfo | undefined => outcomes.find(({ name }) => name === goal.outcome);
   const verdicts = listed([...new Set(told.map((goal) => verdict(goal, infoOf(goal), before, after, causal)))]);
-  const clauses = listed(clausesOf(input, causal));
+  const clauses = listed(merged(clausesOf(input, causal)));
   if (causal) return `The agent ${verdicts}${evidence === "model" ? ", probably" : ""} because ${clauses}.`;
   return `The agent would ${evidence === "model" ? "probably " : ""}have ${verdicts} if ${clauses}.`;
 }
@@ -114,4 +114,16 @@ function clausesOf(input: SentenceInput, causal: boolean): string[] {
 /** What is placed from where the player stood comes before its move, and what is placed from its new cell after. */
 function turn({ kind, player }: GridChange): number {
   return player ? 1 : kind === "vanish" || kind === "alter" ? 0 : 2;
+}
+
+/** Neighbours that open alike share their opening: "there had been a threat above it and prey below it". */
+function merged(clauses: string[]): string[] {
+  const opening = "there had been ";
+  const runs: string[][] = [];
+  for (const clause of clauses) {
+    const run = runs.at(-1);
+    if (run?.[0].startsWith(opening) && clause.startsWith(opening)) run.push(clause.slice(opening.length));
+    else runs.push([clause]);
+  }
+  return runs.map((run) => listed(run));
 }

@@ -146,11 +146,15 @@ describe("units that cover several cells", () => {
   const unit = [5, 5, 3, 4, 48, 200];
 
   test.each([
-    [[[5, 6, 3, 4, 48, 200]], "the enemy marine at the top left had been one cell further right"],
-    [[[5, 5, 3, 1, 48, 200]], "the enemy marine at the top left had been a friendly marine"],
-    [[[5, 5, 3, 4, 48, 90]], "the hit points of the enemy marine at the top left had been lower (90 rather than 200)"],
+    [[[5, 6, 3, 4, 48, 200]], "an enemy marine at the top left had been one cell further right"],
+    [[[5, 5, 3, 1, 48, 200]], "an enemy marine at the top left had been a friendly marine"],
+    [[[5, 5, 3, 4, 48, 90]], "the hit points of an enemy marine at the top left had been lower (90 rather than 200)"],
     [[unit, [60, 30, 2, 4, 7, 9]], "there had been an enemy object of unit type 7 at the bottom"],
-    [[], "the enemy marine at the top left had not been there"],
+    [[], "there had been one fewer enemy marine at the top left"],
+    [
+      [[60, 2, 3, 1, 48, 9]],
+      "there had been one fewer enemy marine at the top left and a friendly marine at the bottom left",
+    ],
   ])("case %#", (to, said) => expect(condition(field, paint(field, unit), paint(field, ...to))).toBe(said));
 
   test("a unit that moved and was hurt is two changes", () => {
