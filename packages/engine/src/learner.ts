@@ -41,7 +41,8 @@ export async function createLearner(
   const step = (inputs: Tensors): Tensors => {
     const named = (tensors: Tensor[]): Tensors => Object.fromEntries(names.map((name, i) => [name, tensors[i]]));
     const weights = Object.values(unpack(parameters, inputs.weights));
-    const { value, grads } = tf.valueAndGrads((...tensors) => loss(named(tensors), inputs))(weights);
+    const { value, grads: found } = tf.engine().gradients(() => loss(named(weights), inputs), weights);
+    const grads = weights.map((tensor, i) => found[i] ?? tf.zerosLike(tensor));
     const basisOf = unpack(sides, inputs.bases);
     const rotated = (tensors: Tensor[], back: boolean): Tensor =>
       pack(

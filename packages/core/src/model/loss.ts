@@ -5,8 +5,11 @@ import type { Vae } from "./vae.ts";
 
 export const BETA = 1e-5;
 
-/** `reconstruction` is the paper's ablation: the outcomes do not shape the latent, and the heads only read it. */
-export type Objective = "joint" | "reconstruction";
+/**
+ * `reconstruction` is the paper's ablation: the outcomes do not shape the latent, and the heads only read it.
+ * `outcomes` leaves the decoders untrained.
+ */
+export type Objective = "joint" | "reconstruction" | "outcomes";
 
 export function batchSpecs({ inputs, design }: Vae, rows: number): InputSpecs {
   const labels = { shape: [rows, design.schema.width] };
@@ -28,7 +31,7 @@ export function jointLoss(vae: Vae, objective: Objective, weights: Tensors, batc
   const squares = tf.sub(tf.sum(tf.add(tf.square(mean), tf.square(deviation))), z.size);
   const divergence = tf.sub(tf.mul(squares, 0.5), tf.sum(logDeviation));
 
-  const { labels, doubt } = vae.heads(weights, objective === "joint" ? z : stopGradient(z));
+  const { labels, doubt } = vae.heads(weights, objective === "reconstruction" ? stopGradient(z) : z);
   const error = tf.mul(tf.sub(labels, batch.labels), batch.known);
   // A Laplace likelihood, which only the doubt's own weights feel. It adds its slope to the loss but not its value.
   const surprise = tf.sum(
@@ -36,7 +39,7 @@ export function jointLoss(vae: Vae, objective: Objective, weights: Tensors, batc
   );
 
   const terms = [
-    ...vae.parts.map((part) => part.loss(part.decode(weights, z), batch)),
+    ...(objective === "outcomes" ? [] : vae.parts).map((part) => part.loss(part.decode(weights, z), batch)),
     tf.sum(tf.square(error)),
     tf.mul(divergence, batch.beta),
     tf.sub(surprise, stopGradient(surprise)),

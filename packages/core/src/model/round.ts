@@ -10,6 +10,7 @@ import type { Witness } from "../library/witness.ts";
 import type { RunReader } from "../run/index.ts";
 import { calibrate } from "./calibration.ts";
 import { designOf } from "./design.ts";
+import { trainDetector } from "./detector.ts";
 import { fit } from "./fit.ts";
 import { examplesOf, split } from "./holdout.ts";
 import { Model } from "./inference.ts";
@@ -18,6 +19,7 @@ import type { Objective } from "./loss.ts";
 import { planOf } from "./plan.ts";
 import { policyOf, type Snapshot } from "./snapshot.ts";
 import { type Vae, vaeOf } from "./vae.ts";
+import { type Variation, variationsOf } from "./variations.ts";
 
 export interface RoundOptions extends SessionOptions, LoadOptions {
   version: number;
@@ -39,8 +41,8 @@ export interface Round {
   curve: TrainingProgress[];
 }
 
-/** The most lessons in a full round, from a busy witness, and in observation values. */
-const [MOST_LESSONS, BUSY_LESSONS, LESSON_VALUES] = [16_384, 512, 2 ** 25];
+/** How many edited frames a full round takes: as lessons, from a busy witness, for the detector, and in values. */
+const [MOST_LESSONS, BUSY_LESSONS, DETECTOR_EDITS, VARIATION_VALUES] = [16_384, 2048, 32_768, 2 ** 26];
 const UPDATES_PER_CURVE_POINT = 100;
 
 /** Names the policy that a round would learn now: the latest that the run keeps or, without one, that of its last step. */
@@ -69,13 +71,14 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
   const vae = vaeOf(layout, design);
   const { training, heldOut, gapOf } = split(library, seed, random);
 
-  const wanted = effort * Math.min(MOST_LESSONS, training.length, LESSON_VALUES / layout.size);
-  const ask = (teacher: Witness, count: number): ReturnType<typeof takeLessons> =>
-    takeLessons(library, editorsOf(library, rules), teacher, training, count, random);
+  const vary = (most: number): Variation[] => {
+    const count = effort * Math.min(most, training.length, VARIATION_VALUES / layout.size);
+    return variationsOf(library, editorsOf(library, rules), training, count, random);
+  };
   const lessons = await (witness
-    ? ask(witness, wanted)
+    ? takeLessons(library, witness, vary(MOST_LESSONS))
     : busyWitness
-      ? ask(busyWitness, Math.min(wanted, BUSY_LESSONS)).catch(() => [])
+      ? takeLessons(library, busyWitness, vary(BUSY_LESSONS)).catch(() => [])
       : []);
 
   const plan = { ...planOf(design, training.length, effort), warm: previous !== undefined };
@@ -111,6 +114,11 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
   const calibration = await using(weights, (model) => calibrate(model, library, examplesOf(library, heldOut), gapOf));
 
   const { cases, schema } = library;
+  const unwitnessed = !witness || schema.outcomes.some(({ custom }) => custom);
+  const edited = unwitnessed && library.vector.length < layout.size ? vary(DETECTOR_EDITS) : [];
+  const detector =
+    edited.length > 0 ? await trainDetector(library, design, examples, edited, plan, random, options) : null;
+
   const snapshot = {
     version,
     spec,
@@ -122,6 +130,7 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
     design,
     weights,
     calibration,
+    detector,
     rules,
     cases,
   };

@@ -8,6 +8,7 @@ import type { Cases } from "../library/library.ts";
 import { codeOf, writeAtomically } from "../run/files.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Design } from "./design.ts";
+import type { Detector } from "./detector.ts";
 import { fromSafetensors, toSafetensors } from "./safetensors.ts";
 
 export const MODEL_FOLDER = "model";
@@ -28,6 +29,8 @@ export interface Snapshot {
   design: Design;
   weights: Float32Array;
   calibration: Calibration;
+  /** Present where answers about a grid may have to rest on the model alone. */
+  detector: Detector | null;
   rules: Rules;
   cases: Cases;
 }

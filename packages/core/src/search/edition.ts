@@ -11,7 +11,7 @@ import { featuresOf } from "../library/profile.ts";
 import type { Witness } from "../library/witness.ts";
 import { Model } from "../model/inference.ts";
 import { policyOf, type Snapshot } from "../model/snapshot.ts";
-import { Latent } from "./latent.ts";
+import { encoderOf, Latent } from "./latent.ts";
 import type { Knowledge } from "./problem.ts";
 import { type Term, TERMS } from "./terms.ts";
 import { Witnesses } from "./witnesses.ts";
@@ -36,11 +36,11 @@ export class Edition {
   readonly termNames: string[];
   /** Each element's mean and deviation. */
   readonly typical: { middle: Frame; spread: Frame };
-  private readonly model: Model;
+  private readonly models: Model[];
   private readonly busy = new Set<Promise<unknown>>();
 
   constructor(folder: string, snapshot: Snapshot, options: EditionOptions) {
-    const { design, weights, rules, calibration, cases } = snapshot;
+    const { design, weights, rules, calibration, detector, cases } = snapshot;
     const terms = { ...TERMS, ...options.terms };
     this.snapshot = snapshot;
     this.spec = withSceneNames(snapshot.spec, options.scenes ?? []);
@@ -52,12 +52,15 @@ export class Edition {
     this.outcomes = library.schema.outcomes.map(infoOf);
     this.policy = policyOf(snapshot);
     this.termNames = Object.keys(terms);
-    this.model = new Model(library.layout, design, weights, options);
+    this.models = [{ design, weights }, ...(detector ? [detector] : [])].map(
+      (model) => new Model(library.layout, model.design, model.weights, options),
+    );
     this.witnesses = new Witnesses(folder, library, this.policy, options.witness);
-    const latent = new Latent(this.model, this.layout, library.frame(0), terms);
+    const latent = new Latent(this.models[0], this.layout, library.frame(0), terms);
     this.knowledge = {
       library,
       latent,
+      detect: this.models[1] && encoderOf(this.models[1]),
       editors: editorsOf(library, rules),
       calibration,
       scales: design.scales,
@@ -104,6 +107,6 @@ export class Edition {
 
   async close(): Promise<void> {
     await Promise.allSettled(this.busy);
-    await Promise.all([this.model.dispose(), this.witnesses.close()]);
+    await Promise.all([...this.models.map((model) => model.dispose()), this.witnesses.close()]);
   }
 }

@@ -7,7 +7,7 @@ import type { Frame } from "@elsewise/gym";
 import { Canvas, distanceOf, type Edit, editBetween, hashOf } from "../edits/edit.ts";
 import type { Editor } from "../edits/editor.ts";
 import type { Problem } from "./problem.ts";
-import { addToFrontier, type Candidate, type Proposal, screen, WORTH_ASKING, worthAsking } from "./screen.ts";
+import { addToFrontier, atRandom, type Candidate, type Proposal, screen, WORTH_ASKING, worthAsking } from "./screen.ts";
 import { type Verdict, verdictOn } from "./verdict.ts";
 
 /** What each further changed element adds to the cost, as a share of the odiff, and the most that all may add. */
@@ -23,6 +23,8 @@ export class Judge {
   closest?: Verdict;
   /** For each cost, the proposal that the model puts nearest to the goals. */
   readonly frontier: Candidate[] = [];
+  /** How many times its expected error the model has really been off in this search. */
+  distrust = 1;
   readonly editors: Editor[];
   private fresh: Proposal[] = [];
   /** Screened, with a fair chance, and not yet judged. */
@@ -32,7 +34,6 @@ export class Judge {
   private readonly seen = new Set<number>();
   private readonly canvas: Canvas;
   private readonly problem: Problem;
-  private distrust = 1;
 
   constructor(problem: Problem) {
     const { origin, random, constraints } = problem;
@@ -85,9 +86,7 @@ export class Judge {
       .concat(screened)
       .filter(({ cost, chance, possible }) => cost < bound && chance >= WORTH_ASKING && possible !== false);
 
-    const chosen = new Set(
-      problem.witness ? worthAsking(hopeful, bound, quota, this.isPossible) : this.sureEnough(hopeful),
-    );
+    const chosen = new Set(await this.choose(hopeful, quota));
     if (this.passed.length === 0) {
       // A recorded frame is the last resort, whatever else looks better. Failing that, the reason needs a near miss.
       const lastResort =
@@ -132,6 +131,20 @@ export class Judge {
     return verdictOn(problem, candidate, told, distance);
   }
 
+  private async choose(hopeful: Candidate[], quota: number): Promise<Candidate[]> {
+    const { witness, weights, random, target, detect } = this.problem;
+    const likely = hopeful.filter(({ chance, row }) => chance > 0.5 && row === undefined);
+    if (detect && likely.length > 0 && (!witness || target.conditions.some(({ label }) => label.custom))) {
+      const { labels } = await detect({ count: likely.length, frameAt: (i) => this.canvas.show(likely[i].edit) });
+      // An edit that cannot be told from a recorded frame scores one half.
+      likely.forEach((candidate, i) => (candidate.strangeness = Math.max(0, Math.min(1, 2 * labels[i] - 1))));
+    }
+    if (!witness) return this.sureEnough(hopeful);
+    return weights.latent === 0
+      ? atRandom(hopeful, quota / 2, random, this.isPossible)
+      : worthAsking(hopeful, this.bound, quota, this.isPossible);
+  }
+
   private sureEnough(hopeful: Candidate[]): Candidate[] {
     const sure: Candidate[] = [];
     for (const candidate of hopeful.sort((a, b) => a.cost - b.cost || b.chance - a.chance)) {
@@ -148,7 +161,6 @@ export class Judge {
     return nearer.sort((a, b) => b.slack - a.slack).find(this.isPossible);
   }
 
-  /** Keeps track of how many times its expected error the model has really been off in this search. */
   private learnFrom(asked: Candidate[], verdicts: Verdict[]): void {
     const columns = this.problem.target.conditions.map(({ label }) => label.column);
     const ratios = asked.flatMap(({ errors, at }, i) =>

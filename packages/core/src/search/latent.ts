@@ -40,16 +40,7 @@ export class Latent {
     this.model = model;
     this.layout = layout;
     this.terms = terms;
-    const { latent, schema } = model.vae.design;
-    this.encode = batched(async (lists) => {
-      const { count, frameAt, starts } = joined(lists);
-      const { z, labels, errors } = await model.encode(count, frameAt);
-      return lists.map((_, i) => ({
-        z: z.subarray(starts[i] * latent, starts[i + 1] * latent),
-        labels: labels.subarray(starts[i] * schema.width, starts[i + 1] * schema.width),
-        errors: errors.subarray(starts[i] * schema.width, starts[i + 1] * schema.width),
-      }));
-    });
+    this.encode = encoderOf(model);
     this.decode = batched(async (requests) => {
       const frames: Frame[] = [];
       await model.decode(stacked(requests.flat()), blank, (frame) => frames.push(frame.slice()));
@@ -145,6 +136,19 @@ export class Latent {
       },
     };
   }
+}
+
+export function encoderOf(model: Model): (frames: FrameList) => Promise<Encoded> {
+  const { latent, schema } = model.vae.design;
+  return batched(async (lists) => {
+    const { count, frameAt, starts } = joined(lists);
+    const { z, labels, errors } = await model.encode(count, frameAt);
+    return lists.map((_, i) => ({
+      z: z.subarray(starts[i] * latent, starts[i + 1] * latent),
+      labels: labels.subarray(starts[i] * schema.width, starts[i + 1] * schema.width),
+      errors: errors.subarray(starts[i] * schema.width, starts[i + 1] * schema.width),
+    }));
+  });
 }
 
 function stacked(rows: Float32Array[]): Float32Array {

@@ -14,6 +14,8 @@ import type { Target } from "./target.ts";
 export interface Knowledge {
   library: Library;
   latent: Latent;
+  /** Labels each frame from 0, if it looks recorded, to 1, if it looks edited. */
+  detect?: Latent["encode"];
   editors: Editors;
   calibration: Calibration;
   /** The natural size of each label. */

@@ -1,5 +1,6 @@
 // The model's first look at proposals: what it expects of each, and which of them are worth the witness's time.
 
+import type { Random } from "@elsewise/gym";
 import type { Canvas, Edit } from "../edits/edit.ts";
 import type { Problem } from "./problem.ts";
 
@@ -22,6 +23,8 @@ export interface Candidate extends Proposal {
   /** That it meets the goals. */
   chance: number;
   possible: boolean | undefined;
+  /** From 0, when it could be a recorded frame, to 1, when it is plainly unlike any. Found only where needed. */
+  strangeness: number;
 }
 
 /** Nothing is asked that has less chance than this of being the best of its round. */
@@ -29,7 +32,7 @@ export const WORTH_ASKING = 0.02;
 /** The chance is a logistic function of the slack, in units of this many expected errors. */
 const CHANCE_WIDTH = 1.5;
 /** The chance of every edit when the model is switched off. */
-const BLIND_CHANCE = 0.1;
+const BLIND_CHANCE = 0.4;
 
 /** `distrust` is how many times its expected error the model has really been off. */
 export async function screen(
@@ -58,7 +61,19 @@ export async function screen(
     const slack = blind ? -Infinity : target.slack(likely, likely, 0);
     const doubt = CHANCE_WIDTH * distrust * (slack - target.slack(low, high, 0)) + 1e-9;
     const chance = blind ? BLIND_CHANCE : recorded && slack >= 0 ? 1 : 1 / (1 + Math.exp(-slack / doubt)) || 0;
-    return { edit, cost, row, parent, labels, errors, at: i * width, slack, chance, possible: recorded && true };
+    return {
+      edit,
+      cost,
+      row,
+      parent,
+      labels,
+      errors,
+      at: i * width,
+      slack,
+      chance,
+      possible: recorded && true,
+      strangeness: 0,
+    };
   });
 }
 
@@ -76,6 +91,20 @@ export function worthAsking(
     let needed = candidate.chance;
     for (const { cost, chance } of chosen) if (cost <= candidate.cost) needed *= 1 - Math.min(0.8, chance);
     if (needed >= WORTH_ASKING && isPossible(candidate)) chosen.push(candidate);
+  }
+  return chosen;
+}
+
+/** Without the model's advice: a random few, and first those made from an edit that works. */
+export function atRandom(
+  hopeful: Candidate[],
+  quota: number,
+  random: Random,
+  isPossible: (candidate: Candidate) => boolean,
+): Candidate[] {
+  const chosen: Candidate[] = [];
+  for (const candidate of random.shuffle(hopeful).sort((a, b) => Number(!a.parent) - Number(!b.parent))) {
+    if (chosen.length < quota && isPossible(candidate)) chosen.push(candidate);
   }
   return chosen;
 }

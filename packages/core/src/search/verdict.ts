@@ -18,6 +18,8 @@ export interface Verdict {
 
 /** The witness's last digits change with the size of a batch: by less than this share of a label's magnitude. */
 const ROUNDING = 1e-5;
+/** This share of the change that the model predicts for the strangest of edits is not believed. */
+const STRANGE_SHARE = 1;
 
 /**
  * Each label comes from the best source that has it: the witness (`told`), the recording, or the model. The model's
@@ -29,7 +31,7 @@ export function verdictOn(
   told: Float64Array | undefined,
   gap: number,
 ): Verdict {
-  const { library, target, calibration, scales } = problem;
+  const { library, target, calibration, scales, before } = problem;
   const { edit, cost, row, labels: predicted, errors, at } = candidate;
   const { width } = library.schema;
   const recorded = row === undefined ? undefined : library.labels(row);
@@ -43,8 +45,9 @@ export function verdictOn(
       (source === "agent" ? told?.[j] : source === "recorded" ? recorded?.[j] : undefined) ?? predicted[at + j];
     surprise[j] = labels[j] - predicted[at + j];
     const rounding = recorded ? 0 : ROUNDING * (Math.abs(labels[j]) + scales[j]);
+    const unproven = STRANGE_SHARE * candidate.strangeness * Math.abs(labels[j] - before[j]);
     const margin =
-      source === "model" ? calibration.margins[j] * errors[at + j] + calibration.drifts[j] * gap : rounding;
+      source === "model" ? calibration.margins[j] * errors[at + j] + calibration.drifts[j] * gap + unproven : rounding;
     low[j] = labels[j] - margin;
     high[j] = labels[j] + margin;
   }

@@ -9,6 +9,8 @@ const LINE_POINTS = 24;
 const ADJUSTMENTS = 11;
 /** A walk that has come no nearer to its goals in this many steps is circling a summit. */
 const PATIENCE = 40;
+/** The goal term pulls until this share of the change beyond a goal. */
+const DEPTH = 0.1;
 /** Weights that are no terms of the objective. */
 export const SWITCHES = ["plausibility", "latent"];
 
@@ -72,13 +74,17 @@ export async function* walk(problem: Problem, method: Method, target: Float32Arr
     }
   }
 
+  const visited: Point[] = [];
   let [best, bestAt] = [-Infinity, 0];
   for (let i = 0; i < method.steps && i - bestAt < PATIENCE && !problem.isOver(); i++, stride *= method.stride.decay) {
     const slack = goals.slack(point.labels);
     if (slack > best) [best, bestAt] = [slack, i];
-    const depth = method.until === "valid" ? Math.max(0, slack) + 0.1 : 0;
+    const depth = DEPTH + (method.until === "valid" ? Math.max(0, slack) : 0);
     point = await step(names, point.z, goals.pull(point.labels, depth), stride, stride * (weights.plausibility ?? 0));
     problem.path?.push(point.z);
-    if (method.until === "valid" || i === method.steps - 1) yield point;
+    if (method.until === "valid") yield point;
+    else visited.push(point);
   }
+  // A walk settles by crossing its goals' edge back and forth, so its last point may be just outside.
+  yield* visited.reverse();
 }
