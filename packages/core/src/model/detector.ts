@@ -29,7 +29,7 @@ export async function trainDetector(
   edited: Variation[],
   plan: Plan,
   random: Random,
-  { threads, signal }: FitOptions,
+  options: Omit<FitOptions, "onProgress">,
 ): Promise<Detector> {
   const outcomes = [{ name: "edited", categorical: false, custom: true, low: 0, high: 1, deviation: 0.5, column: 0 }];
   const design = { ...SIZES, parts, schema: { outcomes, width: 1, context: {} }, centres: [0.5], scales: [0.5] };
@@ -44,6 +44,10 @@ export async function trainDetector(
   const start = initialWeights(vae.parameters, random.normal);
   return {
     design,
-    weights: await fit(vae, start, examples, brief, random, { threads, signal, objective: "outcomes" }),
+    weights: await fit(vae, start, examples, brief, random, {
+      ...options,
+      onProgress: undefined,
+      objective: "outcomes",
+    }),
   };
 }

@@ -19,7 +19,7 @@ export interface Verdict {
 /** The witness's last digits change with the size of a batch: by less than this share of a label's magnitude. */
 const ROUNDING = 1e-5;
 /** This share of the change that the model predicts for the strangest of edits is not believed. */
-const STRANGE_SHARE = 1;
+const STRANGE_SHARE = 0.5;
 
 /**
  * Each label comes from the best source that has it: the witness (`told`), the recording, or the model. The model's
