@@ -1,5 +1,6 @@
 export * from "./adam.ts";
 export { type Arrays, compile, type CompileOptions, type Program, toOnnx } from "./compile.ts";
+export * from "./devices.ts";
 export * from "./layers.ts";
 export * from "./learner.ts";
 export * from "./parameters.ts";

@@ -3,8 +3,9 @@
 import { createRequire } from "node:module";
 import { isMainThread } from "node:worker_threads";
 import type * as Ort from "onnxruntime-node";
+import type { DeviceOptions } from "./devices.ts";
 
-export interface SessionOptions {
+export interface SessionOptions extends DeviceOptions {
   /** Defaults to one: the engine shares its machine with the training that it watches. */
   threads?: number;
 }

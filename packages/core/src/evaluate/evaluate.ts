@@ -1,6 +1,7 @@
 // The paper's protocol on one run: every variant answers the same questions, and the agent judges the answers.
 
 import { ElsewiseError, type HeldOut, sceneFor } from "@elsewise/client";
+import type { SessionOptions } from "@elsewise/engine";
 import type { Frame, Scene } from "@elsewise/gym";
 import { fitRun } from "../model/index.ts";
 import { RunReader } from "../run/index.ts";
@@ -13,7 +14,7 @@ import { type LabelledScene, type Threshold, thresholdOf } from "./threshold.ts"
 import { juryOf, trialsOf } from "./trials.ts";
 import { type Variant, VARIANTS } from "./variants.ts";
 
-export interface EvaluationOptions {
+export interface EvaluationOptions extends SessionOptions {
   /** An agent from outside the run. Defaults to the policy that the run keeps. */
   agent?: Witness;
   /** The first that matches the run lends its words and its rules. */
@@ -59,10 +60,10 @@ export async function evaluate(folder: string, options: EvaluationOptions = {}):
 
 async function conduct(
   folder: string,
-  { agent, scenes = [], perGoal = 100, seed = 0, signal, onProgress }: EvaluationOptions,
+  { agent, scenes = [], perGoal = 100, seed = 0, signal, onProgress, ...session }: EvaluationOptions,
   keep: <T extends { close(): Promise<void> }>(resource: T) => T,
 ): Promise<Evaluation> {
-  const explainer = keep(await Explainer.open(folder, { scenes, witness: () => agent }));
+  const explainer = keep(await Explainer.open(folder, { ...session, scenes, witness: () => agent }));
   const { snapshot, spec } = explainer;
   const queries = protocolOf(explainer, perGoal, seed);
   if (queries.length === 0) {
@@ -78,10 +79,10 @@ async function conduct(
 
   begin("training on reconstruction alone");
   const witness = snapshot.cases.policies ? undefined : agent;
-  const ablated = (await fitRun(folder, { objective: "reconstruction", witness, seed, signal })).snapshot;
+  const ablated = (await fitRun(folder, { ...session, objective: "reconstruction", witness, seed, signal })).snapshot;
   const subjects = {
     joint: explainer,
-    reconstruction: keep(await Explainer.open(folder, { scenes, snapshot: ablated })),
+    reconstruction: keep(await Explainer.open(folder, { ...session, scenes, snapshot: ablated })),
   };
   const recorded = await Promise.all(thinned(queries).map((query) => explainer.frameOf(query)));
   const [methods, trips]: [Evaluation["methods"], RoundTrips[]] = [[], []];
@@ -91,7 +92,8 @@ async function conduct(
   for (const variant of variants) {
     const { method, raw, latent, without } = variant;
     begin(raw ? `${method} --raw` : method);
-    const subject = without === "agent" ? keep(await Explainer.open(folder, { scenes, snapshot })) : subjects[latent];
+    const subject =
+      without === "agent" ? keep(await Explainer.open(folder, { ...session, scenes, snapshot })) : subjects[latent];
     const trials = await trialsOf(variant, subject, queries, jury, { seed, signal });
     methods.push({ ...variant, ...scoresOf(trials, jury.scene !== undefined) });
 

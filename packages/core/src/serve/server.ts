@@ -6,6 +6,7 @@ import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { ElsewiseError } from "@elsewise/client";
 import { stateFolder } from "@elsewise/client/local";
+import type { Device } from "@elsewise/engine";
 import { DEFAULT_BUDGET } from "../run/index.ts";
 import type { Role } from "./children/child.ts";
 import { announce, newToken, storedToken } from "./http/announce.ts";
@@ -32,6 +33,8 @@ export interface ServerOptions {
   memory?: number;
   /** Bytes of disk for each run. Defaults to 20 GB. */
   disk?: number;
+  /** Where to train and search. Defaults to the CPU, which leaves the GPU to the training that is watched. */
+  device?: Device;
   /** The built viewer's folder. */
   viewer?: string;
   /** A module that exports `scenes`. */
@@ -77,7 +80,7 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   const state = options.announce === false ? undefined : (options.state ?? stateFolder());
   const own = state ? await storedToken(state) : newToken();
   const token = options.token ?? own;
-  const services = new Services({ runs, memory, disk, scenes, terms, idleMs, warn });
+  const services = new Services({ runs, memory, disk, scenes, terms, idleMs, warn, device: options.device ?? "cpu" });
   const sessions = new Set<Promise<void>>();
   const door = await openDoor({
     ...{ host, port: options.port, allowHosts, tokens: [token, own], runs, viewer, warn },

@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { getPriority, setPriority } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ElsewiseError } from "@elsewise/client";
+import type { Device } from "@elsewise/engine";
 import { type CallOptions, Channel, type Handlers, type Note } from "./channel.ts";
 
 export type Role = "trainer" | "search" | "views" | "feed";
@@ -16,6 +17,7 @@ export interface Setup {
   terms?: string;
   /** The whole server's budget, in bytes. */
   memory: number;
+  device: Device;
 }
 
 export interface ChildOptions {

@@ -3,6 +3,7 @@
 import type { Explainer, Term } from "../../search/index.ts";
 import type { Subject } from "../run.ts";
 import { exported, scenes } from "./modules.ts";
+import { setup } from "./parent.ts";
 import { Shelf } from "./shelf.ts";
 import { noteOffer, offerFor } from "./witnesses.ts";
 
@@ -46,6 +47,11 @@ async function openFor(subject: Subject): Promise<Open> {
   // Most views need no engine.
   const { Explainer } = await import("../../search/index.ts");
   const terms = await exported<Record<string, Term>>("terms");
-  const explainer = await Explainer.open(subject.folder, { scenes: await scenes(), terms, witness: offerFor(subject) });
+  const explainer = await Explainer.open(subject.folder, {
+    device: setup.device,
+    scenes: await scenes(),
+    terms,
+    witness: offerFor(subject),
+  });
   return { explainer, edition: subject.edition, refreshed: Promise.resolve(), used: 0 };
 }

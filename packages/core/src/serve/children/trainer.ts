@@ -1,5 +1,6 @@
 // The child that trains models.
 
+import { sayDevice } from "@elsewise/engine/devices";
 import { followRun, trainRun, type TrainingOptions } from "../../model/index.ts";
 import type { Subject } from "../run.ts";
 import type { CallContext } from "./channel.ts";
@@ -14,6 +15,8 @@ function optionsOf({ signal, emit }: CallContext): TrainingOptions {
   let reported = -Infinity;
   return {
     signal,
+    device: setup.device,
+    onDevice: sayDevice,
     memoryBudget: setup.memory - FIXED_BYTES,
     onProgress(progress) {
       if (!progress.snapshot && performance.now() - reported < REPORT_MS) return;
