@@ -47,7 +47,7 @@ export class Sc2Client {
     const patience = patienceOf(options);
     const game = await source(version);
     try {
-      const client = new Sc2Client(game, await openSocket(game, patience.startTimeout), patience);
+      const client = new Sc2Client(game, await openSocket(game, patience), patience);
       await client.call("ping", {});
       return client;
     } catch (error) {

@@ -74,8 +74,14 @@ export function attach(address: string | number): GameSource {
 }
 
 /** A starting game first refuses connections, and then may answer 404. Both are retried. */
-export async function openSocket(game: Game, startTimeout: number, signal?: AbortSignal): Promise<WebSocket> {
+export async function openSocket(
+  game: Game,
+  { startTimeout, warn }: Required<Patience>,
+  signal?: AbortSignal,
+): Promise<WebSocket> {
   const deadline = Date.now() + startTimeout;
+  // The address of a game that someone else started may simply be wrong.
+  let warnAt = game.owned ? Infinity : Date.now() + 2000;
   for (let pause = 20; ; pause = Math.min(1000, pause * 1.5)) {
     // The game drops a connection that sends fragments. Without compression, each message is one frame.
     const handshakeTimeout = Math.max(1000, deadline - Date.now());
@@ -94,6 +100,10 @@ export async function openSocket(game: Game, startTimeout: number, signal?: Abor
       if (!starting || Date.now() > deadline) {
         const cause = code === "ECONNRESET" ? "it hung up, so another client may be attached" : message || code;
         throw new GameLost(`accepted no connection at ${game.url}: ${cause}`, game);
+      }
+      if (Date.now() > warnAt) {
+        warnAt = Infinity;
+        warn(`no game answers at ${game.url} yet; waiting up to ${startTimeout / 1000} s`);
       }
       await sleep(pause, undefined, { signal });
     }

@@ -66,3 +66,4 @@ export const DEFAULT_LAYERS: ScreenLayer[] = ["player_relative", "unit_type", "u
 export type Size = [width: number, height: number];
 
 export const DEFAULT_SIZE: Size = [64, 64];
+export const LONGEST_SIDE = 1024;

@@ -30,7 +30,8 @@ export interface Sc2Proxy<Note> extends Endpoint {
 
 export async function startProxy<Note = never>(options: ProxyOptions<Note>): Promise<Sc2Proxy<Note>> {
   const { game: source = launch(), port, requested, askNames } = options;
-  const { startTimeout, timeout, warn } = patienceOf(options);
+  const patience = patienceOf(options);
+  const { timeout, warn } = patience;
   // A bad layer or size should fail now, and not when a bot has begun to play.
   viewOf(options);
   const tap = new Tap(options, options.onEpisode, warn);
@@ -49,7 +50,7 @@ export async function startProxy<Note = never>(options: ProxyOptions<Note>): Pro
     try {
       if (game?.exit()) await stopGame();
       game ??= await source();
-      const quit = await pass(bot, await openSocket(game, startTimeout, closing.signal), game, tap, {
+      const quit = await pass(bot, await openSocket(game, patience, closing.signal), game, tap, {
         timeout,
         askNames,
       });

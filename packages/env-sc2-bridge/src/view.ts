@@ -7,6 +7,7 @@ import {
   DEFAULT_LAYERS,
   DEFAULT_SIZE,
   type Layer,
+  LONGEST_SIDE,
   MINIMAP_LAYERS,
   type MinimapLayer,
   SCREEN_LAYERS,
@@ -34,8 +35,6 @@ export interface View {
   space: Space;
   read(layers: Observation["feature_layer_data"]): Sc2Observation;
 }
-
-const LONGEST_SIDE = 1024;
 
 export function viewOf(options: ViewOptions, unitTypes: UnitTypeData[] = []): View {
   const { layers = DEFAULT_LAYERS, minimapLayers = [], size = DEFAULT_SIZE, minimapSize = DEFAULT_SIZE } = options;

@@ -140,6 +140,8 @@ test("the stand-in game enforces the status table", async () => {
   );
   await client.call("create_game", { local_map: { map_path: "Assault" }, player_setup: [{ type: "Participant" }] });
   await refuses("init_game", "create_game", "observation", "step", "start_replay");
+  const huge = { feature_layer: { resolution: { x: 50_000, y: 50_000 } } };
+  await expect(client.call("join_game", { race: "Terran", options: huge })).rejects.toThrow("not 50000×50000");
   await client.call("join_game", { race: "Terran", options: {} });
   await refuses("in_game", "join_game", "obs_action");
   expect((await client.step([], 10_000)).player_result[0].result).toBe("Tie");

@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { cameraOver, drawUnits } from "../src/draw.ts";
 import { decodeImage, Observed, Response } from "../src/index.ts";
 import { MINIMAP_LAYERS, SCREEN_LAYERS } from "../src/layers.ts";
-import { Action } from "../src/protocol/world.ts";
+import { Action, Observation } from "../src/protocol/world.ts";
 import { Rollout } from "../src/rollout.ts";
 import { viewOf } from "../src/view.ts";
 
@@ -15,7 +15,14 @@ const folder = process.env.SC2_FIXTURES || resolve(import.meta.dirname, "../../.
 const present = Boolean(process.env.SC2_FIXTURES) || existsSync(folder);
 if (!present) console.warn(`Skipping the recorded StarCraft II messages: ${folder} is missing. Set SC2_FIXTURES.`);
 
-const TYPES = { Response, ResponseObservation: Observed, Action };
+const TYPES = {
+  Response,
+  ResponseObservation: Observed,
+  ResponseGameInfo: Response.fields.game_info[1],
+  ResponseData: Response.fields.data[1],
+  Observation,
+  Action,
+};
 const expected = present ? JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")) : {};
 const read = (file: string) => TYPES[expected[file].type].decode(readFileSync(join(folder, file)));
 const hash = (pixels: ArrayLike<number>) => createHash("sha256").update(Int32Array.from(pixels)).digest("hex");
@@ -28,16 +35,18 @@ describe.skipIf(!present)("recorded messages", () => {
     const { images, ...facts } = expected[file];
     for (const [path, { width, height, bitsPerPixel, sha256Int32LE }] of Object.entries(images)) {
       const image = path.split(".").reduce((inner, key) => inner[key], message);
-      expect([path, image.size, image.bits_per_pixel]).toEqual([path, { x: width, y: height }, bitsPerPixel]);
+      const { size = {}, bits_per_pixel = 0 } = image;
+      expect([path, size.x ?? 0, size.y ?? 0, bits_per_pixel]).toEqual([path, width, height, bitsPerPixel]);
       expect([path, hash(decodeImage(image))]).toEqual([path, sha256Int32LE]);
     }
-    const units = message.observation?.raw_data?.units ?? [];
+    const state = message.observation?.observation ?? message.observation ?? message;
+    const units = state.raw_data?.units ?? [];
     const found = {
-      gameLoop: message.observation?.game_loop ?? 0,
+      gameLoop: state.game_loop,
       units: units.length,
       maxTag: String(Math.max(...units.map((unit) => unit.tag ?? 0))),
-      mapName: message.game_info?.map_name,
-      unitTypes: message.data?.units?.length,
+      mapName: (message.game_info ?? message).map_name,
+      unitTypes: (message.data ?? message).units?.length,
     };
     for (const [key, value] of Object.entries(found)) if (facts[key]) expect([key, value]).toEqual([key, facts[key]]);
   });
@@ -45,7 +54,7 @@ describe.skipIf(!present)("recorded messages", () => {
   test.each(Object.keys(expected).filter((file) => expected[file].hasFeatureLayers))(
     "each layer of %s becomes an observation",
     (file) => {
-      const data = read(file).observation.feature_layer_data;
+      const data = read(file).observation?.feature_layer_data;
       for (const [part, option, known] of [
         ["renders", "layers", SCREEN_LAYERS],
         ["minimap_renders", "minimapLayers", MINIMAP_LAYERS],

@@ -2,7 +2,7 @@
 
 import { type Camera, drawUnits, toScreen } from "../draw.ts";
 import { createCanvas } from "../image.ts";
-import { type Layer, MINIMAP_LAYERS, SCREEN_LAYERS, type ScreenLayer, type Size } from "../layers.ts";
+import { type Layer, LONGEST_SIDE, MINIMAP_LAYERS, SCREEN_LAYERS, type ScreenLayer, type Size } from "../layers.ts";
 import type { InterfaceOptions, Reply } from "../protocol/api.ts";
 import { ABILITIES, NEUTRAL, SELF } from "../protocol/codes.ts";
 import type { Action, Image, Observation, Unit } from "../protocol/world.ts";
@@ -56,8 +56,10 @@ export class Reporter {
     this.#options = options;
     this.#player = player;
     const { width, resolution, minimap_resolution } = options.feature_layer ?? {};
-    const camera = (span: number, { x = 0, y = 0 } = {}): Camera | undefined =>
-      x > 0 && y > 0 ? { x: FIELD / 2, y: FIELD / 2, width: span, size: [x, y] } : undefined;
+    const camera = (span: number, { x = 0, y = 0 } = {}): Camera | undefined => {
+      if (Math.max(x, y) > LONGEST_SIDE) throw new RangeError(`A side may have ${LONGEST_SIDE} pixels, not ${x}×${y}`);
+      return x > 0 && y > 0 ? { x: FIELD / 2, y: FIELD / 2, width: span, size: [x, y] } : undefined;
+    };
     this.screen = camera(width || 24, resolution);
     this.minimap = camera(FIELD, minimap_resolution);
     this.#backdrops = [backdrop(SCREEN_LAYERS, this.screen), backdrop(MINIMAP_LAYERS, this.minimap)];

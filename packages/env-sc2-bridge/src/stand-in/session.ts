@@ -58,7 +58,12 @@ export class Session {
     const handler = this.#handlers[call] as ((body: unknown) => unknown) | undefined;
     if (!handler) return { error: [`The stand-in game does not support ${call}`] };
     const { warning } = this.#faults;
-    return { [call]: handler(request[call]), error: warning && call === "join_game" ? [warning] : undefined };
+    try {
+      return { [call]: handler(request[call]), error: warning && call === "join_game" ? [warning] : undefined };
+    } catch (error) {
+      // The stand-in game shares its process with a recording, which a client's mistake must not end.
+      return { error: [(error as Error).message] };
+    }
   }
 
   readonly #handlers: { [C in Call]?: (body: Asked<C>) => Reply<C> } = {
