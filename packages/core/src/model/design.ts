@@ -40,6 +40,10 @@ export function designOf(library: Library): Design {
   const codings = codingsOf(described.filter((_, i) => !layout.leaves[i].grid).flat());
   const channels = classChannels(codings).length;
   if (channels > 0) parts.unshift({ kind: "vector", positions: library.vector, codings });
+  // Nothing has varied so far, but a network needs an input.
+  if (parts.length === 0) {
+    parts.push({ kind: "vector", positions: [0], codings: [{ channel: 0, base: library.frame(0)[0], scale: 1 }] });
+  }
 
   const needs = parts.map((part) =>
     part.kind === "vector" ? 2 * channels : part.kind === "cells" ? 20 * part.things : 64,

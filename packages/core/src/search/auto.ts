@@ -18,8 +18,6 @@ const PROGRESS = 0.01;
 /** An answer this many reaches away has many rivals, so it gets more donors, and this many stalls before the end. */
 const FAR = 2;
 const FAR_STALLS = 3;
-/** So does a search in which the model has been this many times further off than it expected. */
-const MISLED = 8;
 const DONORS = 4;
 const FAR_DONORS = 12;
 /** Donors that miss the goals by this share, or a few times it, still have something to give. */
@@ -65,7 +63,7 @@ export async function auto(problem: Problem, judge: Judge): Promise<void> {
     round++
   ) {
     const [bound, closest] = [judge.bound, judge.closest?.slack ?? -Infinity];
-    const far = bound > FAR * Math.min(reach, 1.1) || judge.distrust > MISLED || problem.weights.latent === 0;
+    const far = bound > FAR * Math.min(reach, 1.1) || judge.isMisled;
     const rivals = judge.passed.filter((verdict) => far && !shrunk.has(verdict) && verdict.cost < RIVAL_COST * bound);
     for (const parent of new Set([...judge.passed.slice(0, 1), ...rivals.slice(-RIVALS)])) {
       shrunk.add(parent);

@@ -15,6 +15,8 @@ const CROWDING = 0.06;
 const MOST_CROWDING = 1;
 /** Without a witness, a round passes this many at most. */
 const PASSES = 3;
+/** The model misleads once it has been this many times further off than it expected. */
+const MISLED = 8;
 
 export class Judge {
   /** Cheapest first. */
@@ -23,9 +25,9 @@ export class Judge {
   closest?: Verdict;
   /** For each cost, the proposal that the model puts nearest to the goals. */
   readonly frontier: Candidate[] = [];
-  /** How many times its expected error the model has really been off in this search. */
-  distrust = 1;
   readonly editors: Editor[];
+  /** How many times its expected error the model has really been off in this search. */
+  private distrust = 1;
   private fresh: Proposal[] = [];
   /** Screened, with a fair chance, and not yet judged. */
   private hopeful: Candidate[] = [];
@@ -45,6 +47,11 @@ export class Judge {
   /** Only what costs less than this is of interest. */
   get bound(): number {
     return this.passed.length > 0 ? this.passed[0].cost : Infinity;
+  }
+
+  /** The model's advice is switched off or has proved poor, as it does for another policy than it learned. */
+  get isMisled(): boolean {
+    return this.distrust > MISLED || this.problem.weights.latent === 0;
   }
 
   propose(given: Edit, parent?: Proposal["parent"], row?: number): void {
@@ -140,9 +147,10 @@ export class Judge {
       likely.forEach((candidate, i) => (candidate.strangeness = Math.max(0, Math.min(1, 2 * labels[i] - 1))));
     }
     if (!witness) return this.sureEnough(hopeful);
-    return weights.latent === 0
-      ? atRandom(hopeful, quota / 2, random, this.isPossible)
-      : worthAsking(hopeful, this.bound, quota, this.isPossible);
+    const advised = weights.latent === 0 ? [] : worthAsking(hopeful, this.bound, quota, this.isPossible);
+    return this.isMisled
+      ? [...advised.slice(0, quota / 4), ...atRandom(hopeful, quota / 2, random, this.isPossible)]
+      : advised;
   }
 
   private sureEnough(hopeful: Candidate[]): Candidate[] {

@@ -1,0 +1,70 @@
+import { tf, toOnnx } from "@elsewise/engine";
+import { box } from "@elsewise/gym";
+import { beforeAll, describe, expect, test } from "vitest";
+import { onnxWitness, trainRun } from "../../src/model/index.ts";
+import { named, toy, up } from "../toys.ts";
+
+const PLANE = {
+  space: box([2], named("x", "y")),
+  sample: ({ uniform }) => [uniform(), uniform()],
+  agent: ([x]) => ({ value: x }),
+};
+const reading = (column, width = 2) =>
+  toOnnx(({ observation }) => ({ value: tf.slice(observation, [0, column], [-1, 1]) }), {
+    observation: { shape: [null, width] },
+  });
+const query = (run) => ({ step: run.stepsWhere(([x, y]) => x < 0.4 && y < 0.4)[0], goals: [up("value", 0.3)] });
+
+describe("a run that has never met its agent", () => {
+  const run = toy(PLANE);
+  beforeAll(() => run.ready({ effort: 0.3 }));
+  const askWith = async (witness) => (await run.open({ witness: () => witness })).explain(query(run));
+
+  test("believes the witness over the recording and the model, for the query too", async () => {
+    const answer = await askWith(await onnxWitness(reading(1), run.layout));
+    const [, y] = run.frames[answer.step];
+    expect(answer).toMatchObject({ found: true, evidence: "agent", before: { value: y } });
+    expect(answer.observation[1]).toBeGreaterThanOrEqual(y + 0.3);
+  });
+
+  test("finds nothing when the witness confirms nothing", async () => {
+    const ask = (_, count) => ({ value: new Float32Array(count) });
+    expect(await askWith({ version: null, ask })).toMatchObject({ found: false });
+  });
+
+  test.each([
+    ["gone", () => Promise.reject(new Error("closed"))],
+    ["silent", () => new Promise(() => undefined)],
+  ])("says that only the model vouches when the producer is %s", async (_, ask) => {
+    expect(await askWith({ version: 0, ask })).toMatchObject({ found: true, evidence: "model", witness_calls: 0 });
+  });
+
+  test("never mixes a witness that fails midway with the model", async () => {
+    let calls = 0;
+    const ask = (_, count) => (calls++ > 0 ? Promise.reject(new Error("closed")) : { value: new Float32Array(count) });
+    const answer = await askWith({ version: 0, ask });
+    expect(answer).toMatchObject({ evidence: "model", before: { value: run.frames[answer.step][0] } });
+  });
+
+  test.each([
+    [Buffer.from("no model"), /cannot be loaded/],
+    [reading(0, 3), /must take a batch of any size with shape \(n, 2\), but takes \(rows, 3\)/],
+    [toOnnx(({ x }) => ({ score: tf.neg(x) }), { x: { shape: [null, 2] } }), /needs an output named value.* has score/],
+  ])("refuses an ONNX file that cannot be its agent, %#", (model, message) =>
+    expect(onnxWitness(model, run.layout)).rejects.toThrow(message),
+  );
+});
+
+test("a run that keeps its policies learns the latest, and can be asked about an earlier one", async () => {
+  const run = toy(PLANE);
+  await run.record(0, 1000, { policy: 1, onnx: reading(0) });
+  await run.record(1000, 2000, { policy: 2, onnx: reading(1) });
+  expect((await trainRun(run.folder, { effort: 0.3 })).witness_calls).toBeGreaterThan(1000);
+  const explainer = await run.open();
+  const [latest, earlier] = [
+    await explainer.explain(query(run)),
+    await explainer.explain({ ...query(run), policy: 1 }),
+  ];
+  expect([latest.policy_version, latest.evidence, run.changed(latest)]).toEqual([2, "agent", [1]]);
+  expect([earlier.policy_version, earlier.evidence, run.changed(earlier)]).toEqual([1, "agent", [0]]);
+});
