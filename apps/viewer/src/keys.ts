@@ -41,5 +41,5 @@ export function useKeys(actions: Record<string, ((event: KeyboardEvent) => void)
 
 /** A clicked button would keep the focus, and with it Space and Enter. One reached by keyboard still does. */
 export function releaseFocus(event: MouseEvent): void {
-  if (event.detail > 0) (event.target as HTMLElement).closest<HTMLElement>("a, button")?.blur();
+  if (event.detail > 0) (event.target as HTMLElement).closest<HTMLElement>("a, button, [type=checkbox]")?.blur();
 }

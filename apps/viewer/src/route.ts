@@ -3,7 +3,21 @@
 import type * as z from "zod";
 import { cell } from "./cell.ts";
 
-const KEYS = ["run", "view", "step", "mode", "ask", "edit", "scope", "sort", "order", "page", "of", "watch"] as const;
+const KEYS = [
+  "run",
+  "view",
+  "step",
+  "mode",
+  "ask",
+  "edit",
+  "scope",
+  "further",
+  "sort",
+  "order",
+  "page",
+  "of",
+  "watch",
+] as const;
 export type Route = Partial<Record<(typeof KEYS)[number], string>>;
 export type Patch = { [K in keyof Route]?: string | number };
 

@@ -17,7 +17,7 @@ export function Compare(props: ModeProps): VNode {
       <section class="stage compare" aria-label="Methods">
         <article>
           <h3>Actual</h3>
-          <SceneView run={run} frame={moment.frame} small {...useRegions(props)} />
+          <SceneView run={run} frame={moment.frame} small="exact" {...useRegions(props)} />
           <Outcomes run={run} before={moment.outcomes} />
         </article>
         {METHODS.filter((method) => !question.raw || method !== "auto").map((method) => (
@@ -54,7 +54,7 @@ function MethodCard({ run, moment, question, resting, method }: ModeProps & { me
         {(answer) =>
           answer.found && frame ? (
             <>
-              <SceneView run={run} frame={frame} against={moment.frame} changes={answer.changes} small />
+              <SceneView run={run} frame={frame} against={moment.frame} changes={answer.changes} small="exact" />
               <p class="told" title={answer.text}>
                 {answer.text}
               </p>
@@ -68,7 +68,7 @@ function MethodCard({ run, moment, question, resting, method }: ModeProps & { me
               </p>
             </>
           ) : (
-            <Notice title="None found">{answer.text}</Notice>
+            <Notice title="None found">{!answer.found && answer.reason}</Notice>
           )
         }
       </Loaded>

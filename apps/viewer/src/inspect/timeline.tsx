@@ -26,6 +26,7 @@ const SPEEDS = [2, 5, 15, 30, 60].map((speed) => [speed, `${speed} steps/s`] as 
 export function TimelinePanel({ run, step, moment, playing, setPlaying }: TimelineProps): VNode {
   const { episode, neighbours } = moment;
   const whole = route.get().scope === "run";
+  const further = route.get().further !== undefined;
   const [speed, setSpeed] = useState(run.layout.leaves.some((leaf) => leaf.grid) ? 5 : 15);
   const scope = whole ? undefined : episode.episode;
   const [zoom, setZoom] = useState<{ scope?: number; from: number; to: number }>();
@@ -82,7 +83,9 @@ export function TimelinePanel({ run, step, moment, playing, setPlaying }: Timeli
   const values = { ...moment.outcomes, reward: moment.reward, return: episode.return };
   const lanes = { run, step, values, onSeek: seek };
   // Classes have no mean, so they are shown only where a point is one step.
-  const series = shown?.series.filter(({ name }) => shown.width === 1 || !run.outcome(name)?.categorical);
+  const drawable = shown?.series.filter(({ name }) => shown.width === 1 || !run.outcome(name)?.categorical);
+  const usual = drawable?.filter(({ name }) => Object.hasOwn(values, name) || run.outcome(name));
+  const series = further ? drawable : usual;
   const strip = overview?.series.find(({ name }) => name === "return") ?? overview?.series[0];
 
   return (
@@ -117,6 +120,12 @@ export function TimelinePanel({ run, step, moment, playing, setPlaying }: Timeli
             </span>
           )}
         </p>
+        {usual?.length !== drawable?.length && (
+          <label title="Goal conduciveness, incongruity, stochasticity and familiarity, where the run allows them">
+            <input type="checkbox" checked={further} onChange={() => amend({ further: further ? undefined : 1 })} />
+            Further outcomes
+          </label>
+        )}
         {span && <button onClick={() => setZoom(undefined)}>Zoom out</button>}
         {run.info.state === "live" && <button onClick={() => seek(run.latest)}>Latest episode</button>}
         <Segments

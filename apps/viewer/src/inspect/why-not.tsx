@@ -73,8 +73,8 @@ export function WhyNot({ run, moment, question, resting, modes }: ModeProps): VN
         )}
         <p class="hint">
           Each answer names something that usually goes with that action in this run, and that is missing here. It
-          describes the recording, and is not checked against the agent. “What would it take?” asks for a change that
-          is.
+          describes the recording, and is not checked against the agent. “What would it take?” searches for a
+          counterfactual instead.
         </p>
         {others.length > MOST_ACTIONS && (
           <p class="hint">

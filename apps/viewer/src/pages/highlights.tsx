@@ -56,7 +56,7 @@ function Side({ run, data, side }: { run: Run; data: Highlights; side: "high" | 
   if (!moments.some((moment) => moment.side === side)) return null;
   // An outcome that can be a goal opens with the question of what would have brought it back.
   const goals = [{ outcome, direction: side === "high" ? "down" : "up" }];
-  const question = run.outcome(outcome) && { mode: "explain", ask: JSON.stringify({ goals }) };
+  const question = run.outcome(outcome) ? { mode: "explain", ask: JSON.stringify({ goals }) } : { further: 1 };
   return (
     <section>
       <h2>

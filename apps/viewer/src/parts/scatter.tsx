@@ -20,14 +20,15 @@ interface ScatterProps {
 export function Scatter({ map, outcome, onPick }: ScatterProps): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const values = map.outcomes[outcome?.name ?? ""] ?? new Float32Array();
-  const finite = values.filter(Number.isFinite);
-  const [low, high] = [Math.min(...finite), Math.max(...finite)];
+  const finite = values.filter(Number.isFinite).sort();
+  // A few outliers would leave all the rest one colour.
+  const [low, high] = [0.02, 0.98].map((share) => finite[Math.floor(share * finite.length)]);
   const colourOf = (value: number): string =>
     !Number.isFinite(value)
       ? "gray"
       : outcome?.categorical
         ? categoryColour(value)
-        : shade((value - low) / (high - low || 1));
+        : shade(Math.max(0, Math.min(1, (value - low) / (high - low || 1))));
 
   useLayoutEffect(() => {
     const element = canvas.current;
@@ -44,9 +45,7 @@ export function Scatter({ map, outcome, onPick }: ScatterProps): VNode {
     onPick(distances.indexOf(Math.min(...distances)));
   };
   const keys = outcome?.categorical
-    ? [...new Set(finite)]
-        .sort((a, b) => a - b)
-        .map((id) => ({ label: formatValue(id, outcome), colour: colourOf(id) }))
+    ? [...new Set(finite)].map((id) => ({ label: formatValue(id, outcome), colour: colourOf(id) }))
     : [0, 0.25, 0.5, 0.75, 1].map((share) => ({
         label: formatNumber(low + share * (high - low)),
         colour: shade(share),

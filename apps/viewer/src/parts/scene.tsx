@@ -23,8 +23,8 @@ interface SceneProps {
   changes?: Change[];
   /** Regions to shade. */
   frozen?: Region[];
-  /** Leaves out what a small picture has no room for. */
-  small?: boolean;
+  /** Leaves out what a small picture has no room for. An exact one prefers bars, where slight changes show, to a drawing. */
+  small?: boolean | "exact";
   onTouch?(touch: Touch): void;
 }
 
@@ -32,7 +32,8 @@ export function SceneView({ run, frame, against, changes, frozen, small, onTouch
   const { layout, scene, ranges } = run;
   const drawn = useMemo(() => {
     const panels = panelsOf(layout, frame, { scene, ranges, against, ghost: !!changes, moves: movesIn(changes ?? []) });
-    return (small && scene ? panels.slice(0, 1) : panels).map((panel) => ({ panel, svg: svgOf(shade(panel, frozen)) }));
+    const kept = small === "exact" && !panels[0].cells ? panels.slice(-1) : panels.slice(0, 1);
+    return (small && scene ? kept : panels).map((panel) => ({ panel, svg: svgOf(shade(panel, frozen)) }));
   }, [layout, ranges, frame, against, changes, JSON.stringify(frozen)]);
   const panels = drawn.map(({ panel }) => panel);
   const legend = small ? [] : panels.flatMap((panel) => panel.legend ?? []);

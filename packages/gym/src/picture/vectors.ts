@@ -3,7 +3,7 @@
 import type { Frame, Layout } from "../layout.ts";
 import type { Shape } from "../scene.ts";
 import { formatValue, shorten } from "./labels.ts";
-import { ACCENT, CHANGED } from "./palette.ts";
+import { ACCENT, CHANGED, CHANGED_TEXT } from "./palette.ts";
 import type { Panel, Ranges } from "./panels.ts";
 
 const WIDTH = 400;
@@ -48,7 +48,7 @@ export function vectorPanel(layout: Layout, frame: Frame, ranges?: Ranges, again
   const labels: Panel["labels"] = [];
   rows.forEach(({ feature, value, other, place, changed }, i) => {
     const y = top + (i + 0.5) * ROW;
-    const fill = changed ? CHANGED : "ink";
+    const fill = changed ? CHANGED_TEXT : "ink";
     labels.push({ x: 0, y, text: shorten(feature.name, 25), fill, anchor: "start" });
     labels.push({ x: WIDTH, y, text: shorten(formatValue(value, feature), 12), fill, anchor: "end" });
     shapes.push({ type: "rect", ...BAR, y: y - 4, height: 8, fill: "faint" });
