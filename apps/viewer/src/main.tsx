@@ -1,9 +1,7 @@
 // The viewer's entry point.
 
 import "./jitless.ts";
-import "./styles/base.css";
-import "./styles/pages.css";
-import "./styles/inspect.css";
+import "./styles/viewer.css";
 import { render } from "preact";
 import { App } from "./app.tsx";
 
