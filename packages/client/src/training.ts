@@ -12,6 +12,8 @@ export interface OutcomeInfo {
   /** The class ids of a categorical outcome, and their names where they have any. */
   classes?: number[];
   labels?: Record<string, string>;
+  /** For one of several parts of an action: its name in the action space. */
+  title?: string;
 }
 
 export interface HeldOut {

@@ -37,3 +37,12 @@ export function actionShapeOf(space: Space): ActionShape {
     }
   }
 }
+
+/** For each factor or dimension: the names of its choices and, among several, its own name where it was given one. */
+export function actionNamesOf(space: Space | undefined): { title?: string; labels?: Record<string, string> }[] {
+  const features = space ? layoutOf(space).leaves.flatMap((leaf) => leaf.features) : [];
+  return features.map(({ name, labels }) => ({
+    ...(features.length > 1 && !/^(feature )?\d+$|\[\d+\]$/.test(name) && { title: name }),
+    ...(labels && { labels }),
+  }));
+}

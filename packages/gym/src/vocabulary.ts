@@ -5,6 +5,9 @@ export interface Words {
   more?: string;
   /** It was lower: "the pole had leaned further left". */
   less?: string;
+  /** For a feature whose sign is a direction, it was nearer to zero on the same side: "the pole had leaned less to the right". */
+  lessPositive?: string;
+  lessNegative?: string;
   /** It is high, in the indicative: "the pole leaned far right". */
   high?: string;
   /** It is low: "the pole leaned far left". */

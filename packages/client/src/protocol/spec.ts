@@ -16,6 +16,8 @@ const words = z
   .strictObject({
     more: text,
     less: text,
+    lessPositive: text,
+    lessNegative: text,
     high: text,
     low: text,
     thing: text,

@@ -4,7 +4,7 @@
 // so that a search can tell how near it is to another class.
 
 import { type OutcomeInfo, type Outputs, type RunSpec } from "@elsewise/client";
-import { actionShapeOf, layoutOf } from "@elsewise/gym";
+import { actionNamesOf, actionShapeOf } from "@elsewise/gym";
 import { actionName, isLegal, type OutcomeContext, outcomesOf, qBounds } from "@elsewise/interestingness";
 
 export interface Label extends OutcomeInfo {
@@ -77,11 +77,11 @@ export function labelSchemaOf(spec: RunSpec, outputs: Outputs, custom: Custom, p
 
 /** Names the classes of the actions as the spec's action space does. */
 export function withActionLabels(schema: LabelSchema, { action_space: space }: RunSpec): LabelSchema {
-  const features = space ? layoutOf(space).leaves.flatMap((leaf) => leaf.features) : [];
-  const outcomes = schema.outcomes.map((label) => {
-    const labels = features.find((_, i) => !label.custom && label.name === actionName(i, features.length))?.labels;
-    return labels ? { ...label, labels } : label;
-  });
+  const names = actionNamesOf(space);
+  const outcomes = schema.outcomes.map((label) => ({
+    ...label,
+    ...names.find((_, i) => !label.custom && label.name === actionName(i, names.length)),
+  }));
   return { ...schema, outcomes };
 }
 
@@ -125,9 +125,10 @@ export function witnessLabels(
   return labelsOf(schema, { mask, ...outputs }, {}, rows);
 }
 
-export function infoOf({ name, categorical, proxy, low, high, deviation, classes, labels }: Label): OutcomeInfo {
+export function infoOf({ name, categorical, proxy, low, high, deviation, classes, labels, title }: Label): OutcomeInfo {
   return {
     name,
+    ...(title && { title }),
     categorical,
     low,
     high,

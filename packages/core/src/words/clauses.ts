@@ -2,7 +2,7 @@
 
 import type { FeatureChange, GridChange } from "@elsewise/client";
 import type { Feature } from "@elsewise/gym";
-import { counted, definite, figure, indefinite, listed, numeral, pastOf, plural, several, spaced } from "./english.ts";
+import { counted, definite, figure, indefinite, listed, numeral, pastOf, plural, spaced } from "./english.ts";
 import { isImage } from "./image-changes.ts";
 import { fromPlayer, onGrid, shift } from "./places.ts";
 import { type Cell, type GridLeaf, isFine } from "./things.ts";
@@ -26,12 +26,17 @@ export function featureClause(
   }
   const [was, would] = [figure(from, to), figure(to, from)];
   if (!causal) {
-    const own = rose ? words?.more : words?.less;
+    // A pole that still leans left has not "leaned further right".
+    const weaker = rose ? to <= 0 && words?.lessNegative : to >= 0 && words?.lessPositive;
+    const own = weaker || (rose ? words?.more : words?.less);
     return own ?? `${subject} had been ${rose ? "higher" : "lower"} (${would} rather than ${was})`;
   }
   // "Because it was low" is only told of a value that is low.
   if (standing !== (rose ? -1 : 1)) return `${subject} ${pastOf(name)} ${was} rather than ${would}`;
-  return (rose ? words?.low : words?.high) ?? `${subject} ${pastOf(name)} ${rose ? "low" : "high"} (${was})`;
+  // Nor does it "lean far left" while it leans right, however unusually little.
+  const directed = words?.lessPositive ?? words?.lessNegative;
+  const own = directed && Math.sign(from) !== standing ? undefined : rose ? words?.low : words?.high;
+  return own ?? `${subject} ${pastOf(name)} ${rose ? "low" : "high"} (${was})`;
 }
 
 /** Things of one name that all appear, or all vanish. */
@@ -48,12 +53,14 @@ export function presenceClause(changes: readonly GridChange[], leaf: GridLeaf, c
     if (kind === "vanish" && !causal) return `there had been ${fewer} ${listed(distinct)}`;
   }
   if (kind === "appear" && causal) return `there was no ${name} ${listed(distinct, "or")}`;
-  const noun = changes.length > 1 ? several(name) : name;
-  const some = `${changes.length > 1 ? noun : indefinite(name)} ${listed(distinct)}`;
-  if (kind === "appear") return `there had been ${some}`;
-  return causal
-    ? `there ${noun === name ? "was" : "were"} ${some}`
-    : `the ${noun} ${listed(distinct)} had not been there`;
+  // Places have an "and" of their own, so each gets its noun again.
+  const each = distinct.length === changes.length;
+  const article = kind === "vanish" && !causal ? (noun: string): string => `the ${noun}` : indefinite;
+  const things = each
+    ? listed(places.map((place) => `${article(name)} ${place}`))
+    : `${kind === "vanish" && !causal ? "the " : ""}${counted(changes.length, name)} ${listed(distinct)}`;
+  if (kind === "appear") return `there had been ${things}`;
+  return causal ? `there ${each ? "was" : "were"} ${things}` : `${things} had not been there`;
 }
 
 /** A thing that moves or is altered. */
@@ -64,15 +71,19 @@ export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean):
   const thing = `${isVague(change, leaf) ? indefinite(name) : `the ${name}`} ${here}`;
   const unit = isImage(leaf) ? "pixel" : "cell";
   if (kind === "move") {
-    if (player) return causal ? `it was not ${shift(from, to, unit)}` : `it had been ${shift(from, to, unit)}`;
+    // "It" would seem to mean the state, so the player is named.
+    const mover = player ? `the ${name}` : thing;
     if (change.from_player && change.to_player && here !== there) {
       if (causal) return `there was ${indefinite(name)} ${here} rather than ${there}`;
       return `${indefinite(name)} had been ${there} rather than ${here}`;
     }
-    return `${thing} ${causal ? "was not" : "had been"} ${shift(from, to, unit)}`;
+    if (causal && here !== there) {
+      return `${isVague(change, leaf) && !player ? indefinite(name) : `the ${name}`} was ${here} rather than ${there}`;
+    }
+    return `${mover} ${causal ? "was not" : "had been"} ${shift(from, to, unit)}`;
   }
   if (becomes !== undefined) {
-    if (player) return causal ? `it was ${indefinite(name)}` : `it had been ${indefinite(becomes)}`;
+    if (player) return causal ? `the player was ${indefinite(name)}` : `the player had been ${indefinite(becomes)}`;
     if (causal) return `there was ${indefinite(name)} rather than ${indefinite(becomes)} ${here}`;
     return `${thing} had been ${indefinite(becomes)}`;
   }
@@ -81,7 +92,7 @@ export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean):
   const feature = leaf.features.find((candidate) => candidate.name === layer);
   const extent = cells > 1 ? `over ${counted(cells, unit)} ` : "";
   const subject = player
-    ? `its ${spaced(layer)}`
+    ? `the player's ${spaced(layer)}`
     : `${definite(layer)} ${layer === name ? extent + here : `of ${thing}`}`;
   const label = (value: number, other: number): string => feature?.labels?.[value] ?? figure(value, other);
   if (!feature?.categorical && label(was, would) === label(would, was)) {
@@ -98,7 +109,7 @@ export function crowdClause({ kind, name, becomes, layer }: GridChange, count: n
   if (kind === "move") return `${things} ${causal ? "were not" : "had been"} elsewhere`;
   if (kind === "appear") return `there ${causal ? "were not" : "had been"} ${numeral(count)} more ${plural(name)}`;
   if (kind === "vanish")
-    return causal ? `${things} were there` : `there had been ${numeral(count)} fewer ${plural(name)}`;
+    return causal ? `there were ${things} too many` : `there had been ${numeral(count)} fewer ${plural(name)}`;
   if (becomes !== undefined) return `${things} ${causal ? "were not" : "had been"} ${plural(becomes)}`;
   const where = layer === name ? `in ${counted(count, "place")}` : `of ${things}`;
   return `${definite(layer ?? name)} ${where} ${causal ? "was as it was" : "had been different"}`;

@@ -18,6 +18,11 @@ export function definite(name: string): string {
   return /^[a-z][a-z -]*[a-z]{2}$/.test(words) && !/^(the|its) /.test(words) ? `the ${words}` : words;
 }
 
+/** A category's label as a noun: "SiegeTankSieged" is "sieged Siege Tank". */
+export function nounOf(label: string): string {
+  return spaced(label).replace(/^(.+) ([A-Z][a-z]+[^e]ed)$/, (_, noun, state) => `${state.toLowerCase()} ${noun}`);
+}
+
 export function indefinite(noun: string): string {
   if (UNCOUNTABLE.test(noun)) return noun;
   return `${/^([aeio]|u(?!ni|s[ae])|hour|[FHLMNRSX][A-Z])/.test(noun) || /^[AEIO]/.test(noun) ? "an" : "a"} ${noun}`;
@@ -37,13 +42,10 @@ export function plural(noun: string): string {
   if (UNCOUNTABLE.test(noun)) return `cells of ${noun}`;
   const at = noun.search(QUALIFIER);
   const head = noun.slice(0, at);
+  // "Barracks" is its own plural.
+  if (singular(head) !== head) return noun;
   const many = /[^aeiou]y$/.test(head) ? `${head.slice(0, -1)}ies` : head + (/(s|x|ch|sh)$/.test(head) ? "es" : "s");
   return many + noun.slice(at);
-}
-
-/** "threats", but "prey". */
-export function several(noun: string): string {
-  return UNCOUNTABLE.test(noun) ? noun : plural(noun);
 }
 
 export function numeral(count: number): string {
@@ -58,7 +60,7 @@ export function counted(count: number, noun: string): string {
 /** A comma keeps two items apart when one has an "and" of its own. */
 export function listed(items: readonly string[], joint = "and"): string {
   if (items.length < 2) return items.join("");
-  const comma = items.length > 2 || items.some((item) => item.includes(" and ")) ? "," : "";
+  const comma = items.length > 2 || items.some((item) => / and |, /.test(item)) ? "," : "";
   return `${items.slice(0, -1).join(", ")}${comma} ${joint} ${items.at(-1)}`;
 }
 

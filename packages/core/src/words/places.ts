@@ -17,6 +17,7 @@ export function fromPlayer([down, right]: Cell): string {
   const far = (count: number): string => (count === 1 ? "just" : counted(count, "cell"));
   if (rows === 0) return columns === 0 ? "on its own cell" : `${far(columns)} ${side}`;
   if (columns === 0) return `${far(rows)} ${down < 0 ? "above" : "below"} it`;
+  if (rows === 1 && columns === 1) return `just to its ${down < 0 ? "upper" : "lower"} ${right < 0 ? "left" : "right"}`;
   return `${counted(rows, "cell")} ${down < 0 ? "up" : "down"} and ${numeral(columns)} ${side}`;
 }
 

@@ -108,7 +108,7 @@ function clausesOf(input: SentenceInput, causal: boolean): string[] {
     "other thing",
   );
   const kept = clauses.slice(0, MOST_CLAUSES - 2).map(({ tell }) => tell());
-  return [...kept, causal ? `${rest} were as they were` : `${rest} had been different`];
+  return [...kept, causal ? `because of ${rest}` : `${rest} had been different`];
 }
 
 /** What is placed from where the player stood comes before its move, and what is placed from its new cell after. */
@@ -118,12 +118,12 @@ function turn({ kind, player }: GridChange): number {
 
 /** Neighbours that open alike share their opening: "there had been a threat above it and prey below it". */
 function merged(clauses: string[]): string[] {
-  const opening = "there had been ";
-  const runs: string[][] = [];
+  const runs: { opening?: string; items: string[] }[] = [];
   for (const clause of clauses) {
+    const opening = /^there (had been|was|were) (?!not )/.exec(clause)?.[0];
     const run = runs.at(-1);
-    if (run?.[0].startsWith(opening) && clause.startsWith(opening)) run.push(clause.slice(opening.length));
-    else runs.push([clause]);
+    if (opening && run?.opening === opening) run.items.push(clause.slice(opening.length));
+    else runs.push({ opening, items: [clause] });
   }
-  return runs.map((run) => listed(run));
+  return runs.map(({ items }) => listed(items));
 }

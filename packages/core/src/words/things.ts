@@ -1,7 +1,7 @@
 // Reads a grid as things: which layers say what is in a cell, what it is called, and which one is the player.
 
 import type { Frame, Grid, Leaf } from "@elsewise/gym";
-import { singular, spaced } from "./english.ts";
+import { nounOf, singular, spaced } from "./english.ts";
 
 export type Cell = [row: number, column: number];
 export type GridLeaf = Leaf & { grid: Grid };
@@ -154,7 +154,7 @@ function ofCategories(leaf: GridLeaf, layers: number[]): Population {
         filled ||= !adjective || !hasNoun;
         named ||= !adjective && id in labels;
         if (!(id in labels)) unknown += ` of ${of} ${id}`;
-        else if (!known.endsWith(` ${spaced(labels[id])}`)) known += ` ${spaced(labels[id])}`;
+        else if (!known.endsWith(` ${nounOf(labels[id])}`)) known += ` ${nounOf(labels[id])}`;
       }
       return filled ? `${known}${named ? "" : " object"}${unknown}`.slice(1) : undefined;
     },

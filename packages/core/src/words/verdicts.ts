@@ -1,7 +1,7 @@
 // One goal as what the agent did, or would have done.
 
 import type { Goal, OutcomeInfo, OutcomeValues } from "@elsewise/client";
-import { figure, indefinite, spaced } from "./english.ts";
+import { definite, figure, indefinite, spaced } from "./english.ts";
 
 interface Verbs {
   /** After "would have". */
@@ -56,8 +56,8 @@ const VERBS = new Map<string, Verbs>([
   ],
 ]);
 
-function verbsFor(outcome: string): Verbs {
-  const noun = spaced(outcome);
+function verbsFor(outcome: string, title = outcome): Verbs {
+  const noun = spaced(title);
   const [done, did, doing] = isAction(outcome) ? ["chosen", "chose", "choose"] : ["had", "had", "have"];
   return (
     VERBS.get(outcome) ?? {
@@ -84,6 +84,12 @@ export function className({ name, labels }: Pick<OutcomeInfo, "name" | "labels">
   return label !== undefined ? `"${label}"` : name === "action" ? `action ${id}` : String(id);
 }
 
+/** " for the marine", where the action has several factors. */
+export function forFactor(outcome: string, title: string | undefined): string {
+  if (outcome === "action") return "";
+  return ` for ${title === undefined ? outcome : /^[A-Z][a-z]+([A-Z][a-z]+)*$/.test(title) ? `the ${spaced(title)}` : definite(title)}`;
+}
+
 /** Whether the goal leads away from the outcome's bad side. Undefined where it has none. */
 export function improves({ outcome, direction }: Goal): boolean | undefined {
   const bad = VERBS.get(outcome)?.bad;
@@ -108,9 +114,9 @@ export function verdict(
       const [held, other] = causal ? [old, fresh] : [fresh, old];
       return `${still}had ${held} as its ${spaced(outcome)}${old === fresh ? "" : ` rather than ${other}`}`;
     }
-    return `${still}${causal ? "chose" : "chosen"} ${choice}${outcome === "action" ? "" : ` for ${outcome}`}`;
+    return `${still}${causal ? "chose" : "chosen"} ${choice}${forFactor(outcome, info?.title)}`;
   }
-  const verbs = verbsFor(outcome);
+  const verbs = verbsFor(outcome, info?.title);
   if (!causal || direction === "steady") {
     const level = past === undefined ? "" : ` (${direction === "up" ? "above" : "below"} ${figure(past)})`;
     return verbs.would[direction] + level;

@@ -48,6 +48,23 @@ describe("vectors", () => {
     expect(lean({ evidence: "recorded" })).not.toMatch(/probably/);
   });
 
+  test("a signed feature is told by the side that it is on", () => {
+    const signed = { ...words, lessPositive: "the pole had leaned less to the right" };
+    const layout = layoutOf(box([1], { features: [{ name: "angle", words: signed }] }));
+    expect(condition(layout, [3], [1])).toBe(signed.lessPositive);
+    expect([condition(layout, [3], [-1]), condition(layout, [-1], [-2])]).toEqual([words.less, words.less]);
+    const cause = (from) => condition(layout, [from], [-9], { style: "causal", middle: [-5], spread: [1] });
+    expect([cause(2), cause(-2)]).toEqual([words.high, "the angle was high (-2)"]);
+  });
+
+  test("a part of the action goes by its name in the action space", () => {
+    const [labels, goals] = [{ 0: "stop", 1: "attack" }, [goal("action[0]", "change")]];
+    const part = { ...numeric("action[0]"), categorical: true, labels, title: "SiegeTank" };
+    expect(lean({ goals, outcomes: [part], before: { "action[0]": 0 }, after: { "action[0]": 1 } })).toContain(
+      'chosen "attack" rather than "stop" for the Siege Tank if',
+    );
+  });
+
   test("nothing is called high that is not", () => {
     expect(lean({ style: "causal", spread: [5, 5], before: at(4, 0) })).toBe(
       "The agent did not rate this state lower because the pole angle was 3 rather than 1.",
@@ -98,8 +115,9 @@ describe.each(["bool", "float32"])("binary layers of %s", (dtype) => {
 
   test.each([
     [[me], [me, threat(5, 3)], "there had been a threat two cells to its left"],
-    [[me], [me, threat(4, 5), threat(5, 6)], "there had been threats just above it and just to its right"],
-    [[me, prey(4, 5), prey(7, 5)], [me], "the prey just above it and two cells below it had not been there"],
+    [[me], [me, threat(4, 5), threat(5, 6)], "there had been a threat just above it and a threat just to its right"],
+    [[me, prey(4, 5), prey(7, 5)], [me], "the prey just above it and the prey two cells below it had not been there"],
+    [[me], [me, threat(6, 4)], "there had been a threat just to its lower left"],
     [[me, prey(4, 5)], [me], "the prey just above it had not been there"],
     [
       [me, threat(8, 5)],
@@ -107,15 +125,19 @@ describe.each(["bool", "float32"])("binary layers of %s", (dtype) => {
       "a threat had been two cells to its left rather than three cells below it",
     ],
     [[me, threat(3, 6)], [me, prey(3, 6)], "the threat two cells up and one to its right had been prey"],
-    [[me, threat(1, 1)], [player(5, 7), threat(1, 1)], "it had been two cells further right"],
-    [[me], [player(4, 5), prey(4, 4)], "it had been one cell further up and there had been prey just to its left"],
+    [[me, threat(1, 1)], [player(5, 7), threat(1, 1)], "the player had been two cells further right"],
+    [
+      [me],
+      [player(4, 5), prey(4, 4)],
+      "the player had been one cell further up and there had been prey just to its left",
+    ],
     [[threat(1, 2)], [threat(3, 2)], "the threat at row 1, column 2 had been two cells further down"],
     [[me], [me, ...[1, 2, 3, 4, 5].map((column) => threat(1, column))], "there had been five more threats"],
   ])("case %#", (from, to, said) => expect(condition(board, paint(board, ...from), paint(board, ...to))).toBe(said));
 
   test("a cause is placed from where the player really was", () => {
     expect(condition(board, paint(board, me), paint(board, player(5, 4), prey(5, 2)), { style: "causal" })).toBe(
-      "it was not one cell further left and there was no prey three cells to its left",
+      "the player was at row 5, column 5 rather than at row 5, column 4, and there was no prey three cells to its left",
     );
   });
 
@@ -139,7 +161,7 @@ describe.each(["bool", "float32"])("binary layers of %s", (dtype) => {
 describe("units that cover several cells", () => {
   const features = [
     { name: "owner", categorical: true, labels: { 1: "friendly", 4: "enemy" }, words: { adjective: true } },
-    { name: "unit_type", categorical: true, labels: { 48: "marine" } },
+    { name: "unit_type", categorical: true, labels: { 21: "Barracks", 32: "SiegeTankSieged", 48: "marine" } },
     { name: "hit_points" },
   ];
   const field = layoutOf(box([3, 64, 64], { dtype: "uint16", channels: "first", features }));
@@ -150,6 +172,8 @@ describe("units that cover several cells", () => {
     [[[5, 5, 3, 1, 48, 200]], "an enemy marine at the top left had been a friendly marine"],
     [[[5, 5, 3, 4, 48, 90]], "the hit points of an enemy marine at the top left had been lower (90 rather than 200)"],
     [[unit, [60, 30, 2, 4, 7, 9]], "there had been an enemy object of unit type 7 at the bottom"],
+    [[unit, [60, 30, 2, 4, 32, 9]], "there had been an enemy sieged Siege Tank at the bottom"],
+    [[unit, [60, 25, 2, 4, 21, 9], [60, 30, 2, 4, 21, 9]], "there had been two enemy Barracks at the bottom"],
     [[], "there had been one fewer enemy marine at the top left"],
     [
       [[60, 2, 3, 1, 48, 9]],

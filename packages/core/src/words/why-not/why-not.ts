@@ -1,11 +1,11 @@
 // "Why not that action?", answered by the evidence for it that is missing (Hendricks et al.).
 
 import { ElsewiseError, parse, type RunSpec } from "@elsewise/client";
-import { actionShapeOf, flatten, type Frame, frameAt, type Layout, layoutOf } from "@elsewise/gym";
+import { actionNamesOf, actionShapeOf, flatten, type Frame, frameAt, type Layout, layoutOf } from "@elsewise/gym";
 import { actionName } from "@elsewise/interestingness";
 import * as z from "zod";
 import type { RunReader } from "../../run/index.ts";
-import { className } from "../verdicts.ts";
+import { className, forFactor } from "../verdicts.ts";
 import { phrasesIn } from "./captions.ts";
 import { checkerOf, type CheckerName, CHECKERS } from "./checkers.ts";
 import { type CounterClass, counterClassOf } from "./counter-class.ts";
@@ -114,7 +114,9 @@ export class WhyNot {
       ? `${checker === "exact" ? "" : ", probably"} because ${missing.denial}`
       : candidates.length > 0
         ? ", although nothing that usually goes with that is missing"
-        : ", and the run shows nothing that usually goes with that";
+        : corpus.examples.some(({ actions }) => actions[factor] === other)
+          ? ", and the run shows nothing that usually goes with that"
+          : ", nor did it prefer that at any sampled step";
     const text = `The agent did not ${deed}${why}.`;
     return { text, action, counter_action: other, phrase: missing?.text ?? null, checker };
   }
@@ -141,17 +143,12 @@ export class WhyNot {
     }
   }
 
-  #labelsOf(factor: number): Record<string, string> | undefined {
-    const { action_space } = this.#spec;
-    return action_space && layoutOf(action_space).leaves.flatMap(({ features }) => features)[factor]?.labels;
-  }
-
   #classOf(given: string | number, factor: number): number {
     const { factors, starts } = this.#spec.action_space ? actionShapeOf(this.#spec.action_space) : {};
     const ids = factors
       ? Array.from({ length: factors[factor] }, (_, i) => i + (starts?.[factor] ?? 0))
       : [...new Set(this.#generated.examples.map(({ actions }) => actions[factor]))].sort((a, b) => a - b);
-    const labels = this.#labelsOf(factor);
+    const labels = actionNamesOf(this.#spec.action_space)[factor]?.labels;
     const wanted = String(given).trim().toLowerCase();
     const id = ids.find((id) => labels?.[id]?.toLowerCase() === wanted) ?? ids.find((id) => String(id) === wanted);
     if (id !== undefined) return id;
@@ -161,11 +158,12 @@ export class WhyNot {
 
   /** "go left", "push right", "choose action 2". */
   #deed(id: number, factor: number, factors: number): string {
-    const [name, labels] = [actionName(factor, factors), this.#labelsOf(factor)];
+    const name = actionName(factor, factors);
+    const { labels, title } = actionNamesOf(this.#spec.action_space)[factor] ?? {};
     const label = labels?.[id] ?? "";
     if (factors === 1 && DIRECTION.test(label)) return `go ${label}`;
     if (factors === 1 && VERB.test(label)) return label;
-    return `choose ${className({ name, labels }, id)}${factors === 1 ? "" : ` for ${name}`}`;
+    return `choose ${className({ name, labels }, id)}${forFactor(name, title)}`;
   }
 }
 
