@@ -76,6 +76,15 @@ test("a grid run: an explanation with marks, a frozen region, painting, comparin
   await expect.poll(() => page.getByText(/^The agent did not go/).count()).toBe(3);
 
   await page.keyboard.press("e");
+  await page.mouse.move(...(await cell(0, 0, 5)));
+  await page.mouse.down();
+  await page.mouse.move(...(await cell(0, 4, 5)), { steps: 4 });
+  await textOf(page.locator(".sentence")).toContain("The environment cannot produce this");
+  await page.mouse.move(...(await cell(0, 0, 5)));
+  await page.mouse.up();
+  await page.getByRole("button", { name: "Undo all" }).waitFor({ state: "detached" });
+
+  await page.getByRole("button", { name: "Paint" }).click();
   await page.getByLabel("Layer").selectOption({ label: "wall" });
   await page.mouse.click(...(await cell(0, 0, 5)));
   await textOf(page.locator(".sentence")).toContain("The environment cannot produce this");

@@ -26,6 +26,8 @@ export interface Run extends RunSummary {
   layout: Layout;
   scene?: Scene;
   outcome(name: string): RecordedOutcome | undefined;
+  /** What to call an outcome or a series on the page. */
+  title(name: string): string;
 }
 
 type Page = (props: { run: Run }) => VNode;
@@ -66,12 +68,13 @@ export function RunPage({ info, Page }: { info: RunInfo; Page: Page }): VNode {
           return <Notice busy={info.state === "live"} title="This run has no steps yet" />;
         }
         const outcome: Run["outcome"] = (wanted) => data.outcomes.find((one) => one.name === wanted);
+        const title: Run["title"] = (wanted) => (outcome(wanted)?.title ? `action: ${outcome(wanted)?.title}` : wanted);
         return (
           <>
             {data.indexed < 0.98 * data.steps && (
               <progress class="reading" aria-label="Reading the run" value={data.indexed} max={data.steps} />
             )}
-            <Page run={{ ...data, name, info, layout, scene, outcome }} />
+            <Page run={{ ...data, name, info, layout, scene, outcome, title }} />
           </>
         );
       }}

@@ -60,7 +60,8 @@ export interface ViewReplies {
   moments: Moments;
   observation: Columns;
   why_not: { text: string };
-  drivers: (Shares & { outcome: string; policies: (Shares & { policy_version: number })[] })[];
+  /** Each request asks some more of `total` questions. */
+  drivers: { outcomes: OutcomeShares[]; done: number; total: number };
   highlights: Highlights;
   picture: { svg: string };
   training: TrainingProgress[];
@@ -148,6 +149,11 @@ export interface Highlights {
 export interface Shares {
   answers: number;
   drivers: { name: string; share: number; sign: number }[];
+}
+
+export interface OutcomeShares extends Shares {
+  outcome: string;
+  policies: (Shares & { policy_version: number })[];
 }
 
 /** The case library on the two main axes of the latent space. Points are `x, y, x, y, …`. */

@@ -2,7 +2,7 @@ import { decode } from "fast-png";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { box, cellIndex, dict, discrete, layoutOf, multiBinary } from "../src/index.ts";
-import { cardSvg, CHANGED, formatNumber, panelsOf, svgOf } from "../src/picture/index.ts";
+import { cardSvg, CHANGED, formatNumber, formatRange, formatValue, panelsOf, svgOf } from "../src/picture/index.ts";
 
 const tagsIn = (svg) => [...svg.matchAll(/<\/?([^\s>]*)/g)].map(([, name]) => name);
 const pixelsOf = (panel) => decode(Buffer.from(/base64,([^"]*)/.exec(svgOf(panel))[1], "base64")).data;
@@ -81,4 +81,17 @@ test("a long vector lists the features that changed", () => {
 test("numbers are short", () => {
   const numbers = [0, -0, 0.123456, -12.3456, 123456.7, 1e-7, NaN];
   expect(numbers.map(formatNumber)).toEqual(["0", "0", "0.1235", "−12.35", "123457", "1.00e-7", "–"]);
+});
+
+test("a narrow range gets the digits that tell its values apart", () => {
+  expect(
+    [
+      { low: 49.9, high: 50.1 },
+      { low: 0, high: 100 },
+    ].map((of) => formatValue(50.00123, of)),
+  ).toEqual(["50.0012", "50"]);
+  expect([formatRange(49.9987, 50.0032), formatRange(-0.9234, 0.7311)]).toEqual([
+    "49.9987 to 50.0032",
+    "−0.92 to 0.73",
+  ]);
 });

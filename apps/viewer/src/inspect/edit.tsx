@@ -1,15 +1,16 @@
 // A scene changed by hand, and what the agent makes of it.
 
-import { cast, cellIndex, type Frame, type Layout, type Leaf, locate, nest } from "@elsewise/gym";
+import { cast, type Frame, type Layout, locate, nest } from "@elsewise/gym";
 import type { VNode } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
-import { count, NumberField, Select } from "../parts/controls.tsx";
+import { useMemo } from "preact/hooks";
+import { count } from "../parts/controls.tsx";
 import { Problem } from "../parts/notice.tsx";
 import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
-import { SceneView, type Touch } from "../parts/scene.tsx";
+import { SceneView } from "../parts/scene.tsx";
 import { useRemote } from "../remote.ts";
 import { amend, route } from "../route.ts";
 import { observer } from "../server.ts";
+import { useGridTools } from "./grid-tools.tsx";
 import type { ModeProps } from "./inspect.tsx";
 import { Sliders } from "./sliders.tsx";
 
@@ -26,13 +27,6 @@ function withEdits(layout: Layout, original: Frame, edits = ""): Frame {
     if (index in frame && Number.isFinite(value)) frame[index] = cast(locate(layout, index).leaf.dtype, value);
   }
   return frame;
-}
-
-interface Brush {
-  leaf: Leaf;
-  /** Every layer that a picture shows, when absent. */
-  layer?: number;
-  value: number;
 }
 
 export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
@@ -53,26 +47,7 @@ export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
   const error = before.error ?? (edit ? after.error : undefined);
   const broken = edit ? (scene?.violations(layout, frame) ?? []) : [];
 
-  const brushes = layout.leaves.flatMap((leaf, part) =>
-    (leaf.grid ? leaf.features : []).map(({ name }, layer) => ({
-      name,
-      leaf,
-      layer,
-      value: run.ranges[part][layer][1] || 1,
-    })),
-  );
-  const [brush, setBrush] = useState<Brush | undefined>(brushes[0]);
-  const erasing = useRef(false);
-  const paint = ({ cells: { leaf, layers }, row, column, phase }: Touch): void => {
-    const { grid } = leaf;
-    if (!brush || !grid || phase === "up") return;
-    const chosen =
-      brush.leaf === leaf && brush.layer !== undefined && layers.includes(brush.layer) ? [brush.layer] : layers;
-    const indices = chosen.map((layer) => cellIndex(leaf, grid, row * grid.width + column, layer));
-    // A stroke that starts on what the brush would paint rubs out instead.
-    if (phase === "down") erasing.current = indices.every((index) => frame[index] === cast(leaf.dtype, brush.value));
-    change(indices.map((index) => [index, erasing.current ? 0 : brush.value]));
-  };
+  const { tools, onTouch } = useGridTools(run, frame, change);
 
   return (
     <>
@@ -102,7 +77,13 @@ export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
                 </button>
               )}
             </h3>
-            <SceneView run={run} frame={frame} against={edit ? moment.frame : undefined} changes={[]} onTouch={paint} />
+            <SceneView
+              run={run}
+              frame={frame}
+              against={edit ? moment.frame : undefined}
+              changes={[]}
+              onTouch={onTouch}
+            />
           </article>
         </div>
         <footer>
@@ -119,29 +100,7 @@ export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
       </section>
       <aside>
         {modes}
-        {brush && (
-          <fieldset class="fields">
-            <legend>Brush</legend>
-            <label>
-              Layer
-              <Select
-                label="Layer"
-                value={brushes.findIndex(({ leaf, layer }) => leaf === brush.leaf && layer === brush.layer)}
-                options={[...brushes.map(({ name }, i) => [i, name] as const), [-1, "all layers"]]}
-                onChange={(i) => setBrush(brushes[i] ?? { leaf: brush.leaf, value: 0 })}
-              />
-            </label>
-            <label>
-              Value
-              <NumberField
-                label="Brush value"
-                value={brush.value}
-                onChange={(value = 0) => setBrush({ ...brush, value })}
-              />
-            </label>
-            <p class="hint wide">Click or drag on the edited scene to paint. Click again to rub out.</p>
-          </fieldset>
-        )}
+        {tools}
         <Sliders
           run={run}
           original={moment.frame}

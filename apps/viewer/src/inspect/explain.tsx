@@ -59,7 +59,16 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
     if (!resting) return <Notice title="Pause to explain a moment" />;
     if (remote.error && (!remote.stale || remote.error.code === "not_ready")) return <Problem error={remote.error} />;
     if (!answer || answer.found || remote.stale) return <Notice busy title="Searching" />;
-    return <Notice title="No counterfactual found">{answer.reason}</Notice>;
+    return (
+      <Notice title="No counterfactual found">
+        <p>{answer.reason}</p>
+        {question.goals.some(({ direction }) => direction === "up" || direction === "down") && (
+          <p class="hint">
+            Try a smaller amount, or the other direction <kbd>F</kbd>
+          </p>
+        )}
+      </Notice>
+    );
   };
 
   return (

@@ -57,7 +57,7 @@ export function GoalFields({
       <Select
         label="Outcome"
         value={info}
-        options={outcomes.map((one) => [one, one.name])}
+        options={outcomes.map((one) => [one, one.title ? `action: ${one.title}` : one.name])}
         onChange={(one) => one && onChange(goalFor(one))}
       />
       {info?.categorical ? (

@@ -1,7 +1,7 @@
 // Series stacked over one time axis, with a playhead. Dragging scrubs, and the wheel zooms.
 
 import type { OutcomeValues, Series, Timeline } from "@elsewise/client";
-import { categoryColour, formatNumber, formatValue } from "@elsewise/gym/picture";
+import { categoryColour, formatRange, formatValue } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import uPlot from "uplot";
@@ -46,11 +46,11 @@ export function Lanes({ run, label, timeline, series, step, values, onSeek, onZo
   };
 
   return (
-    <div class="lanes">
+    <div class="lanes" style={{ "--count": series.length }}>
       <div class="lane-names">
         {series.map(({ name, mean }) => (
           <div key={name}>
-            <span title={name}>{name}</span>
+            <span title={name}>{run.title(name)}</span>
             <b>
               {formatValue(Object.hasOwn(values, name) ? values[name] : onAxis ? mean[point] : NaN, run.outcome(name))}
             </b>
@@ -119,13 +119,7 @@ function Lane({ series, colour, stepped }: { series: Series; colour: string; ste
     return (
       <div class="lane">
         <Plot kind={colour} options={options} data={data} />
-        {!stepped && least < most && (
-          <small>
-            {[least, most]
-              .map((end) => formatNumber(Math.abs(end) < 10 && most - least > 0.2 ? +end.toFixed(2) : end))
-              .join(" to ")}
-          </small>
-        )}
+        {!stepped && least < most && <small>{formatRange(least, most)}</small>}
       </div>
     );
   }, [series, colour]);

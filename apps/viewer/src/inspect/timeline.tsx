@@ -1,6 +1,6 @@
 // The bottom of the Inspect view: playback, and the outcomes over an episode or over the whole run.
 
-import { layoutOf } from "@elsewise/gym";
+import { actionNamesOf } from "@elsewise/gym";
 import { formatValue } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
@@ -115,7 +115,7 @@ export function TimelinePanel({ run, step, moment, playing, setPlaying }: Timeli
             policy <b>{moment.policy}</b>
           </span>
           {moment.action.length > 0 && (
-            <span>
+            <span title={actionText(run, moment.action)}>
               took <b>{actionText(run, moment.action)}</b>
             </span>
           )}
@@ -157,6 +157,6 @@ export function TimelinePanel({ run, step, moment, playing, setPlaying }: Timeli
 }
 
 function actionText({ spec }: Run, action: number[]): string {
-  const features = spec.action_space && layoutOf(spec.action_space).leaves.flatMap((leaf) => leaf.features);
-  return action.map((value, i) => formatValue(value, features?.[i])).join(", ");
+  const features = actionNamesOf(spec.action_space);
+  return action.map((value, i) => formatValue(value, features[i])).join(", ");
 }

@@ -32,7 +32,9 @@ export function WhyNot({ run, moment, question, resting, modes }: ModeProps): VN
     <>
       <section class="stage" aria-label="Why not">
         <header>
-          <p class="sentence">The agent preferred “{formatValue(preferred, outcome)}” here.</p>
+          <p class="sentence">
+            The agent preferred “{formatValue(preferred, outcome)}”{outcome.title && ` for ${outcome.title}`} here.
+          </p>
         </header>
         <div class="sides">
           <article>
@@ -67,7 +69,7 @@ export function WhyNot({ run, moment, question, resting, modes }: ModeProps): VN
           <Select
             label="Factor"
             value={outcome.name}
-            options={actions.map(({ name }) => [name, name])}
+            options={actions.map(({ name }) => [name, run.title(name)])}
             onChange={(of) => amend({ of })}
           />
         )}

@@ -1,7 +1,7 @@
 // The run's episodes, sorted on the server and shown a page at a time.
 
 import type { Episode } from "@elsewise/client";
-import { formatNumber } from "@elsewise/gym/picture";
+import { formatNumber, formatValue } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { count } from "../parts/controls.tsx";
 import { Loaded } from "../parts/notice.tsx";
@@ -28,7 +28,9 @@ export function EpisodesPage({ run }: { run: Run }): VNode {
     ["length", "Length", (episode) => count(episode.length)],
     ["ending", "Ending", ({ ending }) => (ending === "open" ? "unfinished" : ending)],
     ...run.outcomes.flatMap(({ name, categorical }): Column[] =>
-      categorical ? [] : [[`mean ${name}`, `Mean ${name}`, ({ means }) => formatNumber(means[name])]],
+      categorical
+        ? []
+        : [[`mean ${name}`, `Mean ${run.title(name)}`, ({ means }) => formatValue(means[name], run.outcome(name))]],
     ),
     ["policy", "Policy", ({ policy }) => count(policy)],
     ["first", "First step", ({ first }) => count(first)],

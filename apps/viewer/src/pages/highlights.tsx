@@ -2,7 +2,7 @@
 
 import type { Highlights } from "@elsewise/client";
 import { frameAt } from "@elsewise/gym";
-import { formatNumber } from "@elsewise/gym/picture";
+import { formatValue } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { count, named, Segments, Select } from "../parts/controls.tsx";
 import { Loaded, Notice } from "../parts/notice.tsx";
@@ -68,7 +68,7 @@ function Side({ run, data, side }: { run: Run; data: Highlights; side: "high" | 
             <a key={step} class="card" href={linkTo(undefined, { step, ...question })}>
               <SceneView run={run} frame={frameAt(run.layout, observations, row)} small />
               <span class="row">
-                <b>{formatNumber(value)}</b>
+                <b>{formatValue(value, run.outcome(outcome))}</b>
                 {outlier && (
                   <span class="badge model" title="Far beyond the quartiles">
                     outlier

@@ -166,7 +166,7 @@ function WatchForm({ run, onAdd }: { run: Run; onAdd(watch: Watch): void }): VNo
 
 function describe(run: Run, { goal: { outcome, direction, by, to }, when }: Watch): string {
   const target = typeof to === "number" ? formatValue(to, run.outcome(outcome)) : to;
-  const wish = [outcome, target === undefined ? direction : `to ${target}`, by && `by ${formatNumber(by)}`];
+  const wish = [run.title(outcome), target === undefined ? direction : `to ${target}`, by && `by ${formatNumber(by)}`];
   return [...wish, when && `when ${when.outcome} is ${when.side} ${formatNumber(when.level)}`]
     .filter(Boolean)
     .join(" ");
@@ -181,9 +181,11 @@ function FeedEntry({ run, at, goal, answer }: { run: Run } & Entry): VNode {
   return (
     <li>
       <a class="card" href={linkTo(undefined, { step, mode: "explain", ask: JSON.stringify({ goals: [goal] }) })}>
-        <div>{actual && <SceneView run={run} frame={actual} against={changed} small />}</div>
+        <div>{actual && <SceneView run={run} frame={actual} against={changed} small="exact" />}</div>
         <div>
-          {actual && changed && <SceneView run={run} frame={changed} against={actual} changes={found?.changes} small />}
+          {actual && changed && (
+            <SceneView run={run} frame={changed} against={actual} changes={found?.changes} small="exact" />
+          )}
         </div>
         <div>
           <small class="row">

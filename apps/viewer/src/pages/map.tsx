@@ -45,7 +45,7 @@ export function MapPage({ run }: { run: Run }): VNode {
                 <Select
                   label="Colour"
                   value={outcome?.name}
-                  options={named(Object.keys(map.outcomes))}
+                  options={Object.keys(map.outcomes).map((name) => [name, run.title(name)] as const)}
                   onChange={(name) => amend({ of: name })}
                 />
               </label>
@@ -75,13 +75,15 @@ export function MapPage({ run }: { run: Run }): VNode {
           <span class="spacer" />
           <a href={linkTo(undefined, { step, mode: "explain", ask: JSON.stringify(question) })}>Inspect</a>
         </h3>
-        {actual && <SceneView run={run} frame={actual} against={changed} small />}
+        {actual && <SceneView run={run} frame={actual} against={changed} small="exact" />}
         {found && (
           <h3>
             Counterfactual <EvidenceBadge evidence={found.evidence} />
           </h3>
         )}
-        {actual && changed && <SceneView run={run} frame={changed} against={actual} changes={found?.changes} small />}
+        {actual && changed && (
+          <SceneView run={run} frame={changed} against={actual} changes={found?.changes} small="exact" />
+        )}
         {!remote.stale && <p class={found ? "told" : "told muted"}>{answer?.text}</p>}
       </aside>
     </div>

@@ -62,7 +62,7 @@ function DesignForm({ run, onBuilt }: { run: Run; onBuilt(): void }): VNode {
           <Select
             label="Decision"
             value={design.outcome}
-            options={named(run.outcomes.map(({ name }) => name))}
+            options={run.outcomes.map(({ name }) => [name, run.title(name)] as const)}
             onChange={(outcome) => setDesign({ ...design, outcome })}
           />
         </label>
@@ -121,7 +121,7 @@ function StudyCard({ run, study, onChange }: { run: Run; study: StudyInfo; onCha
     <section class="card study" aria-label="A study">
       <div class="row">
         <h2>
-          {design.task === "predict" ? "Predicting" : "Deciding"} {design.outcome}{" "}
+          {design.task === "predict" ? "Predicting" : "Deciding"} {run.title(design.outcome)}{" "}
           <small>{new Date(created).toLocaleString()}</small>
         </h2>
         <span class={`state ${closed ? "finished" : "live"}`}>{closed ? "closed" : "open"}</span>

@@ -37,7 +37,7 @@ export function Outcomes({ run, before, after, goals = [] }: OutcomesProps): VNo
         return (
           <div key={name} class={goals.includes(name) ? "goal" : ""}>
             <dt title={info?.proxy ? "From the spread of probabilities, since the agent has no Q-values" : name}>
-              {info?.proxy ? `${name} (proxy)` : name === "action" ? "preferred action" : name}
+              {info?.proxy ? `${name} (proxy)` : name === "action" ? "preferred action" : run.title(name)}
             </dt>
             <dd>
               {from}

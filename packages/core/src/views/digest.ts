@@ -9,9 +9,10 @@ import {
   type Steps,
   withSceneNames,
 } from "@elsewise/client";
-import { actionShapeOf, type Layout, layoutOf, type Scene } from "@elsewise/gym";
+import { actionNamesOf, actionShapeOf, type Layout, layoutOf, type Scene } from "@elsewise/gym";
 import { type Outcome, outcomesOf, qBounds } from "@elsewise/interestingness";
 import { RunReader } from "../run/index.ts";
+import { isAction } from "../words/verdicts.ts";
 import { Envelope } from "./envelope.ts";
 import { EpisodeTable } from "./episodes.ts";
 import { FeatureRanges } from "./ranges.ts";
@@ -117,17 +118,17 @@ export class Digest {
   outcomes(): RecordedOutcome[] {
     const { action_space, outcomes: declared } = this.spec;
     const { factors = [], starts = [] } = action_space ? actionShapeOf(action_space) : {};
-    const actions = action_space ? layoutOf(action_space).leaves.flatMap((leaf) => leaf.features) : [];
+    const actions = actionNamesOf(action_space);
     const bounds = this.bounds();
     return [...this.#outcomes].flatMap(([name, { categorical, proxy, classes: seen }]): RecordedOutcome[] => {
       const [low, high] = bounds.get(name) ?? [NaN, NaN];
       if (Number.isNaN(low)) return [];
-      if (!categorical) return [{ name, categorical, proxy, low, high }];
       const own = declared?.find((one) => one.name === name);
-      const factor = own ? NaN : Number(/\d+/.exec(name)?.[0] ?? 0);
+      const factor = own || !isAction(name) ? NaN : Number(/\d+/.exec(name)?.[0] ?? 0);
+      if (!categorical) return [{ name, categorical, proxy, low, high, ...actions[factor] }];
       const all = Array.from({ length: Math.min(MOST_CLASSES, factors[factor] ?? 0) }, (_, i) => starts[factor] + i);
       const classes = [...new Set([...all, ...seen])].sort((a, b) => a - b);
-      return [{ name, categorical, low, high, classes, labels: (own ?? actions[factor])?.labels }];
+      return [{ name, categorical, low, high, classes, labels: own?.labels, ...actions[factor] }];
     });
   }
 

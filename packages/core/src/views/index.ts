@@ -10,7 +10,6 @@ import {
 } from "@elsewise/client";
 import type { Scene } from "@elsewise/gym";
 import type * as z from "zod";
-import { survey } from "../words/index.ts";
 import { Digest } from "./digest.ts";
 import type { Explainer } from "../search/index.ts";
 import { mapOf } from "./map.ts";
@@ -20,6 +19,7 @@ import { Reasons } from "./reasons.ts";
 import { buildStudy } from "./study/build.ts";
 import { StudyFolder } from "./study/folder.ts";
 import { csvOf, infoOf } from "./study/results.ts";
+import { Survey } from "./survey.ts";
 import { timelineOf } from "./timeline.ts";
 import { historyOf } from "./training.ts";
 
@@ -35,8 +35,7 @@ export class Views {
   readonly #folder: string;
   readonly #options: ViewOptions;
   readonly #reasons = new Reasons();
-  /** By library, since each snapshot has its own. */
-  readonly #surveys = new WeakMap<object, ViewReplies["drivers"]>();
+  readonly #survey = new Survey();
   #opening?: Promise<Digest>;
 
   readonly #handlers: Handlers = {
@@ -85,11 +84,7 @@ export class Views {
 
   async #drivers(signal?: AbortSignal): Promise<ViewReplies["drivers"]> {
     const [explainer, { reader }] = await Promise.all([this.#options.explainer(), this.#digest()]);
-    const { library } = explainer;
-    const drivers =
-      this.#surveys.get(library) ?? (await survey(explainer, { policies: await reader.policies(), signal }));
-    this.#surveys.set(library, drivers);
-    return drivers;
+    return this.#survey.advance(explainer, await reader.policies(), signal);
   }
 
   /** As far as the run has been read. Only `summary` looks for new steps, so that scrubbing never waits for them. */

@@ -43,19 +43,43 @@ export function protocolOf({ outcomes, library }: Surveyed, perGoal: number, see
   });
 }
 
-/** The overall picture. Up to four policies, from the first to the last, are asked about the same steps. */
-export async function survey(explainer: Surveyed, options: SurveyOptions = {}): Promise<OutcomeDrivers[]> {
-  const { policies = [], perGoal = 20, seed = 0, signal } = options;
+/**
+ * The protocol, and a change of each categorical outcome. Up to four policies, from the first to the last, are asked
+ * about the same steps. The order is random, so that any first part is a fair sample.
+ */
+export function surveyQueries(explainer: Surveyed, { policies = [], perGoal = 20, seed = 0 }: SurveyOptions): Query[] {
+  const { outcomes, library } = explainer;
+  const random = createRandom(seed, 18);
+  const choices = outcomes.flatMap(({ name, categorical }) =>
+    Array.from({ length: categorical ? Math.min(perGoal, library.count) : 0 }, (): Query => ({
+      step: library.steps[random.integer(library.count)],
+      goals: [{ outcome: name, direction: "change" }],
+    })),
+  );
+  const queries = random
+    .shuffle([...protocolOf(explainer, perGoal, seed), ...choices])
+    .map((query) => ({ ...query, seed }));
   const count = Math.min(MOST_POLICIES, policies.length);
+  if (count < 2) return queries;
   const spread = Array.from(
     { length: count },
     (_, i) => policies[Math.round((i * (policies.length - 1)) / (count - 1))],
   );
-  const queries = protocolOf(explainer, perGoal, seed).map((query) => ({ ...query, seed }));
-  const versioned = count > 1 ? spread.flatMap((policy) => queries.map((query) => ({ ...query, policy }))) : queries;
-  const ask = async (query: Query): Promise<Asked> => ({
-    goals: query.goals,
-    answer: await explainer.explain(query, { signal }),
-  });
-  return driversOf(await Promise.all(versioned.map(ask)));
+  return queries.flatMap((query) => spread.map((policy) => ({ ...query, policy })));
+}
+
+export function answersTo(explainer: Surveyed, queries: readonly Query[], signal?: AbortSignal): Promise<Asked[]> {
+  return Promise.all(
+    queries.map(async (query) => ({ goals: query.goals, answer: await explainer.explain(query, { signal }) })),
+  );
+}
+
+/** The overall picture, in the order of the outcomes. */
+export function pictureFrom({ outcomes }: Surveyed, asked: readonly Asked[]): OutcomeDrivers[] {
+  const all = driversOf(asked);
+  return outcomes.flatMap(({ name }) => all.filter(({ outcome }) => outcome === name));
+}
+
+export async function survey(explainer: Surveyed, options: SurveyOptions = {}): Promise<OutcomeDrivers[]> {
+  return pictureFrom(explainer, await answersTo(explainer, surveyQueries(explainer, options), options.signal));
 }

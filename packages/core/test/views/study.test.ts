@@ -140,3 +140,12 @@ test("the map's path runs from the query to its answer", async () => {
   expect(ends[0]).toEqual([...map.points.subarray(0, 2)].map((value) => expect.closeTo(value, 3)));
   expect(ends[1]).not.toEqual(ends[0]);
 });
+
+test("the drivers fill in until every question is asked, and name the one feature that decides", async () => {
+  let reply;
+  do reply = await views.handle("drivers", {});
+  while (reply.done < reply.total);
+  const { drivers } = reply.outcomes.find(({ outcome }) => outcome === "action");
+  expect(drivers[0].name).toBe("=1+1");
+  expect(await views.handle("drivers", {})).toEqual(reply);
+});

@@ -9,16 +9,26 @@ export const EVIDENCE = {
 
 /** Four significant digits, but every digit before the point. */
 export function formatNumber(value: number): string {
-  if (!Number.isFinite(value)) return "–";
   const size = Math.abs(value);
-  const tiny = size > 0 && size < 1e-4;
-  const text = tiny || size >= 1e9 ? value.toExponential(2) : String(+value.toFixed(size < 1 ? 4 : decimals(size)));
-  return text.replace(/^-/, "−");
+  return withDecimals(value, size < 1 ? 4 : decimals(size));
 }
 
-/** A category's label where it has one, and otherwise the number. */
-export function formatValue(value: number, of?: { labels?: Record<string, string> }): string {
-  return of?.labels?.[value] ?? formatNumber(value);
+/** A category's label, or else the number, with more digits where its range is too narrow for the usual four. */
+export function formatValue(
+  value: number,
+  of?: { labels?: Record<string, string>; low?: number; high?: number },
+): string {
+  const { labels, low = 0, high = 0 } = of ?? {};
+  const size = Math.abs(value);
+  const narrow = high > low && high - low < size / 10;
+  return (
+    labels?.[value] ?? (narrow ? withDecimals(value, decimals(Math.max(high - low, size / 1e4))) : formatNumber(value))
+  );
+}
+
+/** "−0.92 to 0.73": as many digits as tell the ends apart, and two more. */
+export function formatRange(low: number, high: number): string {
+  return [low, high].map((end) => withDecimals(end, Math.max(0, decimals(high - low) - 1))).join(" to ");
 }
 
 export function shorten(text: string, length: number): string {
@@ -28,4 +38,14 @@ export function shorten(text: string, length: number): string {
 
 function decimals(size: number): number {
   return Math.max(0, 3 - Math.floor(Math.log10(size)));
+}
+
+function withDecimals(value: number, count: number): string {
+  if (!Number.isFinite(value)) return "–";
+  const size = Math.abs(value);
+  const tiny = size > 0 && size < 1e-4;
+  return (tiny || size >= 1e9 ? value.toExponential(2) : String(+value.toFixed(Math.min(20, count)))).replace(
+    /^-/,
+    "−",
+  );
 }
