@@ -42,6 +42,9 @@ test("learns CartPole, serves the run, prints answers that the agent bore out, a
   const demo = await startDemo("--json");
   const [, learned] = await vi.waitUntil(() => /Trained for .* mean return ([\d.]+)\./.exec(demo.stderr), PATIENCE);
   expect(Number(learned)).toBeGreaterThanOrEqual(475);
+  // Gymnasium's CartPole lasts about 22 steps under random play.
+  const [, random] = /Random play.* mean return ([\d.]+)\./.exec(demo.stderr);
+  expect(Math.abs(Number(random) - 22)).toBeLessThan(4);
 
   const [, url, token] = /(http:\S+)\/#token=(\S+)/.exec(demo.stderr);
   const observer = await connect({ url, token });

@@ -1,7 +1,7 @@
 // Rolls out a policy that does not learn.
 
 import { ElsewiseError, type Outputs } from "@elsewise/client";
-import { createRandom } from "@elsewise/gym";
+import { actionShapeOf, createRandom } from "@elsewise/gym";
 import type { Agent } from "./actor.ts";
 import { choose, widthOfChoices } from "./choose.ts";
 import { type Game, Games, type Progress, type Sink } from "./games.ts";
@@ -34,6 +34,12 @@ export async function play(envs: Game | Game[], player: Player, options: PlayOpt
     await onProgress?.(games.progress);
   }
   return games.progress;
+}
+
+/** Takes each action equally often: the score that an agent has to beat. */
+export function randomPlayer({ actionSpace }: Game): Player {
+  const width = widthOfChoices(actionShapeOf(actionSpace).factors ?? []);
+  return { version: 0, ask: (_, rows) => ({ logits: new Float32Array(rows * width) }) };
 }
 
 function checkOutputs(outputs: Outputs, { factors, count }: Games): void {

@@ -4,12 +4,13 @@ import { defaultFeatures, type Features, trainDqn } from "@elsewise/agents";
 import { type Tensor, tf } from "@elsewise/engine";
 import { Canniballs, type CanniballsOptions, CODES } from "@elsewise/env-canniballs";
 import { layoutOf } from "@elsewise/gym";
-import type { Environment } from "./environment.ts";
+import type { Demo } from "./environment.ts";
 
-export function canniballs({ variant, form }: CanniballsOptions = {}): Environment {
+export function canniballs({ variant, form }: CanniballsOptions = {}): Demo {
   const ofLayers = defaultFeatures(layoutOf(new Canniballs({ variant }).observationSpace));
   const features: Features = form === "native" ? ([board]) => ofLayers([layersOf(board)]) : ofLayers;
   return {
+    about: "Canniballs: DQN learns to eat prey (o) and to avoid threats (X). Each meal makes the player (@) stronger.",
     create: () => new Canniballs({ variant, form }),
     train: (envs, options) => trainDqn(envs, { ...options, features }),
     copies: 16,

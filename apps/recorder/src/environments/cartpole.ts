@@ -2,9 +2,10 @@
 
 import { trainPpo } from "@elsewise/agents";
 import { CartPole } from "@elsewise/env-cartpole";
-import type { Environment } from "./environment.ts";
+import type { Demo } from "./environment.ts";
 
-export const cartPole: Environment = {
+export const cartPole: Demo = {
+  about: "CartPole: PPO learns to balance a pole by pushing its cart, and earns 1 a step, up to 500.",
   create: () => new CartPole(),
   train: trainPpo,
   copies: 16,

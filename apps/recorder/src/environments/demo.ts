@@ -5,15 +5,15 @@ import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { play, type Progress as Score } from "@elsewise/agents";
+import { play, randomPlayer, type Progress as Score } from "@elsewise/agents";
 import { Recorder, type RunSpec, sceneFor } from "@elsewise/client";
 import { createRandom, layoutOf } from "@elsewise/gym";
 import { startServer } from "../commands/serve.ts";
 import { scenes } from "../scenes.ts";
 import { renderAnswer } from "../terminal/answer.ts";
 import { type Progress, progressBar } from "../terminal/progress.ts";
-import { type Environment, withCopies } from "./environment.ts";
-import { interruption, specOf, trainWithBar } from "./session.ts";
+import { type Demo, type Environment, withCopies } from "./environment.ts";
+import { describeScore, interruption, specOf, trainWithBar } from "./session.ts";
 import { tour } from "./tour.ts";
 
 export interface DemoOptions {
@@ -25,6 +25,10 @@ export interface DemoOptions {
 /** The agents could learn faster than anyone could watch, and would take the processor from the model meanwhile. */
 const LEARNING_SECONDS = 10;
 const [READING_MS, RETRY_MS] = [4000, 250];
+const RANDOM_STEPS = 2000;
+
+const GUIDE = `Meanwhile Elsewise learns a model of the agent. When that is ready, it asks a question every few seconds.
+Value is the return that the agent expects. Confidence and riskiness run from −1 to 1.`;
 
 interface Stage extends DemoOptions {
   recorder: Recorder;
@@ -32,7 +36,7 @@ interface Stage extends DemoOptions {
   signal: AbortSignal;
 }
 
-export async function runDemo(name: string, environment: Environment, options: DemoOptions): Promise<void> {
+export async function runDemo(name: string, environment: Demo, options: DemoOptions): Promise<void> {
   const stop = interruption();
   if (options.seconds) {
     setTimeout(() => stop.abort(), Math.min(2 ** 31 - 1, 1000 * options.seconds - performance.now())).unref();
@@ -42,6 +46,7 @@ export async function runDemo(name: string, environment: Environment, options: D
   process.once("exit", () => rmSync(runs, { recursive: true, force: true, maxRetries: 3 }));
   // Unannounced, so that a real training on this machine does not stream into a folder that is about to go.
   const server = await startServer({ runs, port: 0, announce: false });
+  console.error(`${environment.about}\n${GUIDE}\n`);
   console.error(`Watch and ask at ${server.link}${options.seconds ? "" : "\nCtrl-C stops the demo."}`);
   const recorder = new Recorder({ run: name, spec, url: server.url, token: server.token });
   const stage = { ...options, recorder, bar: progressBar("training"), signal: stop.signal };
@@ -53,6 +58,11 @@ export async function runDemo(name: string, environment: Environment, options: D
 }
 
 async function act(environment: Environment, { recorder, bar, seed, signal }: Stage): Promise<void> {
+  const random = await withCopies(environment, 1, ([env]) =>
+    play(env, randomPlayer(env), { steps: RANDOM_STEPS, seed, signal }),
+  );
+  if (signal.aborted) return;
+  console.error(`Random play, for comparison: ${describeScore(random)}.`);
   const learning = paced(environment.trainingSteps / LEARNING_SECONDS, signal);
   const agent = await trainWithBar(environment, bar, { seed, recorder, signal, onProgress: learning });
   // The last policy is in the run already.

@@ -13,6 +13,11 @@ export interface Environment {
   pace: number;
 }
 
+export interface Demo extends Environment {
+  /** For a newcomer: the game, and how to read its picture. */
+  about: string;
+}
+
 /** Opens copies of the environment for as long as `use` takes. */
 export async function withCopies<T>(
   environment: Environment,

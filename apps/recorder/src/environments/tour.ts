@@ -5,7 +5,6 @@ import type { Answer, Goal, Observer, OutcomeInfo } from "@elsewise/client";
 import { type Frame, frameAt, type Layout, nest, type Random } from "@elsewise/gym";
 
 const GOALS: Goal[] = [
-  { outcome: "action", direction: "change" },
   { outcome: "value", direction: "down" },
   { outcome: "confidence", direction: "up" },
   { outcome: "riskiness", direction: "down" },
@@ -61,8 +60,10 @@ export async function* tour(
 
   try {
     await once(arrivals, "moment", { signal });
+    const { outcomes } = await observer.assess(run, nest(layout, moments[0].frame), asking);
+    const goals = goalsFor(Object.keys(outcomes));
     for (let turn = 0; !signal.aborted; turn++) {
-      const goal = GOALS[turn % GOALS.length];
+      const goal = goals[turn % goals.length];
       const { step, frame } = await momentFor(goal);
       const answer = await observer.explain(run, { step, goals: [goal] }, asking);
       const model = (await observer.runs()).find(({ name }) => name === run)?.model;
@@ -73,4 +74,10 @@ export async function* tour(
   } finally {
     subscription.close();
   }
+}
+
+/** An action with several factors is one outcome for each, "action[0]" and so on, and each has a lap of its own. */
+function goalsFor(outcomes: string[]): Goal[] {
+  const actions = outcomes.filter((name) => name.startsWith("action"));
+  return actions.flatMap((outcome) => [{ outcome, direction: "change" }, ...GOALS]);
 }
