@@ -36,6 +36,6 @@ test("asks about an action with several factors, as Assault has, and calls each 
   await trainPpo(envs, { steps: 2000, roundSteps: 128, recorder });
   const { answer, ...view } = (await first).value;
   await stops.return(undefined);
-  expect(answer.text).toMatch(/"(wait|attack)" for Marine if/);
+  expect(answer.text).toMatch(/"(wait|attack)" for the Marine if/);
   expect(renderAnswer(answer, { ...view, layout })).toMatch(/action\[1\] Marauder +(wait|attack)/);
 });

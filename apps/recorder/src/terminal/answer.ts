@@ -35,15 +35,15 @@ export function renderAnswer(answer: Answer, view: AnswerView): string {
 function renderOne(counterfactual: Counterfactual, before: OutcomeValues, source: string, view: AnswerView): string {
   const { text, changes, after, evidence, measures, observation } = counterfactual;
   const { layout, original, scene, outcomes = [] } = view;
-  const shown = (name: string, value: number): string =>
-    outcomes.find((outcome) => outcome.name === name)?.labels?.[value] ?? formatNumber(value);
+  const infoOf = (name: string): OutcomeInfo | undefined => outcomes.find((outcome) => outcome.name === name);
+  const shown = (name: string, value: number): string => infoOf(name)?.labels?.[value] ?? formatNumber(value);
   const rows = [
     ["changed", "actual", "counterfactual"],
     ...changes.slice(0, MOST_CHANGES).map(changeRow),
     ...(changes.length > MOST_CHANGES ? [[`and ${changes.length - MOST_CHANGES} more`, "", ""]] : []),
     ["outcome", "", ""],
     ...Object.keys(after).map((name) => [
-      name,
+      [name, infoOf(name)?.title].filter(Boolean).join(" "),
       name in before ? shown(name, before[name]) : "",
       shown(name, after[name]),
     ]),
