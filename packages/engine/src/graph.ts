@@ -32,8 +32,21 @@ export class Graph {
   constants: Constant[] = [];
   inputs: Port[] = [];
   outputs: Port[] = [];
+  /** The multiply-adds of its matrix products, as a measure of its size. */
+  products = 0;
   private names = 0;
   private readonly renamed = new Map<string, string>();
+
+  /** A graph whose lists can change while this one's stay. */
+  copy(): Graph {
+    const { nodes, constants, inputs, outputs } = this;
+    return Object.assign(new Graph(), this, {
+      nodes: [...nodes],
+      constants: [...constants],
+      inputs: [...inputs],
+      outputs: [...outputs],
+    });
+  }
 
   node(op: string, inputs: string[], attributes: Attributes = {}): string {
     return this.nodeWithOutputs(op, inputs, 1, attributes)[0];

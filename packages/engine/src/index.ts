@@ -1,9 +1,10 @@
 export * from "./adam.ts";
-export { type Arrays, compile, type CompileOptions, type Program, toOnnx } from "./compile.ts";
-export * from "./devices.ts";
+export { compile, type CompileOptions, toOnnx } from "./compile.ts";
+export * from "./devices/index.ts";
 export * from "./layers.ts";
 export * from "./learner.ts";
 export * from "./parameters.ts";
+export type { Arrays, Program } from "./program.ts";
 export { next } from "./repeat.ts";
 export * from "./runtime.ts";
 export * from "./tf.ts";

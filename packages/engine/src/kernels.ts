@@ -245,6 +245,7 @@ export const KERNELS: Record<string, Kernel> = {
     ];
     if (inner !== innerB) throw new Error(`cannot multiply matrices of shapes [${a.shape}] and [${b.shape}]`);
     const result = { shape: [...batch, rows, columns], dtype: a.dtype };
+    graph.products += util.sizeFromShape(result.shape) * inner;
     if (batch.length === 0 && (transposeA || transposeB)) {
       const flags = { transA: Number(transposeA), transB: Number(transposeB) };
       return { ...result, name: graph.node("Gemm", [a.name, b.name], flags) };

@@ -2,9 +2,10 @@
 // On small regression networks it reaches Adam's error in a small share of the updates.
 
 import { adam, type AdamOptions, correctedRate } from "./adam.ts";
-import { type Arrays, compile } from "./compile.ts";
+import { compile } from "./compile.ts";
 import { refineBasis } from "./eigenbasis.ts";
 import { countOf, initialWeights, type Parameters, unpack, viewsOf } from "./parameters.ts";
+import type { Arrays } from "./program.ts";
 import { next } from "./repeat.ts";
 import type { SessionOptions } from "./runtime.ts";
 import { type Tensor, type Tensors, tf } from "./tf.ts";

@@ -7,7 +7,8 @@ export function next(name: string): string {
   return `next.${name}`;
 }
 
-export function repeat(body: Graph, state: string[]): Graph {
+export function repeat(step: Graph, state: string[]): Graph {
+  const body = step.copy();
   const replacement = (input: Port): Port[] => body.outputs.filter(({ name }) => name === next(input.name));
   const carried = body.inputs.filter((input) => replacement(input).length > 0);
   const scanned = body.inputs.filter(({ name }) => !state.includes(name));

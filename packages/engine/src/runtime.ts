@@ -3,7 +3,7 @@
 import { createRequire } from "node:module";
 import { isMainThread } from "node:worker_threads";
 import type * as Ort from "onnxruntime-node";
-import type { DeviceOptions } from "./devices.ts";
+import type { DeviceOptions } from "./devices/index.ts";
 
 export interface SessionOptions extends DeviceOptions {
   /** Defaults to one: the engine shares its machine with the training that it watches. */
@@ -23,11 +23,17 @@ export function onnxRuntime(): typeof Ort {
   return (runtime = createRequire(import.meta.url)("onnxruntime-node") as typeof Ort);
 }
 
-export function openSession(model: Uint8Array, { threads = 1 }: SessionOptions = {}): Promise<Ort.InferenceSession> {
+/** On the CPU, unless `settings` names a provider. */
+export function openSession(
+  model: Uint8Array,
+  { threads = 1 }: SessionOptions = {},
+  settings: Ort.InferenceSession.SessionOptions = {},
+): Promise<Ort.InferenceSession> {
   return onnxRuntime().InferenceSession.create(model, {
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
     logSeverityLevel: 4,
     extra: { session: { set_denormal_as_zero: "1", intra_op: { allow_spinning: threads > 1 ? "1" : "0" } } },
+    ...settings,
   });
 }

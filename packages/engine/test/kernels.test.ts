@@ -2,6 +2,7 @@ import "@tensorflow/tfjs-backend-cpu";
 import { describe, expect, test } from "vitest";
 import { adam, compile, correctedRate, next, silu, stopGradient, tf } from "../src/index.ts";
 import { KERNELS } from "../src/kernels.ts";
+import { DEVICES } from "./devices.ts";
 
 const ROWS = 5;
 const wave = (length, phase) => Float32Array.from({ length }, (_, i) => 1.5 * Math.sin(phase + i * 1.7));
@@ -43,6 +44,7 @@ const differentiable = {
   expandDims: ({ x }) => tf.expandDims(x, -1),
   concat: ({ x, y }) => tf.concat([x, y], 1),
   split: ({ x }) => tf.split(x, [1, 3, 2], 1)[1],
+  manyPieces: ({ w }) => tf.concat(tf.split(tf.reshape(w, [-1]), 24).reverse()),
   slice: ({ x }) => tf.slice(x, [0, 2], [-1, 3]),
   pad: ({ x }) =>
     tf.pad(x, [
@@ -88,18 +90,21 @@ const cases = [
 const inputsOnCpu = () =>
   Object.fromEntries(Object.entries(specsFor(ROWS)).map(([k, s]) => [k, tf.tensor(data[k], s.shape, s.dtype)]));
 
-describe.each([ROWS, null])("with %s rows", (rows) => {
-  test.each(cases)("%s matches the plain CPU backend", async (_, fn) => {
-    await tf.setBackend("cpu");
-    const expected = fn(inputsOnCpu());
-    const program = await compile(fn, specsFor(rows));
-    const actual = await program.run(data);
-    for (const [name, tensor] of Object.entries(expected)) {
-      expect([...actual[name]], name).toEqual([...tensor.dataSync()].map((value) => expect.closeTo(value, 4)));
-    }
-    await program.dispose();
-  });
-});
+describe.each(DEVICES.flatMap((device) => [ROWS, null].map((rows) => [device, rows])))(
+  "on %s with %s rows",
+  (device, rows) => {
+    test.each(cases)("%s matches the plain CPU backend", async (_, fn) => {
+      await tf.setBackend("cpu");
+      const expected = Object.entries(fn(inputsOnCpu())).map(([name, tensor]) => [name, [...tensor.dataSync()]]);
+      const program = await compile(fn, specsFor(rows), { device });
+      const actual = await program.run(data);
+      for (const [name, values] of expected) {
+        expect([...actual[name]], name).toEqual(values.map((value) => expect.closeTo(value, 4)));
+      }
+      await program.dispose();
+    });
+  },
+);
 
 test("the cases reach every kernel", async () => {
   await tf.setBackend("cpu");
@@ -118,16 +123,18 @@ test("a function that mixes rows cannot leave their number open", async () => {
   await expect(compile(fn, { x: { shape: [null, 2] } })).rejects.toThrow("depends on its number of rows");
 });
 
-test("an input of the wrong size is named", async () => {
-  const program = await compile(({ x }) => ({ y: tf.neg(x) }), { x: { shape: [null, 3] } });
+test.each(DEVICES)("on %s, an input of the wrong size is named", async (device) => {
+  const program = await compile(({ x }) => ({ y: tf.neg(x) }), { x: { shape: [null, 3] } }, { device });
   await expect(program.run({ x: new Float32Array(4) })).rejects.toThrow('"x" has shape [rows,3], but got 4 values');
 });
 
-test("Adam on kept state follows tfjs's own optimiser", async () => {
+test.each(DEVICES)("on %s, Adam on kept state follows tfjs's own optimiser", async (device) => {
   await tf.setBackend("cpu");
   const loss = (w) => tf.sum(tf.square(tf.sin(w)));
   const variable = tf.variable(tf.tensor(data.w));
   const optimiser = tf.train.adam(0.05, 0.9, 0.999, 1e-8);
+  for (let step = 1; step <= 10; step++) optimiser.minimize(() => loss(variable));
+  const expected = [...variable.dataSync()];
   const flat = { shape: [data.w.length] };
   const zeros = new Float32Array(data.w.length);
   const program = await compile(
@@ -136,11 +143,10 @@ test("Adam on kept state follows tfjs's own optimiser", async () => {
       return Object.fromEntries(Object.entries(updated).map(([name, tensor]) => [next(name), tensor]));
     },
     { weights: flat, first: flat, second: flat, rate: { shape: [] } },
-    { state: { weights: data.w, first: zeros, second: zeros } },
+    { device, state: { weights: data.w, first: zeros, second: zeros } },
   );
   for (let step = 1; step <= 10; step++) {
-    optimiser.minimize(() => loss(variable));
     await program.run({ rate: Float32Array.of(correctedRate(0.05, step)) });
   }
-  expect([...(await program.readState("weights"))]).toEqual([...variable.dataSync()].map((w) => expect.closeTo(w, 4)));
+  expect([...(await program.readState("weights"))]).toEqual(expected.map((w) => expect.closeTo(w, 4)));
 });

@@ -2,7 +2,9 @@
 
 import { access, constants, writeFile } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
+import { type Device, sayDevice } from "@elsewise/engine/devices";
 import { type Command, InvalidArgumentError } from "commander";
+import { withDevice } from "../device.ts";
 import { whole } from "../options.ts";
 import { scenes } from "../scenes.ts";
 import { progressBar } from "../terminal/progress.ts";
@@ -10,6 +12,7 @@ import { tableText } from "../terminal/table.ts";
 
 interface Options {
   agent?: string;
+  device: Device;
   perGoal: number;
   seed: number;
   json?: boolean;
@@ -20,8 +23,7 @@ const MOST_PER_GOAL = 1000;
 const LINE = /\S.{0,99}(?=\s|$)|\S+/g;
 
 export function register(program: Command): void {
-  program
-    .command("evaluate")
+  withDevice(program.command("evaluate"))
     .description("compare the methods on a trained run")
     .argument("<run>", "the run's folder")
     .option("--agent <file>", "an ONNX agent that judges the answers (default: the policy that the run keeps)")
@@ -52,7 +54,13 @@ async function compare(run: string, { agent: file, json, report, ...options }: O
   ]);
   const agent = file === undefined ? undefined : await agentFor(run, file);
   const bar = progressBar("evaluating");
-  const evaluation = await evaluate(run, { ...options, agent, scenes, onProgress: bar.update }).finally(bar.clear);
+  const evaluation = await evaluate(run, {
+    ...options,
+    agent,
+    scenes,
+    onProgress: bar.update,
+    onDevice: sayDevice,
+  }).finally(bar.clear);
 
   const wrapped = (text: string): string =>
     text

@@ -5,7 +5,9 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Answer, ElsewiseError, METHODS, type Query, sceneFor } from "@elsewise/client";
 import type { Explainer } from "@elsewise/core/search";
+import type { Device } from "@elsewise/engine/devices";
 import { type Command, Option } from "commander";
+import { withDevice } from "../device.ts";
 import { number, positive, whole } from "../options.ts";
 import { queryOf, type QueryOptions, settingsOf } from "../query-options.ts";
 import { scenes } from "../scenes.ts";
@@ -14,6 +16,7 @@ import { progressBar } from "../terminal/progress.ts";
 interface Options extends QueryOptions {
   queries?: string;
   agent?: string;
+  device: Device;
   terms?: string;
   json?: boolean;
 }
@@ -24,8 +27,7 @@ const WINDOW = 1024;
 export function register(program: Command): void {
   const each = (text: string, earlier: string[] = []): string[] => [...earlier, text];
   const ONE = ["step", "outcome", "up", "down", "past", "change", "to", "steady"];
-  program
-    .command("explain")
+  withDevice(program.command("explain"))
     .description("find what would have to be different for the agent to think otherwise")
     .argument("<run>", "the run's folder")
     .optionsGroup("One question:")
@@ -64,7 +66,7 @@ export function register(program: Command): void {
 }
 
 async function explain(run: string, options: Options): Promise<void> {
-  const { queries: file, agent } = options;
+  const { queries: file, agent, device } = options;
   const settings = settingsOf(options);
   const given =
     file === undefined ? [queryOf(options)] : await (await import("@elsewise/core/queries")).readQueries(file);
@@ -74,7 +76,7 @@ async function explain(run: string, options: Options): Promise<void> {
   const witness = agent === undefined ? undefined : await agentFor(run, agent);
   const terms =
     options.terms === undefined ? undefined : (await import(pathToFileURL(resolve(options.terms)).href)).terms;
-  const explainer = await Explainer.open(run, { scenes, terms, witness: () => witness });
+  const explainer = await Explainer.open(run, { device, scenes, terms, witness: () => witness });
   if (file !== undefined) return answerAll(explainer, queries, file);
 
   const answer = await explainer.explain(queries[0]);

@@ -4,15 +4,15 @@ import { hostname } from "node:os";
 import { fileURLToPath } from "node:url";
 import type { Server, ServerOptions } from "@elsewise/core/serve";
 import { type Command, InvalidArgumentError } from "commander";
+import { withDevice } from "../device.ts";
 import { whole } from "../options.ts";
 
-interface Options extends Pick<ServerOptions, "host" | "port" | "memory" | "disk" | "terms"> {
+interface Options extends Pick<ServerOptions, "host" | "port" | "memory" | "disk" | "terms" | "device"> {
   allowHost?: string[];
 }
 
 export function register(program: Command): void {
-  program
-    .command("serve")
+  withDevice(program.command("serve"), "cpu")
     .description("take in trajectories, train, answer, and show the viewer")
     .argument("[runs]", "the folder that holds the runs", "runs")
     .option("--host <address>", "where to listen; 0.0.0.0 lets other machines in (default: 127.0.0.1)")
@@ -40,6 +40,8 @@ async function serve(runs: string, { allowHost, ...options }: Options): Promise<
     process.once(signal, () => server.close().then(() => process.exit()));
   }
   console.error(`Serving the runs in ${server.runs}. Press Ctrl-C to stop.`);
+  if (options.device === "cpu")
+    console.error("Training on cpu, which leaves the GPU to your own training; see --device.");
   if (options.host === "0.0.0.0" || options.host === "::") {
     console.error(`On other machines, set ELSEWISE_URL to this link, with ${hostname()} as its host.`);
   }

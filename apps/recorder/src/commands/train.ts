@@ -1,12 +1,15 @@
 // `elsewise train`: fits the model to a finished run.
 
 import type { TrainingProgress } from "@elsewise/client";
+import { type Device, sayDevice } from "@elsewise/engine/devices";
 import type { Command } from "commander";
+import { withDevice } from "../device.ts";
 import { positive, whole } from "../options.ts";
 import { progressBar } from "../terminal/progress.ts";
 
 interface Options {
   agent?: string;
+  device: Device;
   seed: number;
   effort: number;
   threads: number;
@@ -15,8 +18,7 @@ interface Options {
 }
 
 export function register(program: Command): void {
-  program
-    .command("train")
+  withDevice(program.command("train"))
     .description("fit the model to a finished run")
     .argument("<run>", "the run's folder")
     .option(
@@ -37,9 +39,13 @@ async function train(run: string, { agent, memory, json, ...options }: Options):
   const bar = progressBar("training");
   const onProgress = ({ updates, planned, loss }: TrainingProgress): void =>
     bar.update(updates / planned, `loss ${loss.toPrecision(2)}`);
-  const report = await trainRun(run, { ...options, witness, memoryBudget: memory * 2 ** 20, onProgress }).finally(
-    bar.clear,
-  );
+  const report = await trainRun(run, {
+    ...options,
+    witness,
+    memoryBudget: memory * 2 ** 20,
+    onProgress,
+    onDevice: sayDevice,
+  }).finally(bar.clear);
   if (report.skipped > 0) console.error(`warning: ${report.skipped} steps hold NaN or infinity, and were left out`);
   console.log(json ? JSON.stringify(report) : describe(report));
 }
