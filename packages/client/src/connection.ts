@@ -40,8 +40,9 @@ export class Connection {
     if (this.isOpen) this.socket?.send(bytes);
   }
 
-  /** Drops the socket, so that a new one is tried. */
+  /** Drops the socket, so that a new one is tried. The server is there but cannot help, so there is no hurry. */
   restart(): void {
+    this.delay = RETRY_MS.longest;
     this.isOpen = false;
     this.socket?.close();
   }

@@ -41,6 +41,21 @@ describe("the codec", () => {
     );
   });
 
+  it("aligns long tensors in place, and harms none of their neighbours", () => {
+    const long = fc.tuple(fc.constantFrom(Int16Array, Float32Array, Float64Array), fc.integer({ min: 28, max: 140 }));
+    const items = fc.oneof(
+      fc.uint8Array({ maxLength: 8 }),
+      long.map(([Tensor, length]) => Tensor.from({ length }, (_, i) => i - length / 3)),
+    );
+    fc.assert(
+      fc.property(fc.array(items), (message) => {
+        const bytes = encodeMessage([...message, BigInt64Array.from({ length: 40 }, (_, i) => BigInt(-i))]);
+        expect(decodeGuarded(bytes)).toEqual([...message, Float64Array.from({ length: 40 }, (_, i) => 0 - i)]);
+      }),
+      seeded,
+    );
+  });
+
   it("finds where a message ends, and that a cut one does not", () => {
     fc.assert(
       fc.property(value, fc.nat(), (message, cut) => {

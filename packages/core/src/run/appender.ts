@@ -10,7 +10,7 @@ import { removeUnfinished } from "./files.ts";
 import { enter, type Ledger, ledgerFromText, ledgerToText, type Origin } from "./ledger.ts";
 import { merge, planMerge } from "./merge.ts";
 import { listSegments, pathOf, readLedger, readSegment, type SizedSegment, STEPS } from "./segments.ts";
-import { writeSchema, writeSegment } from "./segments.ts";
+import { markEnd, writeSchema, writeSegment } from "./segments.ts";
 
 /** Where a batch went: the number of its first step, and the run's number for the episode of each row. */
 export interface Receipt {
@@ -21,6 +21,8 @@ export interface Receipt {
 export class Appender {
   /** It runs ahead of the disk while a commit is under way. */
   ledger: Ledger;
+  /** Steps on disk. */
+  count: number;
   readonly #folder: string;
   readonly #layout: Layout;
   readonly #segments: SizedSegment[];
@@ -32,26 +34,23 @@ export class Appender {
   /** Clears up after a writer that was killed. The caller holds the lock. */
   static async recover(folder: string, layout: Layout): Promise<Appender> {
     await removeUnfinished(join(folder, STEPS));
-    const { segments, replaced } = await listSegments(folder);
+    const { segments, replaced, count } = await listSegments(folder);
     for (const whole of segments) {
       const parts = replaced.filter(({ from, to }) => whole.from <= from && to <= whole.to);
       if (parts.length === 0 || !(await readSegment(folder, whole).catch(() => false))) continue;
       for (const part of parts) await rm(pathOf(folder, part));
     }
     const sized = segments.map(async (segment) => ({ ...segment, bytes: (await stat(pathOf(folder, segment))).size }));
-    return new Appender(folder, layout, await Promise.all(sized), await readLedger(folder, segments));
+    return new Appender(folder, layout, await Promise.all(sized), await readLedger(folder, segments), count);
   }
 
-  private constructor(folder: string, layout: Layout, segments: SizedSegment[], ledger: Ledger) {
+  private constructor(folder: string, layout: Layout, segments: SizedSegment[], ledger: Ledger, count: number) {
     this.#folder = folder;
     this.#layout = layout;
     this.#segments = segments;
     this.ledger = ledger;
+    this.count = count;
     this.#note = ledgerToText(ledger);
-  }
-
-  get count(): number {
-    return this.#segments.at(-1)?.to ?? 0;
   }
 
   get bytes(): number {
@@ -91,7 +90,9 @@ export class Appender {
     else {
       const blocks = await packSteps(batches, this.#layout, this.count);
       const segment = await writeSegment(this.#folder, this.count, fields, { blocks, note });
+      await markEnd(this.#folder, segment);
       this.#segments.push(segment);
+      this.count = segment.to;
     }
     this.#note = note;
     this.#merging ??= this.#mergeAll(false).finally(() => (this.#merging = undefined));

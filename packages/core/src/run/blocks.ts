@@ -10,6 +10,9 @@ import { COLUMN_OF, CUSTOM, leafColumn } from "./fields.ts";
 /** A reader holds one block unpacked at a time, so this bounds its memory and the cost of reading one step. */
 export const BLOCK_BYTES = 2 << 20;
 
+/** Copying a batch of this size to join it to others would cost more than a block of its own does. */
+const OWN_BLOCK_BYTES = 128 << 10;
+
 /** Shorter rows are vectors of measurements, which do not compress. */
 const PACKED_ROW_BYTES = 64;
 
@@ -22,7 +25,7 @@ export async function packSteps(batches: Steps[], layout: Layout, first: number)
     for (let from = 0; from < steps.count; from += rows) {
       const part = sliceSteps(steps, from, Math.min(steps.count, from + rows));
       const [last, bytes] = [groups.at(-1), part.count * rowBytes];
-      if (last && last.bytes + bytes <= BLOCK_BYTES && joinable(last.parts[0], part)) {
+      if (last && bytes < OWN_BLOCK_BYTES && last.bytes + bytes <= BLOCK_BYTES && joinable(last.parts[0], part)) {
         last.parts.push(part);
         last.bytes += bytes;
       } else groups.push({ parts: [part], bytes });

@@ -1,7 +1,7 @@
 // Writes that survive a crash: a file is either whole and on disk, or absent.
 
 import { randomBytes } from "node:crypto";
-import { open, readdir, rename, rm } from "node:fs/promises";
+import { open, readdir, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { ElsewiseError } from "@elsewise/client";
 
@@ -46,9 +46,12 @@ export async function syncFolder(folder: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
-/** Deletes what a killed writer left half written. */
-export async function removeUnfinished(folder: string): Promise<void> {
-  for (const name of await namesIn(folder)) if (UNFINISHED.test(name)) await rm(join(folder, name), { force: true });
+/** Deletes what a killed writer left half written. Where no lock keeps others out, only what is `ageMs` old. */
+export async function removeUnfinished(folder: string, ageMs = -Infinity): Promise<void> {
+  for (const name of await namesIn(folder)) {
+    const found = UNFINISHED.test(name) && (await stat(join(folder, name)).catch(() => undefined));
+    if (found && found.isFile() && Date.now() - found.mtimeMs > ageMs) await rm(join(folder, name), { force: true });
+  }
 }
 
 /** A folder that does not exist is empty. */

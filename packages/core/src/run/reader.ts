@@ -64,8 +64,8 @@ export class RunReader {
 
   /** Looks for new steps, and returns the count. */
   async refresh(): Promise<number> {
-    await this.#list();
-    return (this.#count = Math.max(this.#count, this.#segments.at(-1)?.to ?? 0));
+    const listed = await this.#list();
+    return (this.#count = Math.max(this.#count, listed));
   }
 
   /**
@@ -126,13 +126,18 @@ export class RunReader {
     return readPolicy(this.folder, version);
   }
 
-  async #list(): Promise<void> {
-    this.#segments = (await listSegments(this.folder)).segments;
+  async #list(): Promise<number> {
+    const { segments, count } = await listSegments(this.folder);
+    this.#segments = segments;
+    return count;
   }
 
   async *#blocks(from: number, to: number): AsyncGenerator<[Block, number]> {
-    for (let at = from; at < to;) {
-      const span = await this.#spanAt(at);
+    for (let at = from, next: Promise<Span> | undefined; at < to;) {
+      const span: Span = await (next ?? this.#spanAt(at));
+      // The next file is read while the caller works on this one. The caller may stop before its turn comes.
+      next = span.to < to ? this.#spanAt(span.to) : undefined;
+      next?.catch(() => undefined);
       if ("blocks" in span) yield* overlapping(span, at, to);
       else if (!this.#reported.has(span.damage.message)) {
         this.#reported.add(span.damage.message);

@@ -1,7 +1,7 @@
 // The files in RUN/steps. A name tells which steps its file holds and the checksum of its bytes, so one listing
 // indexes the run, and a damaged file cannot shift the steps after it.
 
-import { readFile, rm } from "node:fs/promises";
+import { readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { ElsewiseError } from "@elsewise/client";
@@ -33,19 +33,42 @@ export const STEPS = "steps";
 /** It has every column and no rows. pyarrow.dataset takes its schema from whichever file sorts first. */
 const SCHEMA = "0-schema.arrow";
 const NAME = /^(\d{10})-(\d{10})-[0-9a-f]{8}\.arrow$/;
+/** An empty file, named for the number of steps stored. Without it, the loss of the last segment would not show. */
+const END = /^_end-(\d+)$/;
 
-/** The segments in order, and those that a merged one has replaced but are not yet deleted. */
-export async function listSegments(run: string): Promise<{ segments: Segment[]; replaced: Segment[] }> {
+export interface Listing {
+  /** In order. */
+  segments: Segment[];
+  /** Those that a merged one has replaced, but are not yet deleted. */
+  replaced: Segment[];
+  /** How many steps have been stored, whether or not their files are still there. */
+  count: number;
+}
+
+export async function listSegments(run: string): Promise<Listing> {
   const all: Segment[] = [];
+  let end = 0;
   for (const name of await namesIn(join(run, STEPS))) {
     const match = NAME.exec(name);
     if (match) all.push({ name, from: Number(match[1]), to: Number(match[2]) });
+    else end = Math.max(end, Number(END.exec(name)?.[1] ?? 0));
   }
   const [segments, replaced]: Segment[][] = [[], []];
   for (const segment of all.sort((a, b) => a.from - b.from || b.to - a.to)) {
     (segment.to <= (segments.at(-1)?.to ?? 0) ? replaced : segments).push(segment);
   }
-  return { segments, replaced };
+  return { segments, replaced, count: Math.max(end, segments.at(-1)?.to ?? 0) };
+}
+
+/** Follows a segment that is on disk. It is not synced, and may fail: a mark that lags behind does no harm. */
+export async function markEnd(run: string, { from, to }: Segment): Promise<void> {
+  const [before, after] = [from, to].map((count) => pathOf(run, { name: `_end-${count}` }));
+  await rename(before, after)
+    .catch(async () => {
+      for (const name of await namesIn(join(run, STEPS))) if (END.test(name)) await rm(pathOf(run, { name }));
+      await writeFile(after, "");
+    })
+    .catch(() => undefined);
 }
 
 export function pathOf(run: string, { name }: { name: string }): string {

@@ -35,11 +35,15 @@ export function lineAt(text: string, position: number): number {
   return line;
 }
 
-/** Each line that is not blank, with its number. The words that Python writes for NaN and infinity become strings. */
+/** Each line but blanks and comments, with its number. The words that Python writes for NaN and infinity become strings. */
 export function* jsonLines(path: string, text: string): Generator<[value: unknown, line: number]> {
   for (const [i, untrimmed] of text.split("\n").entries()) {
     const line = untrimmed.trim();
-    if (line === "") continue;
+    if (/^($|#|\/\/)/.test(line)) continue;
+    if (line[0] === "[") {
+      const fix = "write one object a line, as pandas does with lines=True";
+      throw new ElsewiseError("bad_input", `${path} line ${i + 1} starts a JSON list: ${fix}`);
+    }
     const quote = (token: string): string => (token.startsWith('"') ? token : `"${token}"`);
     const json = /NaN|Infinity/.test(line) ? line.replace(/"(?:[^"\\]|\\.)*"?|NaN|-?Infinity/g, quote) : line;
     let value: unknown;

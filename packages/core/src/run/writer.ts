@@ -18,7 +18,7 @@ import { POLICIES, policyBytes, storePolicy } from "./policies.ts";
 import { STEPS } from "./segments.ts";
 
 export const DEFAULT_BUDGET = 20e9;
-const COMMIT_BYTES = 8 << 20;
+const COMMIT_BYTES = 4 << 20;
 const MOST_STEPS = 2 ** 32 - 1;
 
 export interface WriterOptions {
@@ -68,7 +68,7 @@ export class RunWriter {
       }
       const stored = await readManifest(folder);
       checkSameSpaces(folder, stored, wanted);
-      await removeUnfinished(join(folder, POLICIES));
+      await Promise.all([removeUnfinished(folder), removeUnfinished(join(folder, POLICIES))]);
       const writer = new RunWriter(folder, stored, layout, budget, lock, await Appender.recover(folder, layout));
       writer.#policyBytes = await policyBytes(folder);
       return writer;

@@ -75,5 +75,5 @@ test("a write that the disk refuses is reported, loses nothing, and can be sent 
   const full = expect.stringMatching(/^limit: the disk is full: could not write .*arrow/);
   expect(results).toEqual(["0", full, full, "5", "10"]);
   expect((await RunReader.open(run)).count).toBe(15);
-  expect(readdirSync(join(run, "steps"))).toHaveLength(2);
+  expect(readdirSync(join(run, "steps")).filter((name) => /\.(arrow|tmp)$/.test(name))).toHaveLength(2);
 });

@@ -36,6 +36,9 @@ test.each(
       .replace("true", "TRUE")
       .replaceAll(",", " , "),
     "an index column": CLEAN.replace(/^(?=.)/gm, (_, at) => (at ? `${at},` : ",")),
+    "a column of remarks": CLEAN.replace("probs_1", "probs_1,Remarks")
+      .replace("0.75", "0.75,odd")
+      .replace(/5\n$/, "5,\n"),
     "a true minus sign": CLEAN.replace("-", "−"),
     "a repeated header": CLEAN.replace("\n1.1", `\n${CLEAN.split("\n")[0]}\n1.1`),
   }),
@@ -139,6 +142,8 @@ test("queries may be typed loosely, and a fault names its line", async () => {
   expect(await readQueries(file("q.jsonl", Buffer.from(typed, "utf16le")))).toEqual([query]);
   await expect(readQueries(file("q.jsonl", `${typed}{"step": -1, "goals": []}`))).rejects.toThrow("q.jsonl line 3 at");
   await expect(readQueries(file("q.jsonl", `${typed}{step: 1}`))).rejects.toThrow("q.jsonl line 3:");
+  expect(await readQueries(file("q.jsonl", `# Why so low?\n// Step 3\n${typed.slice(1)}`))).toEqual([query]);
+  await expect(readQueries(file("q.jsonl", JSON.stringify([query])))).rejects.toThrow("line 1 starts a JSON list");
   await expect(readQueries(file("q.jsonl", "\n"))).rejects.toThrow("holds no queries");
   await expect(readQueries("absent.jsonl")).rejects.toThrow("there is no file absent.jsonl");
 });

@@ -178,14 +178,21 @@ test.each(Object.entries(DAMAGE))("%s costs only that segment's steps", async (k
   await expect(reader.step(15)).rejects.toThrow(kind === "deletion" ? "is missing" : `${name} is damaged`);
 });
 
-test("when the last segment is damaged, numbering carries on after it", async () => {
-  const { run } = await unmerged();
-  DAMAGE.zeros(join(run, "steps", segmentsIn(run)[2]));
-  const writer = await RunWriter.open(run);
-  expect(await writer.resume("a")).toBe(1);
-  expect((await writer.append(batch()))!.first).toBe(30);
-  await writer.close();
-});
+test.each(["zeros", "deletion"])(
+  "%s in the last segment is noticed, and numbering carries on after it",
+  async (kind) => {
+    const { run } = await unmerged();
+    DAMAGE[kind](join(run, "steps", segmentsIn(run)[2]));
+    const heard: string[] = [];
+    const reader = await RunReader.open(run, { onDamage: ({ message }) => heard.push(message) });
+    expect([reader.count, (await storedRows(reader)).length]).toEqual([30, 20]);
+    expect(heard).toEqual([expect.stringContaining("steps 20 to 29 cannot be read")]);
+    const writer = await RunWriter.open(run);
+    expect(await writer.resume("a")).toBe(1);
+    expect((await writer.append(batch()))!.first).toBe(30);
+    await writer.close();
+  },
+);
 
 test("policies are thinned evenly, by count and by bytes", async () => {
   const run = scratch();

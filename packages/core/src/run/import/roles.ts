@@ -21,8 +21,10 @@ const NAMES = {
   mask: "mask action_masks action_mask",
   captions: "captions caption",
   feature_names: "feature_names",
-  /** Counters and by-products of training, which a table's observation must not take in. */
-  unused: "index step steps timestep time_step t log_probs log_prob advantages advantage returns return infos info",
+  /** Counters, by-products of training and people's notes, which a table's observation must not take in. */
+  unused:
+    "index step steps timestep time_step t timestamp date log_probs log_prob advantages advantage returns return " +
+    "infos info notes note remarks remark comments comment",
 };
 
 export type Role = keyof typeof NAMES;
