@@ -1,8 +1,10 @@
 // One run as the server knows it: what is on disk, who is feeding it, and who is listening.
 
 import { EventEmitter, once } from "node:events";
-import { readFile, stat } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import type { RunInfo, RunSpec, TrainingProgress } from "@elsewise/client";
 import { RunReader, RunWriter } from "../run/index.ts";
 import { checkAgreement } from "./conflict.ts";
@@ -24,6 +26,8 @@ export interface Subject {
 }
 
 const HISTORY = join("model", "history.jsonl");
+/** The history grows with the run, and the newest snapshot is at its end. */
+const HISTORY_TAIL_BYTES = 1 << 20;
 
 export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress] }> {
   readonly name: string;
@@ -166,7 +170,10 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
 }
 
 async function lastSnapshot(folder: string): Promise<RunInfo["model"]> {
-  const history = await readFile(join(folder, HISTORY), "utf8").catch(() => "");
+  const path = join(folder, HISTORY);
+  const history = await stat(path)
+    .then(({ size }) => text(createReadStream(path, { start: Math.max(0, size - HISTORY_TAIL_BYTES) })))
+    .catch(() => "");
   for (const line of history.split("\n").reverse()) {
     try {
       if (line.includes('"snapshot"')) return JSON.parse(line).snapshot;

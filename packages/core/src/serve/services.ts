@@ -34,7 +34,8 @@ export class Services {
     this.children = { trainer, search: child("search"), views: child("views"), feed: child("feed") };
     this.feed = this.children.feed;
     this.catalogue = new Catalogue(runs);
-    this.intake = new Intake(setup.memory / 32);
+    // About two commits: one on its way to the disk, and one that gathers. More only makes work for the collector.
+    this.intake = new Intake(setup.memory / 100);
     this.training = new Training(trainer, idleMs, warn);
     this.questions = new Questions(this.children.search, this.children.views, this.training);
     this.disk = disk;

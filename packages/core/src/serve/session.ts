@@ -119,7 +119,9 @@ export class Session {
       });
     } catch (error) {
       this.#opening = undefined;
-      throw error;
+      // A full disk may have room later, so the producer must keep its steps and try again.
+      const { code, message } = asElsewiseError(error);
+      throw code === "limit" ? new ElsewiseError("unavailable", message) : error;
     }
   }
 

@@ -9,6 +9,7 @@ const TRAINING_SLOTS = 2;
 
 /** A run keeps its slot at least this long while others wait. */
 const TURN_MS = 20_000;
+const OWED_MS = 60_000;
 const RETRY_MS = { first: 2000, longest: 300_000 };
 
 interface Job {
@@ -65,23 +66,19 @@ export class Training {
     // A finished run with no model is fitted once, as `elsewise train` would. Any other may grow.
     const method = run.producers.size === 0 && !run.model ? "fit" : "follow";
     const { steps } = run;
-    let [witness, resting, stirred] = [run.witness, false, started];
-    const clock = setInterval(
-      () => {
-        const quiet = performance.now() - stirred;
-        if (
-          method === "follow" &&
-          resting &&
-          quiet > (this.#waiting.size > 0 ? Math.min(TURN_MS, this.#idleMs) : this.#idleMs)
-        )
-          stop.abort();
-      },
-      Math.min(1000, this.#idleMs),
-    );
+    let { witness } = run;
+    // A round is silent while it reads the run, so a job that owes a snapshot is given longer.
+    let [resting, owing, stirred] = [false, true, started];
+    const endIfIdle = (): void => {
+      const patience = Math.min(this.#waiting.size > 0 ? TURN_MS : Infinity, this.#idleMs) + (owing ? OWED_MS : 0);
+      if (method === "follow" && resting && performance.now() - stirred > patience) stop.abort();
+    };
+    const clock = setInterval(endIfIdle, Math.min(1000, this.#idleMs));
     const onEvent = (progress: TrainingProgress | "started"): void => {
       stirred = performance.now();
       if (progress === "started") return void (resting = run.model !== null);
       resting = progress.snapshot !== undefined;
+      owing = !resting;
       run.emit("progress", progress);
       if (!progress.snapshot) return;
       this.#retries.delete(run);
@@ -98,7 +95,7 @@ export class Training {
       witness = run.witness;
       this.#trainer.call("offer", run.subject).catch(() => {});
     };
-    this.#jobs.set(run, { stop, stir: () => (stirred = performance.now()) });
+    this.#jobs.set(run, { stop, stir: () => ([owing, stirred] = [true, performance.now()]) });
     run.on("change", onChange);
     try {
       await this.#trainer.call(method, run.subject, { signal: stop.signal, onEvent });

@@ -3,28 +3,9 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { getPriority } from "node:os";
 import { join } from "node:path";
-import { createRandom } from "@elsewise/gym";
 import { expect, it } from "vitest";
-import { RunWriter } from "../../src/run/index.ts";
-import { batch, isAlive, observer, range, recorder, serve, spec, temporary, until } from "./fixture.ts";
-
-const goals = [{ outcome: "value", direction: "up", by: 0.5 }];
-const query = { observation: [-0.5, 0.25], goals };
-
-const agent = ([frames], count) => ({ value: Float32Array.from(range(count), (row) => frames[2 * row]) });
-
-function played(seed, count) {
-  const random = createRandom(seed);
-  const observations = [Float32Array.from({ length: 2 * count }, () => 2 * random.uniform() - 1)];
-  const episodes = Uint32Array.from(range(count), (row) => 1000 * seed + (row >> 4));
-  return batch(0, count, { observations, episodes, outputs: agent(observations, count) });
-}
-
-async function finishedRun(runs, steps) {
-  const writer = await RunWriter.open(join(runs, "run"), spec);
-  await writer.append(steps);
-  await writer.close();
-}
+import { agent, finishedRun, goals, played, query } from "./agent.ts";
+import { batch, isAlive, observer, recorder, serve, spec, temporary, until } from "./fixture.ts";
 
 it("explains a live run, checked by the producer for as long as it answers", async () => {
   const server = await serve();

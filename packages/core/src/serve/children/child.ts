@@ -3,6 +3,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { getPriority, setPriority } from "node:os";
+import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ElsewiseError } from "@elsewise/client";
 import type { Device } from "@elsewise/engine";
@@ -73,13 +74,14 @@ export class Child {
     const child = fork(entry, [JSON.stringify(setup)], {
       serialization: "advanced",
       execArgv: [],
-      stdio: ["ignore", 2, 2, "ipc"],
+      stdio: ["ignore", 2, "pipe", "ipc"],
       // glibc otherwise keeps a heap for each thread, and returns little of any of them.
       env: { MALLOC_ARENA_MAX: "2", ...process.env },
     });
     // From here and at once, because threads take their priority when they start. Not the very lowest, which would
     // get next to no time on a machine that the watched training keeps busy.
     if (this.#role === "trainer" && child.pid) setPriority(child.pid, Math.min(19, getPriority() + 10));
+    if (child.stderr) createInterface(child.stderr).on("line", (line) => warn(line.replace(/^warning: /, "")));
     // A message to a dead child fails, and its exit says so.
     const channel = new Channel((note) => child.send(note, () => {}), handlers);
     const died = (cause: string): void => {

@@ -12,10 +12,15 @@ interface Open {
   edition: string;
   refreshed: Promise<unknown>;
   used: number;
+  /** No switch starts unasked before this time. */
+  calmUntil: number;
 }
 
 /** A live run that was asked about this recently answers first, and switches to a new snapshot afterwards. */
 const RECENT_MS = 3000;
+
+/** A switch holds up the queries that arrive meanwhile, so while they keep coming, switches get a hundredth of the time. */
+const CALM = { factor: 100, longestMs: 10_000 };
 
 const shelf = new Shelf<Open>(2, ({ explainer }) => explainer.close());
 
@@ -33,12 +38,17 @@ export function withExplainer<R>(
         if (open.edition === subject.edition) return open.refreshed;
         open.edition = subject.edition;
         // If the new snapshot cannot be read, the old one goes on answering.
-        const refreshing = open.refreshed.then(() => open.explainer.refresh());
+        const refreshing = open.refreshed.then(async () => {
+          const started = performance.now();
+          await open.explainer.refresh();
+          const now = performance.now();
+          open.calmUntil = now + Math.min(CALM.longestMs, CALM.factor * (now - started));
+        });
         return (open.refreshed = refreshing.catch(({ message }) => console.error(`warning: ${message}`)));
       };
       if (needsNewest || !subject.live || performance.now() - open.used > RECENT_MS) await catchUp();
       open.used = performance.now();
-      return work(open.explainer).finally(() => setImmediate(catchUp));
+      return work(open.explainer).finally(() => performance.now() > open.calmUntil && setImmediate(catchUp));
     },
   );
 }
@@ -53,5 +63,5 @@ async function openFor(subject: Subject): Promise<Open> {
     terms,
     witness: offerFor(subject),
   });
-  return { explainer, edition: subject.edition, refreshed: Promise.resolve(), used: 0 };
+  return { explainer, edition: subject.edition, refreshed: Promise.resolve(), used: 0, calmUntil: 0 };
 }

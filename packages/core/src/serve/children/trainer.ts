@@ -1,7 +1,10 @@
 // The child that trains models.
 
+import { join } from "node:path";
 import { sayDevice } from "@elsewise/engine/devices";
 import { followRun, trainRun, type TrainingOptions } from "../../model/index.ts";
+import { MODEL_FOLDER } from "../../model/snapshot.ts";
+import { removeUnfinished } from "../../run/files.ts";
 import type { Subject } from "../run.ts";
 import type { CallContext } from "./channel.ts";
 import { serveParent, setup } from "./parent.ts";
@@ -10,6 +13,7 @@ import { noteOffer, offerFor } from "./witnesses.ts";
 /** What the processes need before they hold any data. */
 const FIXED_BYTES = 5e8;
 const REPORT_MS = 100;
+const ABANDONED_MS = 60_000;
 
 function optionsOf({ signal, emit }: CallContext): TrainingOptions {
   let reported = -Infinity;
@@ -26,10 +30,14 @@ function optionsOf({ signal, emit }: CallContext): TrainingOptions {
   };
 }
 
+/** A trainer that is killed while it publishes leaves a file as large as a snapshot. */
+const tidy = ({ folder }: Subject): Promise<void> => removeUnfinished(join(folder, MODEL_FOLDER), ABANDONED_MS);
+
 serveParent({
-  fit: (subject: Subject, context) => trainRun(subject.folder, optionsOf(context)),
-  follow(subject: Subject, context) {
+  fit: (subject: Subject, context) => tidy(subject).then(() => trainRun(subject.folder, optionsOf(context))),
+  async follow(subject: Subject, context) {
     noteOffer(subject);
+    await tidy(subject);
     context.emit("started");
     return followRun(subject.folder, { ...optionsOf(context), witness: offerFor(subject) });
   },

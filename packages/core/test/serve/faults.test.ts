@@ -1,0 +1,81 @@
+// Online training under restarts, damage and divergence.
+
+import { existsSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { readSnapshot, writeSnapshot } from "../../src/model/snapshot.ts";
+import { RunWriter } from "../../src/run/index.ts";
+import { goals, played, query } from "./agent.ts";
+import { observer, recorder, serve, spec, stored, until } from "./fixture.ts";
+
+/** Records more steps, and returns the trainer's reports up to the snapshot that has learned from them. */
+async function learn(server, seed, count) {
+  const [source, reports] = [recorder(server), []];
+  await source.observer.subscribe({ topic: "training", run: "run" }, (report) => reports.push(report)).ready;
+  source.recordBatch(played(seed, count));
+  await until(() => reports.at(-1)?.snapshot);
+  await source.close();
+  return reports;
+}
+
+it("trains on from its snapshot after a restart, and afresh if that makes the loss diverge", async () => {
+  const first = await serve();
+  const folder = join(first.runs, "run");
+  await learn(first, 1, 600);
+  await first.close();
+  const before = await readSnapshot(folder);
+  const abandoned = join(folder, "model", ".snapshot-000009.safetensors.0.tmp");
+  writeFileSync(abandoned, "half");
+  utimesSync(abandoned, 0, 0);
+
+  const second = await serve({ runs: first.runs });
+  const reports = await learn(second, 2, 600);
+  await second.close();
+  expect(reports[0].updates).toBeGreaterThan(before.updates);
+  expect(reports.at(-1)).toMatchObject({ frames: 1200, snapshot: { model_version: before.version + 1 } });
+  expect([second.warnings, existsSync(abandoned)]).toEqual([[], false]);
+
+  const sound = await readSnapshot(folder);
+  await writeSnapshot(folder, { ...sound, weights: sound.weights.map(() => 1e30) });
+  const third = await serve({ runs: first.runs });
+  await learn(third, 3, 600);
+  await until(() => third.warnings.length > 0);
+  expect(third.warnings).toEqual([expect.stringMatching(/^the model's loss stopped being finite.*starts afresh$/)]);
+  expect(await observer(third).explain("run", query)).toMatchObject({ found: true });
+  expect((await stored(third)).count).toBe(1800);
+});
+
+it("rests while a producer has nothing new, and wakes when it has", async () => {
+  const server = await serve({ idleMs: 300 });
+  const [source, client] = [recorder(server), observer(server)];
+  const version = async () => (await client.runs())[0]?.model?.model_version;
+  source.recordBatch(played(1, 600));
+  await until(async () => (await version()) && !server.processes().trainer);
+  const rested = await version();
+  expect(await client.explain("run", query)).toMatchObject({ model_version: rested });
+  expect(server.processes().trainer).toBeUndefined();
+  source.recordBatch(played(2, 600));
+  await until(async () => (await version()) > rested);
+  await source.close();
+});
+
+it("names a damaged segment and a deleted last one, and learns from the others", async () => {
+  const server = await serve();
+  const folder = join(server.runs, "run");
+  const writer = await RunWriter.open(folder, spec);
+  for (const seed of [1, 2, 3]) await writer.append(played(seed, 200));
+  const names = readdirSync(join(folder, "steps")).filter((name) => /^\d{10}/.test(name));
+  writeFileSync(join(folder, "steps", names[0]), "damaged");
+  rmSync(join(folder, "steps", names[2]));
+  await writer.close();
+
+  const client = observer(server);
+  expect(await client.explain("run", query, { wait: true })).toMatchObject({ found: true });
+  expect(await client.runs()).toMatchObject([{ steps: 600 }]);
+  await expect(client.explain("run", { step: 7, goals })).rejects.toThrow("is damaged: steps 0 to 199 cannot be read");
+  await expect(client.explain("run", { step: 599, goals })).rejects.toThrow(/is missing.*steps 400 to 599/);
+  expect(await client.explain("run", { step: 250, goals })).toMatchObject({ step: 250 });
+  expect(server.warnings.toSorted()).toEqual(
+    [names[0], "steps 400 to 599"].map((cause) => expect.stringContaining(cause)),
+  );
+});
