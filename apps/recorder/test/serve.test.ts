@@ -113,7 +113,7 @@ it("lets a script that forgets close() deliver its steps and end", async () => {
 
 it.each([
   [["--memory", "512"], "size with a unit"],
-  [["--memory", "10MB"], "not 10 MB"],
+  [["--memory", "10MB"], "needs 800 MB of memory, not 10 MB"],
   [["--terms", "absent.js"], "there is no module at"],
 ])("refuses %j in one line", (options, cause) => {
   const { status, stderr } = spawnSync(process.execPath, [COMMAND, "serve", runs, ...options], { encoding: "utf8" });

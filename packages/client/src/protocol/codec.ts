@@ -17,8 +17,8 @@ const TENSORS = [
   Float64Array,
 ];
 
-/** Set while the bytes being decoded may be written over. */
-type Context = { inPlace: true } | undefined;
+/** Whether the bytes being decoded may be written over. */
+type Context = { inPlace: boolean };
 
 /** A tensor of this many bytes follows a header of at least four, which the decoder has done with. */
 const [LONG_TENSOR, SPARE_BYTES] = [256, 4];
@@ -38,7 +38,7 @@ const extensionCodec: ExtensionCodecType<Context> = {
     // Typed arrays must be aligned. Moving the bytes back is far cheaper than new memory, which has to be collected.
     const shift = data.byteOffset % Tensor.BYTES_PER_ELEMENT;
     const aligned =
-      context?.inPlace && data.length >= LONG_TENSOR && shift <= SPARE_BYTES
+      context.inPlace && data.length >= LONG_TENSOR && shift <= SPARE_BYTES
         ? new Uint8Array(data.buffer, data.byteOffset - shift, data.length + shift).copyWithin(0, shift)
         : new Uint8Array(data);
     const tensor = new Tensor(
@@ -60,12 +60,17 @@ function toDoubles(integers: BigInt64Array | BigUint64Array): Float64Array {
   return doubles;
 }
 
-const decoder = new Decoder<Context>({ extensionCodec, context: undefined });
+const decoder = new Decoder<Context>({ extensionCodec, context: { inPlace: false } });
 const consumer = new Decoder<Context>({ extensionCodec, context: { inPlace: true } });
 
 /** `size` is a guess at the result's length, which saves growing the buffer. */
 export function encodeMessage(message: unknown, size = 512): Uint8Array {
-  return encode(message, { extensionCodec, context: undefined, ignoreUndefined: true, initialBufferSize: size });
+  return encode(message, {
+    extensionCodec,
+    context: { inPlace: false },
+    ignoreUndefined: true,
+    initialBufferSize: size,
+  });
 }
 
 /** For messages from a server, which the client has chosen to trust. */

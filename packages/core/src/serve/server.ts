@@ -11,6 +11,7 @@ import { DEFAULT_BUDGET } from "../run/index.ts";
 import type { Role } from "./children/child.ts";
 import { announce, newToken, storedToken } from "./http/announce.ts";
 import { openDoor } from "./http/door.ts";
+import { MEMORY } from "./memory.ts";
 import { Services } from "./services.ts";
 import { Session } from "./session.ts";
 
@@ -60,8 +61,6 @@ export interface Server {
   /** Resolves when everything received is on disk, and every child has ended. */
   close(): Promise<void>;
 }
-
-const MEMORY = { usual: 1e9, least: 7e8 };
 
 export async function createServer(options: ServerOptions = {}): Promise<Server> {
   const { host = "127.0.0.1", allowHosts = [], memory = MEMORY.usual, disk = DEFAULT_BUDGET, viewer } = options;

@@ -5,6 +5,7 @@ import { checkWidths } from "./batch.ts";
 import { Catalogue } from "./catalogue.ts";
 import { Child, type Role, type Setup } from "./children/child.ts";
 import { Intake } from "./intake.ts";
+import { intakeShare, watchMemory } from "./memory.ts";
 import { Questions } from "./questions.ts";
 import { Training } from "./training.ts";
 import type { WitnessCall } from "./witness.ts";
@@ -25,6 +26,7 @@ export class Services {
   readonly feed: Child;
   readonly disk: number;
   readonly warn: (message: string) => void;
+  readonly #unwatch: () => void;
 
   constructor({ runs, disk, idleMs, warn, ...setup }: Settings) {
     const handlers = { witness: (call: WitnessCall & { run: string }) => this.#askWitness(call) };
@@ -34,8 +36,8 @@ export class Services {
     this.children = { trainer, search: child("search"), views: child("views"), feed: child("feed") };
     this.feed = this.children.feed;
     this.catalogue = new Catalogue(runs);
-    // About two commits: one on its way to the disk, and one that gathers. More only makes work for the collector.
-    this.intake = new Intake(setup.memory / 100);
+    this.intake = new Intake(intakeShare(setup.memory));
+    this.#unwatch = watchMemory(setup.memory, this.children, warn);
     this.training = new Training(trainer, idleMs, warn);
     this.questions = new Questions(this.children.search, this.children.views, this.training);
     this.disk = disk;
@@ -43,6 +45,7 @@ export class Services {
   }
 
   async close(): Promise<void> {
+    this.#unwatch();
     this.training.close();
     await Promise.all([this.catalogue.close(), ...Object.values(this.children).map((child) => child.close())]);
   }

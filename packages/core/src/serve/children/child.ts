@@ -28,13 +28,22 @@ export interface ChildOptions {
   warn(message: string): void;
 }
 
+interface Running {
+  process: ChildProcess;
+  channel: Channel;
+  resident: number;
+  retiring?: boolean;
+}
+
 const BACK_OFF_MS = { first: 100, longest: 30_000, forgotten: 60_000 };
+/** glibc otherwise keeps a heap for each thread, puts large arrays in them, and returns little of any. */
+const THRIFT = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "1048576", MALLOC_TRIM_THRESHOLD_: "8388608" };
 
 export class Child {
   readonly #role: Role;
   readonly #options: ChildOptions;
   readonly #closing = new AbortController();
-  #running?: { process: ChildProcess; channel: Channel };
+  #running?: Running;
   #idle?: NodeJS.Timeout;
   #calls = 0;
   #died = -Infinity;
@@ -49,6 +58,11 @@ export class Child {
     return this.#running?.process.pid;
   }
 
+  /** Its bytes of memory when it was last heard from. */
+  get resident(): number {
+    return this.#running?.resident ?? 0;
+  }
+
   async call<T>(method: string, params: unknown, options: CallOptions = {}): Promise<T> {
     this.#calls++;
     clearTimeout(this.#idle);
@@ -59,7 +73,14 @@ export class Child {
       return await (this.#running ??= this.#start()).channel.call<T>(method, params, options);
     } finally {
       if (--this.#calls === 0) this.#idle = setTimeout(() => this.#stop(), this.#options.idleMs).unref();
+      if (this.#running?.retiring) this.retire();
     }
+  }
+
+  /** Ends the process as soon as it has nothing to do. The next call starts another. */
+  retire(): void {
+    if (this.#calls === 0) void this.#stop();
+    else if (this.#running) this.#running.retiring = true;
   }
 
   close(): Promise<void> {
@@ -67,21 +88,22 @@ export class Child {
     return this.#stop();
   }
 
-  #start(): { process: ChildProcess; channel: Channel } {
+  #start(): Running {
     const { setup, handlers, warn } = this.#options;
     // By way of dist/, so that it is also found when this file runs from source.
     const entry = new URL(`../../../dist/serve/children/${this.#role}.js`, import.meta.url);
     const child = fork(entry, [JSON.stringify(setup)], {
       serialization: "advanced",
-      execArgv: [],
+      execArgv: ["--expose-gc", "--max-semi-space-size=2"],
       stdio: ["ignore", 2, "pipe", "ipc"],
-      // glibc otherwise keeps a heap for each thread, and returns little of any of them.
-      env: { MALLOC_ARENA_MAX: "2", ...process.env },
+      env: { ...THRIFT, ...process.env },
     });
     // From here and at once, because threads take their priority when they start. Not the very lowest, which would
     // get next to no time on a machine that the watched training keeps busy.
     if (this.#role === "trainer" && child.pid) setPriority(child.pid, Math.min(19, getPriority() + 10));
-    if (child.stderr) createInterface(child.stderr).on("line", (line) => warn(line.replace(/^warning: /, "")));
+    const relay = (line: string): void =>
+      /^warning: /.test(line) ? warn(line.replace("warning: ", "")) : console.error(line);
+    if (child.stderr) createInterface(child.stderr).on("line", relay);
     // A message to a dead child fails, and its exit says so.
     const channel = new Channel((note) => child.send(note, () => {}), handlers);
     const died = (cause: string): void => {
@@ -95,10 +117,14 @@ export class Child {
       }
       channel.fail(error);
     };
-    child.on("message", (note: Note) => channel.receive(note));
+    const running = { process: child, channel, resident: 0 };
+    child.on("message", (note: Note & { resident: number }) => {
+      running.resident = note.resident;
+      channel.receive(note);
+    });
     child.on("exit", (code, signal) => died(signal ?? `status ${code}`));
     child.on("error", (error) => died(error.message));
-    return { process: child, channel };
+    return running;
   }
 
   /** Children keep nothing that is not safely on disk, and a busy one would be slow to hear a polite request. */

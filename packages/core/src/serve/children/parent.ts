@@ -9,8 +9,14 @@ export const setup: Setup = JSON.parse(process.argv[2]);
 /** On a thread of its own, because the main one may be deep in a computation when the server is killed. */
 const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, "SIGKILL"), 500)`;
 
+/** V8 is slow to free large arrays, which are nearly all that a child holds, and never does in a quiet process. */
+const COLLECT = { everyMs: 250, growthBytes: 24e6 };
+
 const served: Handlers = {};
-export const parent = new Channel((note) => process.send?.(note, undefined, undefined, () => {}), served);
+export const parent = new Channel(
+  (note) => process.send?.({ ...note, resident: process.memoryUsage.rss() }, undefined, undefined, () => {}),
+  served,
+);
 
 export function serveParent(handlers: Handlers): void {
   Object.assign(served, handlers);
@@ -19,4 +25,12 @@ export function serveParent(handlers: Handlers): void {
   // Ctrl-C reaches the whole process group. The server decides when its children stop.
   process.on("SIGINT", () => {});
   new Worker(WATCHDOG, { eval: true }).unref();
+  let least = Infinity;
+  setInterval(() => {
+    const resident = process.memoryUsage.rss();
+    least = Math.min(least, resident);
+    if (resident < least + COLLECT.growthBytes) return;
+    globalThis.gc?.();
+    least = resident;
+  }, COLLECT.everyMs).unref();
 }

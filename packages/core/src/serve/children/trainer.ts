@@ -5,13 +5,12 @@ import { sayDevice } from "@elsewise/engine/devices";
 import { followRun, trainRun, type TrainingOptions } from "../../model/index.ts";
 import { MODEL_FOLDER } from "../../model/snapshot.ts";
 import { removeUnfinished } from "../../run/files.ts";
+import { modelShare } from "../memory.ts";
 import type { Subject } from "../run.ts";
 import type { CallContext } from "./channel.ts";
 import { serveParent, setup } from "./parent.ts";
 import { noteOffer, offerFor } from "./witnesses.ts";
 
-/** What the processes need before they hold any data. */
-const FIXED_BYTES = 5e8;
 const REPORT_MS = 100;
 const ABANDONED_MS = 60_000;
 
@@ -21,7 +20,7 @@ function optionsOf({ signal, emit }: CallContext): TrainingOptions {
     signal,
     device: setup.device,
     onDevice: sayDevice,
-    memoryBudget: setup.memory - FIXED_BYTES,
+    memoryBudget: modelShare(setup.memory),
     onProgress(progress) {
       if (!progress.snapshot && performance.now() - reported < REPORT_MS) return;
       reported = performance.now();

@@ -1,0 +1,45 @@
+// Shares out the memory budget, and watches that it holds.
+
+import type { Child, Role } from "./children/child.ts";
+
+export const MEMORY = { usual: 1e9, least: 8e8 };
+
+/** What the five processes need before they hold any data. */
+const FIXED_BYTES = 6e8;
+/** The socket process's own is bounded by its queues, and cannot be measured when another program embeds it. */
+const OWN_BYTES = 1.4e8;
+const WATCH_MS = 1000;
+/** The rest is for what grows between two looks. */
+const FULL_SHARE = 0.92;
+
+/** For one run's model. The trainer, the search and the views each keep two runs open. */
+export function modelShare(budget: number): number {
+  return (budget - FIXED_BYTES) / 2;
+}
+
+/** About two commits: one on its way to the disk, and one that gathers. More only makes work for the collector. */
+export function intakeShare(budget: number): number {
+  return budget / 100;
+}
+
+/**
+ * Only the views keep anything that grows with a run: a row for each episode. They can work it all out again, so their
+ * process gives way. Returns a function that ends the watch.
+ */
+export function watchMemory(
+  budget: number,
+  children: Record<Role, Child>,
+  warn: (message: string) => void,
+): () => void {
+  let warned = false;
+  const look = (): void => {
+    const used = Object.values(children).reduce((sum, { resident }) => sum + resident, OWN_BYTES);
+    if (used < FULL_SHARE * budget) return;
+    children.views.retire();
+    if (warned || used < budget) return;
+    warned = true;
+    warn(`the server is using ${Math.round(used / 1e6)} MB, and its budget is ${budget / 1e6} MB: raise --memory`);
+  };
+  const timer = setInterval(look, WATCH_MS).unref();
+  return () => clearInterval(timer);
+}
