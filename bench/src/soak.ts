@@ -116,7 +116,8 @@ async function crowd(folder: string, batches: number): Promise<Figure[]> {
   for (const { socket } of subscribers) socket.terminate();
   // The model is at its largest once the run has ended.
   const afterwards = sampleMemory(server.pid);
-  const isFinal = (snapshot?: { complete: boolean; steps: number }) => snapshot?.complete && snapshot.steps === total;
+  const isFinal = (snapshot?: { complete: boolean; steps: number }): boolean =>
+    !!snapshot?.complete && snapshot.steps === total;
   while (!isFinal(await readSnapshot(join(folder, "runs", RUN)))) await sleep(3000);
   await Promise.all([observer.explain(RUN, query), observer.view(RUN, "map")]);
   const finalPeak = Math.max(...(await afterwards()));

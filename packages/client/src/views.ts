@@ -41,7 +41,7 @@ export const viewSchemas = {
   /** Among the `last` steps. Defaults to the first outcome. */
   highlights: z.strictObject({
     outcome: z.string().optional(),
-    last: z.int().min(1).max(1_000_000).default(1_000_000),
+    last: z.int().min(1).max(1_000_000).default(250_000),
   }),
   /** `observation` is the query's, when that gave no step. */
   picture: z.strictObject({ answer: picturedSchema, observation: z.unknown().optional() }),

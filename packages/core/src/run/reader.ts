@@ -75,8 +75,11 @@ export class RunReader {
   async *read(from = 0, to = this.count, { observations = true } = {}): AsyncGenerator<StoredSteps> {
     const end = Math.min(to, this.count);
     const ahead: Promise<StoredSteps>[] = [];
+    let reached = from;
     for await (const [block, start] of this.#blocks(Math.max(0, from), end)) {
-      const first = Math.max(from, start);
+      // After a merge, a block may begin with steps that have already come from its parts.
+      const first = Math.max(reached, start);
+      reached = start + block.count;
       const unpacking = unpackBlock(block, observations ? this.layout : undefined).then((steps) => ({
         ...sliceSteps(steps, first - start, Math.min(block.count, end - start)),
         first,

@@ -132,6 +132,18 @@ test("a reader sees each step once while the writer appends and merges", async (
   await expect(laggard.step(800)).rejects.toThrow("step 800 is out of range: the run has steps 0 to 799");
 });
 
+test("a merge in the middle of one read repeats nothing", async () => {
+  const writer = await RunWriter.open(scratch(), VECTOR);
+  const batches = Array.from({ length: 12 }, (_, seed) => batch(seed));
+  for (const steps of batches) await writer.append(steps);
+  const rows = [];
+  for await (const steps of (await RunReader.open(writer.folder)).read()) {
+    rows.push(...rowsOf(steps));
+    await writer.close();
+  }
+  expect(rows).toEqual(batches.flatMap(rowsOf));
+});
+
 /** Three segments of ten steps, as a killed writer leaves them, and the same run after merging. */
 async function unmerged() {
   const [writer, run] = [await RunWriter.open(scratch(), VECTOR), scratch()];
