@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { connect, Recorder } from "@elsewise/client";
+import { box } from "@elsewise/gym";
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import { batch, isAlive, range, spec, stored, temporary, until } from "../../../packages/core/test/serve/fixture.ts";
 
@@ -38,8 +39,8 @@ function group(leader) {
   return rows.map((row) => row.trim().split(/\s+/)).filter(([id, state]) => Number(id) === leader && state[0] !== "Z");
 }
 
-function recorder(warnings = []) {
-  return new Recorder({ run: "run", spec, closeMs: 150_000, onWarning: (line) => warnings.push(line) });
+function recorder(warnings = [], options = {}) {
+  return new Recorder({ run: "run", spec, closeMs: 150_000, onWarning: (line) => warnings.push(line), ...options });
 }
 
 async function withChildren() {
@@ -95,11 +96,19 @@ it("says that the disk is full, and loses nothing once there is room", async () 
   source.recordBatch(batch(20_010, 10));
   await until(() => warnings.some((line) => line.includes("the disk is full")));
   await until(() => full.stderr().includes("warning: the disk is full"));
+  expect(warnings).toHaveLength(1);
+
+  // The bounds make this one's run.json too large to write.
+  const wide = { observation_space: box([10_000], { low: range(10_000) }) };
+  const late = recorder(warnings, { run: "late", spec: wide });
+  await late.record({ observation: range(10_000) });
+  await until(() => warnings.some((line) => line.includes("run.json")));
   process.kill(full.pid, "SIGTERM");
   await full.exited;
   await serve();
   expect((await source.close()).dropped).toBe(0);
   expect([...(await stored({ runs })).times]).toEqual(range(20_020));
+  expect((await late.close()).stored).toBe(1);
 });
 
 it("lets a script that forgets close() deliver its steps and end", async () => {

@@ -30,6 +30,8 @@ export class Producer {
   private nextUpload = FIRST_UPLOAD;
   private uploading?: number;
   private opened = false;
+  /** The server has said why this connection will end, so its end is no news. */
+  private sentAway = false;
   /** Set once no more steps are wanted. */
   private stopped = false;
   private ended = false;
@@ -47,7 +49,8 @@ export class Producer {
         down: (error, final) => {
           this.opened = false;
           if (final) this.end(error.message);
-          else warn("down", `${error.message}; steps are kept until one answers`);
+          else if (!this.sentAway) warn("down", `${error.message}; steps are kept until one answers`);
+          this.sentAway = false;
         },
       },
       true,
@@ -131,6 +134,7 @@ export class Producer {
       if (message.id === OPEN && message.code !== "unavailable") return this.end(message.message);
       this.options.warn(`${message.code} ${message.id === undefined}`, message.message);
       if (message.seq !== undefined) this.backlog.refuse(message.seq);
+      else this.sentAway = (message.id ?? OPEN) === OPEN;
       if (message.id === OPEN) this.connection.restart();
       else if (message.id !== undefined) this.conclude(message.id);
     }

@@ -31,13 +31,12 @@ export async function packSteps(batches: Steps[], layout: Layout, first: number)
       } else groups.push({ parts: [part], bytes });
     }
   }
-  const blocks: Block[] = [];
-  for (const { parts } of groups) {
-    const block = await blockOf(parts.length > 1 ? joinSteps(parts) : parts[0], layout, first);
-    blocks.push(block);
-    first += block.count;
-  }
-  return blocks;
+  // All at once, because each is compressed on another thread.
+  const blocks = groups.map(({ parts }) => {
+    const steps = parts.length > 1 ? joinSteps(parts) : parts[0];
+    return blockOf(steps, layout, (first += steps.count) - steps.count);
+  });
+  return Promise.all(blocks);
 }
 
 async function blockOf(steps: Steps, layout: Layout, first: number): Promise<Block> {

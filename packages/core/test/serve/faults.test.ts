@@ -1,11 +1,11 @@
-// Online training under restarts, damage and divergence.
+// Online training under restarts, odd data, damage and divergence.
 
 import { existsSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { readSnapshot, writeSnapshot } from "../../src/model/snapshot.ts";
 import { RunWriter } from "../../src/run/index.ts";
-import { goals, played, query } from "./agent.ts";
+import { finishedRun, goals, played, query } from "./agent.ts";
 import { observer, recorder, serve, spec, stored, until } from "./fixture.ts";
 
 /** Records more steps, and returns the trainer's reports up to the snapshot that has learned from them. */
@@ -57,6 +57,25 @@ it("rests while a producer has nothing new, and wakes when it has", async () => 
   source.recordBatch(played(2, 600));
   await until(async () => (await version()) > rested);
   await source.close();
+});
+
+it("stores and counts rows that are not finite, and copes with what never varies", async () => {
+  const server = await serve();
+  const steps = played(1, 600);
+  steps.observations[0].forEach((_, i, frames) => i % 2 && (frames[i] = 0.25));
+  steps.observations[0][0] = NaN;
+  steps.outputs.value[1] = Infinity;
+  await finishedRun(server.runs, { ...steps, custom: { calm: new Float64Array(600).fill(1) } });
+  const [client, reports] = [observer(server), []];
+  await client.subscribe({ topic: "training", run: "run" }, (report) => reports.push(report)).ready;
+  expect(await client.explain("run", query, { wait: true })).toMatchObject({ found: true });
+  expect(reports.at(-1)).toMatchObject({ frames: 598, skipped: 2 });
+  expect((await stored(server)).observations[0][0]).toBeNaN();
+  await expect(client.explain("run", { step: 0, goals })).rejects.toMatchObject({ code: "bad_input" });
+  for (const goal of [{ outcome: "calm" }, { outcome: "value", by: 1000 }]) {
+    const answer = await client.explain("run", { step: 5, goals: [{ ...goal, direction: "up" }] });
+    expect(answer).toMatchObject({ found: false, reason: expect.stringContaining(goal.outcome) });
+  }
 });
 
 it("names a damaged segment and a deleted last one, and learns from the others", async () => {

@@ -1,7 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { LIMITS } from "@elsewise/client";
 import { box } from "@elsewise/gym";
 import { expect, it } from "vitest";
-import { batch, observer, producer, range, raw, serve } from "./fixture.ts";
+import { finishedRun, played } from "./agent.ts";
+import { batch, isAlive, observer, producer, range, raw, serve, temporary, until } from "./fixture.ts";
 
 const query = { step: 0, goals: [{ outcome: "value", direction: "up" }] };
 const waiting = (id) => ({ type: "explain", id, run: "later", query, wait: true });
@@ -70,6 +73,18 @@ it("bounds subscriptions", async () => {
   expect(await subscribe(100)).toMatchObject({ id: 100, code: "limit" });
   await client.ask({ type: "cancel", id: 0 });
   expect((await subscribe(100)).type).toBe("result");
+});
+
+it("gives up the views, and warns, when its processes pass the memory budget", async () => {
+  const scenes = join(temporary(), "scenes.mjs");
+  writeFileSync(scenes, "export const scenes = []; export const ballast = Buffer.alloc(7e8, 1);");
+  const server = await serve({ scenes, memory: 8e8 });
+  await finishedRun(server.runs, played(1, 100));
+  const asking = observer(server).view("run", "summary");
+  const views = await until(() => server.processes().views);
+  expect(await asking).toMatchObject({ steps: 100 });
+  await until(() => !isAlive(views));
+  expect(server.warnings).toEqual([expect.stringMatching(/is using \d+ MB, and its budget is 800 MB: raise --memory/)]);
 });
 
 it("bounds connections", async () => {

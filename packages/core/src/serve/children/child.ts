@@ -28,10 +28,14 @@ export interface ChildOptions {
   warn(message: string): void;
 }
 
-interface Running {
+/** What a child says of its memory, in bytes. */
+export interface Usage {
+  resident: number;
+}
+
+interface Running extends Usage {
   process: ChildProcess;
   channel: Channel;
-  resident: number;
   retiring?: boolean;
 }
 
@@ -48,6 +52,7 @@ export class Child {
   #calls = 0;
   #died = -Infinity;
   #backOff = 0;
+  #said = "";
 
   constructor(role: Role, options: ChildOptions) {
     this.#role = role;
@@ -58,7 +63,6 @@ export class Child {
     return this.#running?.process.pid;
   }
 
-  /** Its bytes of memory when it was last heard from. */
   get resident(): number {
     return this.#running?.resident ?? 0;
   }
@@ -101,9 +105,7 @@ export class Child {
     // From here and at once, because threads take their priority when they start. Not the very lowest, which would
     // get next to no time on a machine that the watched training keeps busy.
     if (this.#role === "trainer" && child.pid) setPriority(child.pid, Math.min(19, getPriority() + 10));
-    const relay = (line: string): void =>
-      /^warning: /.test(line) ? warn(line.replace("warning: ", "")) : console.error(line);
-    if (child.stderr) createInterface(child.stderr).on("line", relay);
+    if (child.stderr) createInterface(child.stderr).on("line", (line) => this.#relay(line));
     // A message to a dead child fails, and its exit says so.
     const channel = new Channel((note) => child.send(note, () => {}), handlers);
     const died = (cause: string): void => {
@@ -118,13 +120,18 @@ export class Child {
       channel.fail(error);
     };
     const running = { process: child, channel, resident: 0 };
-    child.on("message", (note: Note & { resident: number }) => {
-      running.resident = note.resident;
-      channel.receive(note);
-    });
+    child.on("message", (note: Note | Usage) =>
+      "kind" in note ? channel.receive(note) : Object.assign(running, note),
+    );
     child.on("exit", (code, signal) => died(signal ?? `status ${code}`));
     child.on("error", (error) => died(error.message));
     return running;
+  }
+
+  /** Each new process would otherwise repeat what the last one said at its start. */
+  #relay(line: string): void {
+    if (line.startsWith("warning: ")) this.#options.warn(line.replace("warning: ", ""));
+    else if (line !== this.#said) console.error((this.#said = line));
   }
 
   /** Children keep nothing that is not safely on disk, and a busy one would be slow to hear a polite request. */

@@ -2,7 +2,7 @@
 
 import { Worker } from "node:worker_threads";
 import { Channel, type Handlers, type Note } from "./channel.ts";
-import type { Setup } from "./child.ts";
+import type { Setup, Usage } from "./child.ts";
 
 export const setup: Setup = JSON.parse(process.argv[2]);
 
@@ -13,10 +13,8 @@ const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.
 const COLLECT = { everyMs: 250, growthBytes: 24e6 };
 
 const served: Handlers = {};
-export const parent = new Channel(
-  (note) => process.send?.({ ...note, resident: process.memoryUsage.rss() }, undefined, undefined, () => {}),
-  served,
-);
+const post = (note: Note | Usage): unknown => process.send?.(note, undefined, undefined, () => {});
+export const parent = new Channel(post, served);
 
 export function serveParent(handlers: Handlers): void {
   Object.assign(served, handlers);
@@ -25,9 +23,15 @@ export function serveParent(handlers: Handlers): void {
   // Ctrl-C reaches the whole process group. The server decides when its children stop.
   process.on("SIGINT", () => {});
   new Worker(WATCHDOG, { eval: true }).unref();
-  let least = Infinity;
+  tendMemory();
+}
+
+/** Frees what V8 would not, and tells the server how much is left. */
+function tendMemory(): void {
+  let [least, told] = [Infinity, 0];
   setInterval(() => {
     const resident = process.memoryUsage.rss();
+    if (Math.abs(resident - told) > COLLECT.growthBytes / 8) post({ resident: (told = resident) });
     least = Math.min(least, resident);
     if (resident < least + COLLECT.growthBytes) return;
     globalThis.gc?.();
