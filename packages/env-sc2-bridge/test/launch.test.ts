@@ -1,37 +1,12 @@
 // Launching, against an installation whose executable is a script that runs the stand-in game.
 
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { launch, playReplay, Sc2Client } from "../src/index.ts";
 import { findMap } from "../src/install.ts";
+import { install, linux } from "./installation.ts";
 import { openAssault, playEpisode } from "./playing.ts";
-
-const linux = test.runIf(process.platform === "linux");
-
-/** Each build's script notes how it was started, and then runs its own code. */
-function install(builds: Record<number, string>) {
-  const root = mkdtempSync(join(tmpdir(), "StarCraft II "));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  for (const [build, code] of Object.entries(builds)) {
-    mkdirSync(join(root, `Versions/Base${build}`), { recursive: true });
-    const script = `#!${process.execPath}
-      const flags = process.argv.slice(2), port = Number(flags[flags.indexOf("-port") + 1]);
-      const start = { build: ${build}, flags, pid: process.pid, libraries: process.env.LD_LIBRARY_PATH };
-      require("node:fs").appendFileSync(${JSON.stringify(join(root, "starts"))}, JSON.stringify(start) + "\\n");
-      const serve = async (options) =>
-        (await import(${JSON.stringify(new URL("../dist/index.js", import.meta.url))})).startStandIn({ port, ...options });
-      ${code}`;
-    writeFileSync(join(root, `Versions/Base${build}/SC2_x64`), script, { mode: 0o755 });
-  }
-  const starts = () =>
-    readFileSync(join(root, "starts"), "utf8")
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-  return { root, starts };
-}
 
 linux("the newest build starts through refusals and 404s, and leaves nothing behind", async () => {
   const { root, starts } = install({ 9999: "", 75689: "serve({ faults: { refuseFor: 300, notFound: 2 } })" });
