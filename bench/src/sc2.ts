@@ -1,27 +1,29 @@
 // The StarCraft II bridge at 64×64: how fast it decodes and records, and the memory to train on and explain a run.
 // Usage: node bench/dist/sc2.js [FRAMES], where FRAMES is the size of that run. The full trial is 200000.
 
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFile, writeFile } from "node:fs/promises";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { Rows } from "@elsewise/client";
-import { RunWriter } from "@elsewise/core/run";
+import { RunReader, RunWriter } from "@elsewise/core/run";
 import { ASSAULT, attach, Request, Response, Sc2Env, startStandIn } from "@elsewise/env-sc2-bridge";
 import { layoutOf } from "@elsewise/gym";
 import { WebSocketServer } from "ws";
 import type { Figure } from "./figure.ts";
 import { COMMAND, inTemporaryFolder } from "./serving/process.ts";
 
-const [RATE_FRAMES, EPISODE, QUERIES] = [20_000, 8, 50];
+const [RATE_FRAMES, EPISODE, QUERIES] = [20_000, 32, 50];
 const ATTACK = [5, 5, 5];
 
 export function run(frames = 20_000): Promise<Figure[]> {
   return inTemporaryFolder(async (folder) => {
     const rate = await decodeAndRecord(join(folder, "bridge"));
+    const proxied = await throughProxy(join(folder, "proxy"));
     const [assault, queries] = [join(folder, "assault"), join(folder, "queries.jsonl")];
     const query = (i: number): string =>
       JSON.stringify({
@@ -31,6 +33,7 @@ export function run(frames = 20_000): Promise<Figure[]> {
     await writeFile(queries, Array.from({ length: QUERIES }, (_, i) => query(i)).join("\n"));
     const figures: Figure[] = [
       { name: "StarCraft II, decode and record, Sc2Env", value: rate, unit: "frames/s", higherIsBetter: true },
+      { name: "StarCraft II, decode and record, proxy", value: proxied, unit: "frames/s", higherIsBetter: true },
     ];
     for (const args of [
       ["record", "assault", "--steps", String(frames), "--out", assault],
@@ -74,6 +77,30 @@ async function decodeAndRecord(folder: string): Promise<number> {
   return rate;
 }
 
+/** `elsewise record sc2 --proxy` between a bot and that game, until it has exited with each episode on disk. */
+async function throughProxy(folder: string): Promise<number> {
+  const game = await instantGame();
+  const flags = ["--proxy", "0", "--game", String((game.address() as AddressInfo).port), "--out", folder];
+  const proxy = spawn(process.execPath, [COMMAND, "record", "sc2", ...flags, "--steps", String(RATE_FRAMES)]);
+  const closed = once(proxy, "close");
+  try {
+    const [line] = await once(createInterface(proxy.stderr), "line");
+    const env = await Sc2Env.open({ ...ASSAULT, game: attach(/ws:\S+sc2api/.exec(line)?.[0] ?? line) });
+    const started = performance.now();
+    for (let frame = 0; frame < RATE_FRAMES; frame++) {
+      if (frame % EPISODE === 0) await env.reset();
+      await env.step(ATTACK);
+    }
+    await env.close();
+    await closed;
+    const seconds = (performance.now() - started) / 1000;
+    return (await RunReader.open(folder)).count / seconds;
+  } finally {
+    proxy.kill();
+    game.close();
+  }
+}
+
 /** Repeats what the stand-in game said in one short episode, with all 27 screen layers in each observation. */
 async function instantGame(): Promise<WebSocketServer> {
   const replies: Record<string, Uint8Array[]> = {};
@@ -82,7 +109,7 @@ async function instantGame(): Promise<WebSocketServer> {
     const response = { ...Response.decode(data), id: undefined };
     (replies[Object.keys(response)[0]] ??= []).push(Response.encode(response));
   };
-  const env = await Sc2Env.open({ ...ASSAULT, stepLoops: 4, game: () => startStandIn({ onMessage }) });
+  const env = await Sc2Env.open({ ...ASSAULT, stepLoops: 1, game: () => startStandIn({ onMessage }) });
   await env.reset({ seed: 0 });
   await env.reset();
   replies.observation = replies.observation.slice(-1);
@@ -93,7 +120,7 @@ async function instantGame(): Promise<WebSocketServer> {
     let steps = 0;
     socket.on("message", (data: Buffer) => {
       const [call] = Object.keys(Request.decode(data));
-      steps = call === "restart_game" ? 0 : steps + Number(call === "step");
+      steps = call === "restart_game" || call === "join_game" ? 0 : steps + Number(call === "step");
       socket.send(replies[call][call === "observation" ? steps : 0]);
     });
   });

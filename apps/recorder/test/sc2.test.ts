@@ -136,3 +136,19 @@ test.runIf(python)("python-sc2 plays an episode through the proxy", async () => 
   const { labels } = reader.layout.leaves[0].features[1];
   expect([...observations[0].subarray(4096, 8192)].map((id) => labels[id])).toContain("CommandCenter");
 });
+
+const pysc2 = process.env.PYSC2_PYTHON;
+test.runIf(pysc2)("PySC2 plays through the proxy, and the run has its frames and rewards", async () => {
+  const { child, exited, port } = await startProxy("pysc2", "--ask-names");
+  const env = { ...process.env, SC2PATH: join(scratch, "StarCraftII") };
+  const { stdout } = await run(pysc2, [join(import.meta.dirname, "pysc2_bot.py"), `--sc2_port=${port}`], { env });
+  const seen = JSON.parse(stdout.trim().split("\n").at(-1));
+  child.kill("SIGINT");
+  expect(await exited).toEqual([0, null]);
+  const { reader, rewards, observations, custom } = await read("pysc2");
+  const sidesAt = (step: number) => observations[0].subarray(step * 3 * 4096, (step * 3 + 1) * 4096);
+  const pixels = Array.from(rewards, (_, step) => sidesAt(step).filter((side) => side === 1).length);
+  expect({ rewards: [...rewards], pixels }).toEqual(seen);
+  expect(custom.return[0]).toBeGreaterThan(0);
+  expect([custom.command[1], reader.layout.leaves[0].features[1].labels[48]]).toEqual([2, "Marine"]);
+});

@@ -96,9 +96,10 @@ test("a spatial bot's clicks move its army, and the proxy can ask for the names 
   const { game, log } = await openProxy({}, { askNames: true });
   const size = { x: 84, y: 84 };
   const bot = await join(game, { feature_layer: { width: 64, resolution: size, minimap_resolution: size } });
-  await bot.observe();
+  expect((await bot.observe()).observation.abilities).toBeUndefined();
   const click = { action_feature_layer: { unit_command: { ability_id: 3794, target_screen_coord: { x: 42, y: 50 } } } };
-  await bot.step([{ action_ui: { select_army: {} } }, click], 24);
+  const { observation } = await bot.step([{ action_ui: { select_army: {} } }, click], 24);
+  expect(observation.abilities).toContainEqual({ ability_id: 3794, requires_point: true });
   await bot.close();
   await until(() => expect(log.episodes).toHaveLength(1));
   const [{ steps, final, ending, space }] = log.episodes;

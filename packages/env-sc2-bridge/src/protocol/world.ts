@@ -87,6 +87,7 @@ export const FeatureLayers = message({ renders: [1, Screen], minimap_renders: [2
 
 export const Observation = message({
   player_common: [1, message({ player_id: [1, int], army_count: [9, int] })],
+  abilities: [3, message({ ability_id: [1, int], requires_point: [2, bool] }), "repeated"],
   score: [4, message({ score_type: [6, enumeration(["Curriculum", "Melee"])], score: [7, int] })],
   raw_data: [
     5,

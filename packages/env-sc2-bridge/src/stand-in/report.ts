@@ -23,6 +23,9 @@ const ON_SCREEN: ScreenLayer[] = [
   "unit_hit_points_ratio",
 ];
 
+/** What selected units can do. PySC2 lets its agent give no other command. */
+const AVAILABLE = Object.values(ABILITIES).map((id) => ({ ability_id: id, requires_point: id !== ABILITIES.stop }));
+
 export const GAME_DATA: Reply<"data"> = {
   abilities: Object.entries({ ...ABILITIES, "move move": 16, "attack attack": 23, "stop stop": 4 }).map(
     ([name, id]) => ({
@@ -116,6 +119,7 @@ export class Reporter {
     return {
       game_loop: loop,
       player_common: { player_id: this.#player, army_count: units.filter(({ alliance }) => alliance === SELF).length },
+      abilities: units.some(({ is_selected }) => is_selected) ? AVAILABLE : undefined,
       score: scored ? { score_type: "Curriculum", score } : undefined,
       raw_data: raw
         ? { player: { camera: { x: FIELD / 2, y: FIELD / 2 } }, units, map_state: this.#mapState }
