@@ -34,7 +34,8 @@ export async function calibrate(
   gapOf: (index: number) => number,
 ): Promise<Calibration> {
   const { count } = examples;
-  const { schema, scales, latent } = model.vae.design;
+  const { latent, design } = model.vae;
+  const { schema, scales } = design;
   const { z, labels, errors } = await model.encode(count, examples.frame);
   const truths = Array.from({ length: count }, (_, i) => examples.labelsOf(i));
   const known = (column: number): number[] => [...truths.keys()].filter((i) => !Number.isNaN(truths[i][column]));

@@ -22,7 +22,7 @@ export interface CellsDesign {
 
 export function cellsPart(name: string, design: CellsDesign, leaf: Leaf, grid: Grid, sizes: Sizes): Part {
   const { kinds, relativeTo, things, background } = design;
-  const { latent, hidden } = sizes;
+  const { shared: latent, hidden } = sizes;
   const cells = grid.height * grid.width;
   const slots = kinds.length * cells;
   const positions = Int32Array.from({ length: slots }, (_, slot) =>

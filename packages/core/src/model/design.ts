@@ -46,11 +46,11 @@ export function designOf(library: Library): Design {
   }
 
   const needs = parts.map((part) =>
-    part.kind === "vector" ? 2 * channels : part.kind === "cells" ? 20 * part.things : 64,
+    part.kind === "vector" ? 2 * channels || 1 : part.kind === "cells" ? 20 * part.things : 0,
   );
-  const latent = Math.min(192, 16 * Math.ceil(needs.reduce((sum, need) => sum + need, 0) / 16) || 16);
-  const hidden = latent <= 16 ? 64 : latent <= 32 ? 96 : 128;
-  return { parts, latent, hidden, schema: library.schema, ...labelScalesOf(library) };
+  const shared = Math.min(192, 16 * Math.ceil(needs.reduce((sum, need) => sum + need, 0) / 16));
+  const hidden = shared > 32 || parts.some(({ kind }) => kind === "patches") ? 128 : shared > 16 ? 96 : 64;
+  return { parts, shared, hidden, schema: library.schema, ...labelScalesOf(library) };
 }
 
 function cellsDesignOf(library: Library, leaf: number, stored: SparseLeaf): CellsDesign | undefined {

@@ -18,7 +18,7 @@ export interface Detector {
   weights: Float32Array;
 }
 
-const SIZES = { latent: 16, hidden: 48 };
+const SIZES = { shared: 16, hidden: 48 };
 /** Its share of the model's updates. */
 const EFFORT = 0.3;
 

@@ -42,7 +42,8 @@ export async function fit(
   random: Random,
   options: FitOptions = {},
 ): Promise<Float32Array> {
-  const { latent, centres, scales } = vae.design;
+  const { latent, design } = vae;
+  const { centres, scales } = design;
   const width = centres.length;
   const loss = jointLoss.bind(null, vae, options.objective ?? "joint");
   const learner = await createLearner(vae.parameters, start, loss, batchSpecs(vae, plan.batch), options);

@@ -11,7 +11,6 @@ import {
   tf,
 } from "@elsewise/engine";
 import type { LabelSchema } from "../library/labels.ts";
-import type { Sizes } from "./part.ts";
 
 /** A label is `centre + scale ×` what the network gives for its column. */
 export interface LabelScales {
@@ -23,9 +22,9 @@ const DOUBT_WIDTH = 32;
 /** With more factors than this, confidence and riskiness are learned directly. */
 const MOST_FACTORS = 8;
 
-export function headParameters({ width }: LabelSchema, { latent, hidden }: Sizes): Parameters {
+export function headParameters({ width }: LabelSchema, inputs: number, hidden: number): Parameters {
   return {
-    ...denseParameters("heads.first", latent, hidden, 1.5),
+    ...denseParameters("heads.first", inputs, hidden, 1.5),
     ...denseParameters("heads.second", hidden, hidden, 1.5),
     ...denseParameters("heads.labels", hidden, width, 0.1),
     ...denseParameters("doubt.first", hidden + width, DOUBT_WIDTH),
@@ -36,15 +35,15 @@ export function headParameters({ width }: LabelSchema, { latent, hidden }: Sizes
 /** `labels` is scaled, and `doubt` is the logarithm of its expected absolute error. */
 export function heads(
   weights: Tensors,
-  z: Tensor,
+  seen: Tensor,
   schema: LabelSchema,
   scales: LabelScales,
 ): { labels: Tensor; doubt: Tensor } {
-  const first = silu(dense(weights, "heads.first", z));
+  const first = silu(dense(weights, "heads.first", seen));
   const hidden = tf.add(first, silu(dense(weights, "heads.second", first)));
   const labels = withPolicyReadings(dense(weights, "heads.labels", hidden), schema, scales);
-  const seen = stopGradient(tf.concat([hidden, labels], 1));
-  return { labels, doubt: tf.sub(dense(weights, "doubt.output", silu(dense(weights, "doubt.first", seen))), 2) };
+  const given = stopGradient(tf.concat([hidden, labels], 1));
+  return { labels, doubt: tf.sub(dense(weights, "doubt.output", silu(dense(weights, "doubt.first", given))), 2) };
 }
 
 /**

@@ -52,7 +52,8 @@ export class Model {
   /** Encodes the frames and reads the heads. `frameAt` may reuse one array. */
   async encode(rows: number, frameAt: (row: number) => Frame): Promise<Encoded> {
     const { vae } = this;
-    const { latent, schema } = vae.design;
+    const { latent, design } = vae;
+    const { schema, scales } = design;
     const program = await this.program("encode", vae.inputs, (weights, inputs) => {
       const z = vae.encode(weights, inputs).mean;
       return { z, ...vae.heads(weights, z) };
@@ -69,7 +70,7 @@ export class Model {
       result.z.set(z, start * latent);
       result.labels.set(this.unscale(labels), start * schema.width);
       for (let i = 0; i < doubt.length; i++) {
-        result.errors[start * schema.width + i] = Math.exp(doubt[i]) * vae.design.scales[i % schema.width];
+        result.errors[start * schema.width + i] = Math.exp(doubt[i]) * scales[i % schema.width];
       }
     }
     return result;
@@ -77,14 +78,14 @@ export class Model {
 
   /** Calls `visit` with each latent's frame. Elements that no part covers keep their values in `frame`. */
   async decode(z: Float32Array, frame: Frame, visit: (frame: Frame, row: number) => void): Promise<void> {
-    const { parts, design } = this.vae;
-    const program = await this.program("decode", { z: { shape: [null, design.latent] } }, (weights, inputs) =>
-      Object.fromEntries(parts.map((part, i) => [`part${i}`, part.decode(weights, inputs.z)])),
+    const { parts, latent, decode } = this.vae;
+    const program = await this.program("decode", { z: { shape: [null, latent] } }, (weights, inputs) =>
+      Object.fromEntries(decode(weights, inputs.z).map((decoded, i) => [`part${i}`, decoded])),
     );
-    for (let start = 0; start * design.latent < z.length; start += this.chunk) {
-      const chunk = z.subarray(start * design.latent, (start + this.chunk) * design.latent);
+    for (let start = 0; start * latent < z.length; start += this.chunk) {
+      const chunk = z.subarray(start * latent, (start + this.chunk) * latent);
       const decoded = await program.run({ z: chunk });
-      for (let row = 0, rows = chunk.length / design.latent; row < rows; row++) {
+      for (let row = 0, rows = chunk.length / latent; row < rows; row++) {
         parts.forEach((part, i) => {
           const values = decoded[`part${i}`] as Float32Array;
           part.harden(values.subarray((row * values.length) / rows, ((row + 1) * values.length) / rows), frame);

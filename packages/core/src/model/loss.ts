@@ -11,14 +11,14 @@ export const BETA = 1e-5;
  */
 export type Objective = "joint" | "reconstruction" | "outcomes";
 
-export function batchSpecs({ inputs, design }: Vae, rows: number): InputSpecs {
+export function batchSpecs({ inputs, design, latent }: Vae, rows: number): InputSpecs {
   const labels = { shape: [rows, design.schema.width] };
   const fixed = Object.entries(inputs).map(([name, spec]) => [name, { ...spec, shape: spec.shape.with(0, rows) }]);
   return {
     ...Object.fromEntries(fixed),
     labels,
     known: labels,
-    noise: { shape: [rows, design.latent] },
+    noise: { shape: [rows, latent] },
     beta: { shape: [] },
   };
 }
@@ -28,8 +28,9 @@ export function jointLoss(vae: Vae, objective: Objective, weights: Tensors, batc
   const deviation = tf.exp(logDeviation);
   const z = tf.add(mean, tf.mul(batch.noise, deviation));
   // KL(q ‖ N(0, 1)) = Σ (μ² + σ² − 1)/2 − ln σ
+  const repeats = z.size / logDeviation.size;
   const squares = tf.sub(tf.sum(tf.add(tf.square(mean), tf.square(deviation))), z.size);
-  const divergence = tf.sub(tf.mul(squares, 0.5), tf.sum(logDeviation));
+  const divergence = tf.sub(tf.mul(squares, 0.5), tf.mul(tf.sum(logDeviation), repeats));
 
   const { labels, doubt } = vae.heads(weights, objective === "reconstruction" ? stopGradient(z) : z);
   const error = tf.mul(tf.sub(labels, batch.labels), batch.known);
@@ -39,7 +40,7 @@ export function jointLoss(vae: Vae, objective: Objective, weights: Tensors, batc
   );
 
   const terms = [
-    ...(objective === "outcomes" ? [] : vae.parts).map((part) => part.loss(part.decode(weights, z), batch)),
+    ...(objective === "outcomes" ? [] : vae.decode(weights, z)).map((decoded, i) => vae.parts[i].loss(decoded, batch)),
     tf.sum(tf.square(error)),
     tf.mul(divergence, batch.beta),
     tf.sub(surprise, stopGradient(surprise)),

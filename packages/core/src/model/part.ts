@@ -5,7 +5,8 @@ import type { Frame } from "@elsewise/gym";
 
 /** The widths that the parts share. */
 export interface Sizes {
-  latent: number;
+  /** The stretch at the start of z that the parts' features lead to together. */
+  shared: number;
   hidden: number;
 }
 
@@ -15,11 +16,13 @@ export interface Part {
   inputs: InputSpecs;
   /** The width of the features that `encode` returns. */
   features: number;
+  /** Present when those features are a stretch of z by themselves. The heads see it through `read`. */
+  own?: { width: number; read(weights: Tensors, stretch: Tensor): Tensor };
   /** Writes one row of the inputs, which start as zeros. */
   feed(frame: Frame, row: number, inputs: Arrays): void;
-  /** `linear` is added straight to the latent mean, so that detail survives without passing through the MLP. */
+  /** `linear` is added straight to the shared mean, so that detail survives without passing through the MLP. */
   encode(weights: Tensors, inputs: Tensors): { features: Tensor; linear?: Tensor };
-  /** Rows × channels: a logit for each class, and a scaled amount for each number. */
+  /** From its stretch of z to rows × channels: a logit for each class, and a scaled amount for each number. */
   decode(weights: Tensors, z: Tensor): Tensor;
   /** The reconstruction loss, summed over the rows. */
   loss(decoded: Tensor, inputs: Tensors): Tensor;

@@ -1,10 +1,10 @@
 // A large grid or an image: convolutions over patches that do not overlap.
 //
 // Cells are fed in nested patch order, so that each convolution is one reshape and one matrix product.
-// Every depth adds its pooled features to the code, so that small things survive, and the decoder
-// reads z again at every depth through a learned affine map.
+// Its stretch of z is a short code for each patch, because no single code for the whole picture keeps small things.
+// The heads read those codes through the deeper convolutions, and every depth adds its pooled features.
 
-import { dense, denseParameters, type Parameters, silu, type Tensor, tf } from "@elsewise/engine";
+import { dense, denseParameters, type Parameters, silu, type Tensor, type Tensors, tf } from "@elsewise/engine";
 import { cellIndex, type Grid, type Leaf } from "@elsewise/gym";
 import { classChannels, type Coding, readChannels, reconstructionLoss, soften, writeChannels } from "./channels.ts";
 import type { Part, Sizes } from "./part.ts";
@@ -25,37 +25,56 @@ interface Depth {
 
 /** Depths are added until no side has more patches than this. */
 const TOP_SIDE = 4;
+/** The width of a patch's code, and of the layer on either side of it. */
+const PATCH_CODE = 12;
+const PATCH_HIDDEN = 48;
+const LOSS_WEIGHT = 4;
 
 export function patchesPart(name: string, { codings }: PatchesDesign, leaf: Leaf, grid: Grid, sizes: Sizes): Part {
-  const { latent, hidden } = sizes;
+  const { hidden } = sizes;
   const isClass = classChannels(codings);
   const channels = isClass.length;
   const { depths, top } = depthsOf(grid, channels);
   const places = placesOf(grid, depths, top);
-  const code = top[0] * top[1] * depths[depths.length - 1].outputs;
+  const [first, ...deeper] = depths;
+  const summit = top[0] * top[1] * depths[depths.length - 1].outputs;
   const width = depths.reduce((cells, { patch }) => cells * patch[0] * patch[1], top[0] * top[1]) * channels;
   const firsts = codings.map((_, layer) => cellIndex(leaf, grid, 0, layer));
+  const code = Math.min(PATCH_CODE, first.inputs);
+  const stretch = (width / first.inputs) * code;
 
   const parameters: Parameters = {
-    ...denseParameters(`${name}.code`, code, hidden),
-    ...denseParameters(`${name}.top`, latent, code),
+    ...denseParameters(`${name}.patch`, first.inputs, PATCH_HIDDEN, 1.5),
+    ...denseParameters(`${name}.code`, PATCH_HIDDEN, code),
+    ...denseParameters(`${name}.decoder`, code, PATCH_HIDDEN, 1.5),
+    ...denseParameters(`${name}.output`, PATCH_HIDDEN, first.inputs, 0.3),
     [`${name}.background`]: {
       shape: [width],
       mean: Float32Array.from({ length: width }, (_, i) => (isClass[i % channels] ? -5 : 0)),
     },
+    ...denseParameters(`${name}.summit`, summit, hidden),
   };
-  depths.forEach(({ inputs, outputs }, i) => {
-    Object.assign(parameters, {
-      ...denseParameters(`${name}.down${i}`, inputs, outputs, 1.5),
-      ...denseParameters(`${name}.style${i}`, latent, outputs, 0),
-      ...denseParameters(`${name}.up${i}`, outputs, inputs, i === 0 ? 0.3 : 1.5),
+  const readings = [{ inputs: code, outputs: first.outputs }, ...deeper];
+  readings.forEach(({ inputs, outputs }, i) =>
+    Object.assign(parameters, denseParameters(`${name}.depth${i}`, inputs, outputs, 1.5)),
+  );
+
+  function read(weights: Tensors, codes: Tensor): Tensor {
+    const rows = codes.shape[0];
+    let x = codes;
+    const pooled = readings.map(({ inputs, outputs }, i) => {
+      x = silu(dense(weights, `${name}.depth${i}`, tf.reshape(x, [-1, inputs])));
+      // Between the mean, in which a few small things vanish, and the sum, which a busy image would blow up.
+      return tf.mul(tf.sum(tf.reshape(x, [rows, -1, outputs]), 1), (x.shape[0] / rows) ** -0.75);
     });
-  });
+    return tf.concat([...pooled, silu(dense(weights, `${name}.summit`, tf.reshape(x, [rows, summit])))], 1);
+  }
 
   return {
     parameters,
     inputs: { [name]: { shape: [null, width] } },
-    features: depths.reduce((sum, { outputs }) => sum + outputs, hidden),
+    features: stretch,
+    own: { width: depths.reduce((sum, { outputs }) => sum + outputs, hidden), read },
     feed(frame, row, inputs) {
       const data = inputs[name];
       codings.forEach((coding, layer) => {
@@ -65,26 +84,14 @@ export function patchesPart(name: string, { codings }: PatchesDesign, leaf: Leaf
       });
     },
     encode(weights, inputs) {
-      const rows = inputs[name].shape[0];
-      let x = inputs[name];
-      const pooled = depths.map(({ inputs: size, outputs }, i) => {
-        x = silu(dense(weights, `${name}.down${i}`, tf.reshape(x, [-1, size])));
-        // Between the mean, in which a few small things vanish, and the sum, which a busy image would blow up.
-        return tf.mul(tf.sum(tf.reshape(x, [rows, -1, outputs]), 1), (x.shape[0] / rows) ** -0.75);
-      });
-      return { features: tf.concat([...pooled, silu(dense(weights, `${name}.code`, tf.reshape(x, [rows, code])))], 1) };
+      const patches = silu(dense(weights, `${name}.patch`, tf.reshape(inputs[name], [-1, first.inputs])));
+      return { features: tf.reshape(dense(weights, `${name}.code`, patches), [-1, stretch]) };
     },
-    decode(weights, z) {
-      const rows = z.shape[0];
-      const unpatch = (x: Tensor, { outputs }: Depth, i: number): Tensor => {
-        const style = tf.expandDims(tf.add(dense(weights, `${name}.style${i}`, z), 1), 1);
-        const styled = tf.mul(tf.reshape(silu(x), [rows, -1, outputs]), style);
-        return dense(weights, `${name}.up${i}`, tf.reshape(styled, [-1, outputs]));
-      };
-      const cells = depths.reduceRight(unpatch, dense(weights, `${name}.top`, z));
-      return tf.add(tf.reshape(cells, [rows, width]), weights[`${name}.background`]);
+    decode(weights, codes) {
+      const patches = silu(dense(weights, `${name}.decoder`, tf.reshape(codes, [-1, code])));
+      return tf.add(tf.reshape(dense(weights, `${name}.output`, patches), [-1, width]), weights[`${name}.background`]);
     },
-    loss: (decoded, inputs) => tf.mul(reconstructionLoss(decoded, inputs[name], isClass), 4 / places.length),
+    loss: (decoded, inputs) => tf.mul(reconstructionLoss(decoded, inputs[name], isClass), LOSS_WEIGHT / places.length),
     soften: (decoded) => soften(decoded, isClass),
     reread: (soft) => ({ [name]: soft }),
     harden(decoded, frame) {
@@ -101,7 +108,7 @@ function depthsOf({ height, width }: Grid, channels: number): { depths: Depth[];
   const depths: Depth[] = [];
   let top = [height, width];
   do {
-    const side = depths.length === 0 && height * width > 1024 ? 4 : 2;
+    const side = depths.length > 0 || height * width <= 2 ** 10 ? 2 : height * width <= 2 ** 14 ? 4 : 8;
     const [rows, columns] = top.map((length) => (length > TOP_SIDE ? side : 1));
     const inputs = rows * columns * (depths.at(-1)?.outputs ?? channels);
     depths.push({ patch: [rows, columns], inputs, outputs: Math.min(64, 24 + 16 * depths.length) });

@@ -11,7 +11,8 @@ export interface VectorDesign {
   codings: Coding[];
 }
 
-export function vectorPart(name: string, { positions, codings }: VectorDesign, { latent, hidden }: Sizes): Part {
+export function vectorPart(name: string, { positions, codings }: VectorDesign, sizes: Sizes): Part {
+  const { shared: latent, hidden } = sizes;
   const isClass = classChannels(codings);
   const width = isClass.length;
   const narrow = Math.max(32, hidden / 2);

@@ -86,7 +86,7 @@ export class Edition {
   }
 
   async embed(frames: Frame[]): Promise<Float32Array[]> {
-    const { latent: width } = this.snapshot.design;
+    const { latent: width } = this.models[0].vae;
     const { z } = await this.knowledge.latent.encode({ count: frames.length, frameAt: (i) => frames[i] });
     return frames.map((_, i) => z.subarray(i * width, (i + 1) * width));
   }

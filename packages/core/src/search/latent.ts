@@ -58,7 +58,8 @@ export class Latent {
     const known = this.steppers.get(key);
     if (known) return known;
     const { model } = this;
-    const { latent, schema } = model.vae.design;
+    const { latent, design } = model.vae;
+    const { schema } = design;
     const point = { shape: [null, latent] };
     const specs: InputSpecs = {
       z: point,
@@ -106,7 +107,7 @@ export class Latent {
   }
 
   private contextOf(z: Tensor, weights: Tensors, { origin, target, pull }: Tensors): TermContext {
-    const { design, parts, heads } = this.model.vae;
+    const { design, decode, heads } = this.model.vae;
     const labels = (): Tensor => tf.add(tf.mul(heads(weights, z).labels, design.scales), design.centres);
     const column = (x: Tensor, index: number): Tensor => tf.reshape(tf.slice(x, [0, index], [-1, 1]), [-1]);
     const [vector] = design.parts;
@@ -132,14 +133,15 @@ export class Latent {
         if (vector.kind !== "vector" || vector.codings[i].classes)
           throw new ElsewiseError("bad_input", `${name} is not numeric`);
         const { channel, base, scale } = vector.codings[i];
-        return tf.add(tf.mul(column(parts[0].decode(weights, z), channel), scale), base);
+        return tf.add(tf.mul(column(decode(weights, z)[0], channel), scale), base);
       },
     };
   }
 }
 
 export function encoderOf(model: Model): (frames: FrameList) => Promise<Encoded> {
-  const { latent, schema } = model.vae.design;
+  const { latent, design } = model.vae;
+  const { schema } = design;
   return batched(async (lists) => {
     const { count, frameAt, starts } = joined(lists);
     const { z, labels, errors } = await model.encode(count, frameAt);
