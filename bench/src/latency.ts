@@ -7,6 +7,7 @@ import { connect, type Observer, type Query, Recorder } from "@elsewise/client";
 import type { Figure } from "./figure.ts";
 import { type Load, LOADS } from "./serving/loads.ts";
 import { inTemporaryFolder, serve } from "./serving/process.ts";
+import { percentile } from "./timing.ts";
 
 const RUN = "latency";
 const QUERIES = 500;
@@ -75,8 +76,4 @@ async function timeQueries(observer: Observer, steps: number, count: number): Pr
     await sleep(30);
   }
   return times;
-}
-
-function percentile(values: number[], percent: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1];
 }

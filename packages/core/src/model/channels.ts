@@ -11,7 +11,12 @@ export interface Coding {
   /** A number's zero point, or the class that is meant when no channel is on. */
   base: number;
   scale: number;
+  /** An amount on a sparse grid, which is `base` in most cells. */
+  sparse?: boolean;
 }
+
+/** A decoded amount this near to empty, as a share of its range, is an empty cell. */
+const FAINT = 0.08;
 
 export function codingsOf(features: { profile: FeatureProfile; categorical: boolean }[]): Coding[] {
   let channel = 0;
@@ -23,7 +28,7 @@ export function codingsOf(features: { profile: FeatureProfile; categorical: bool
     }
     // The floor keeps the rare extremes of a feature that is nearly constant from becoming huge inputs.
     const scale = empty === undefined ? Math.max(deviation, (high - low) / 12) : high - low;
-    return { channel: channel++, base: empty ?? mean, scale: scale || 1 };
+    return { channel: channel++, base: empty ?? mean, scale: scale || 1, sparse: empty !== undefined };
   });
 }
 
@@ -41,8 +46,9 @@ export function writeChannels(coding: Coding, value: number, channels: { [i: num
   }
 }
 
-export function readChannels({ channel, classes, base, scale }: Coding, decoded: Float32Array, at: number): number {
-  if (!classes) return base + scale * decoded[at + channel];
+export function readChannels(coding: Coding, decoded: Float32Array, at: number): number {
+  const { channel, classes, base, scale, sparse } = coding;
+  if (!classes) return sparse && Math.abs(decoded[at + channel]) < FAINT ? base : base + scale * decoded[at + channel];
   let [value, best] = [base, 0];
   for (let i = 0; i < classes.length; i++) {
     if (decoded[at + channel + i] > best) [value, best] = [classes[i], decoded[at + channel + i]];

@@ -27,14 +27,13 @@ export interface ExplainerOptions extends EditionOptions {
   snapshot?: Snapshot;
 }
 
-/** Searches that run together share native calls, but each holds its proposals: this many observation values' worth. */
-const MOST_AT_ONCE = 32;
-const VALUES_AT_ONCE = 4096;
+/** Searches that run together share native calls. A checked one holds its proposals, so fewer of those fit. */
+const AT_ONCE = { checked: { most: 32, values: 2 ** 12 }, raw: { most: 512, values: 2 ** 18 } };
 
 export class Explainer {
   private readonly folder: string;
   private readonly options: ExplainerOptions;
-  private readonly limit: LimitFunction;
+  private readonly limits: Record<keyof typeof AT_ONCE, LimitFunction>;
   private edition: Edition;
   private reader?: Promise<RunReader>;
   private refreshing?: Promise<boolean>;
@@ -56,7 +55,9 @@ export class Explainer {
     this.folder = folder;
     this.edition = edition;
     this.options = options;
-    this.limit = pLimit(Math.max(2, Math.min(MOST_AT_ONCE, Math.floor(VALUES_AT_ONCE / edition.layout.size))));
+    const limitOf = ({ most, values }: typeof AT_ONCE.raw): LimitFunction =>
+      pLimit(Math.max(2, Math.min(most, Math.floor(values / edition.layout.size))));
+    this.limits = { checked: limitOf(AT_ONCE.checked), raw: limitOf(AT_ONCE.raw) };
   }
 
   /** The run's spec and layout, with its scene's names. */
@@ -88,7 +89,7 @@ export class Explainer {
   /** Concurrent calls share their work. Throws an `ElsewiseError` for a query that makes no sense. */
   async explain(query: Query, options: AskOptions = {}): Promise<Answer> {
     const parsed = parse(querySchema, query, "the query");
-    return this.limit(() => this.answer(this.edition, parsed, options));
+    return this.limits[parsed.raw ? "raw" : "checked"](() => this.answer(this.edition, parsed, options));
   }
 
   /** The answer, and the search's path through the latent space from the query to it. */
@@ -181,9 +182,9 @@ export class Explainer {
     const first = outcome && {
       step: snapshot.cases.steps[0],
       goals: [{ outcome: outcome.name, direction: "up" as const }],
-      timeout_ms: 1,
     };
     if (first) await inquire(edition, first, await this.momentOf(edition, first), undefined, {});
+    await edition.witnesses.choose(undefined);
     this.edition = edition;
     void old.close();
     return true;
