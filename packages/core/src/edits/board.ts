@@ -12,7 +12,7 @@ export interface Thing {
   layers: number[];
   /** For each cell, its value in each of `layers`. */
   values: number[];
-  /** Equal for things of the same kinds and outline, wherever they stand and whatever their amounts. */
+  /** Equal for things of the same kinds and outline, wherever they stand, if their amounts are even in the same places. */
   shape: number;
 }
 
@@ -85,7 +85,12 @@ export class Board {
         }
         cells.sort((a, b) => a - b);
         const values = cells.flatMap((cell) => layers.map((layer) => frame[this.position(cell, layer)]));
-        things.push({ cells, layers, values, shape: cells.reduce((hash, cell) => mix(hash, cell - cells[0]), look) });
+        const outline = cells.reduce((hash, cell) => mix(hash, cell - cells[0]), look);
+        const shape = values.reduce(
+          (hash, value, i) => (value === values[i % layers.length] ? hash : mix(hash, i)),
+          outline,
+        );
+        things.push({ cells, layers, values, shape });
       }
     }
     return things;

@@ -171,7 +171,9 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
     },
 
     borrow(donor, emit) {
-      const atoms = atomsOf(donor).filter(({ thing }) => rules.single || shapes.has(thing.shape));
+      const atoms = atomsOf(donor)
+        .filter(({ thing }) => rules.single || shapes.has(thing.shape))
+        .map(({ thing, added }) => ({ thing: added ? altered(thing, (decoded) => decoded) : thing, added }));
       for (const subset of [atoms, ...subsetsOf(atoms)]) withAtoms(NO_EDIT, subset, emit);
     },
 
