@@ -1,0 +1,176 @@
+"""The joint VAE and its optimiser in eager PyTorch. Reads a task from step.ts, and prints the timings."""
+
+import json
+import math
+import os
+import statistics
+import sys
+import time
+
+import torch
+from torch.nn import functional as F
+
+torch.set_num_threads(1)
+torch.set_flush_denormal(True)
+torch.set_default_device(os.environ.get("BENCH_TORCH_DEVICE", "cpu"))
+
+task = json.load(sys.stdin)
+design, grid, parameters = task["design"], task.get("grid"), task["parameters"]
+(part,) = design["parts"]
+batch = {name: torch.tensor(task["batch"][name]).reshape(spec["shape"]) for name, spec in task["specs"].items()}
+batch = {name: x if name.endswith(".slots") else x.float() for name, x in batch.items()}
+rows = len(batch["labels"])
+w = {}
+
+
+def dense(name, x):
+    return torch.addmm(w[f"{name}.bias"], x, w[f"{name}.weight"])
+
+
+class Vector:
+    def encode(self):
+        return F.silu(dense("part0.encoder", batch["part0"])), batch["part0"] @ w["part0.in"]
+
+    def loss(self, z):
+        decoded = torch.addmm(dense("part0.output", F.silu(dense("part0.decoder", z))), z, w["part0.out"])
+        return F.mse_loss(decoded, batch["part0"], reduction="sum") / decoded.shape[1]
+
+
+class Cells:
+    def __init__(self):
+        height, width = grid["height"], grid["width"]
+        slot = torch.arange(len(part["kinds"]) * height * width)
+        kind, cell = slot // (height * width), slot % (height * width)
+        span, code = (2 * height - 1) * (2 * width - 1), cell // width * (2 * width - 1) + cell % width
+        self.origin = kind * len(part["kinds"]) * span + span // 2 - code
+        self.target = (kind - 1).clamp(min=0) * span + code
+
+    def encode(self):
+        slots, amounts = batch["part0.slots"], batch["part0.amounts"]
+
+        def bag(table, ids, weights):
+            return F.embedding_bag(ids, w[f"part0.{table}"], per_sample_weights=weights, mode="sum")
+
+        offsets = self.origin[slots[:, :1]] + self.target[slots[:, 1:]]
+        relative = bag("relative", offsets, amounts[:, :1] * amounts[:, 1:])
+        return F.silu(bag("absolute", slots, amounts) + w["part0.bias"] + relative), bag("linear", slots, amounts)
+
+    def loss(self, z):
+        decoded = dense("part0.output", z)
+        filled = torch.zeros_like(decoded).scatter_add_(1, batch["part0.slots"], batch["part0.amounts"])
+        return F.binary_cross_entropy_with_logits(decoded, filled, reduction="sum") * (0.3 / part["things"])
+
+
+class Patches:
+    def __init__(self):
+        self.depths = [p["shape"] for name, p in parameters.items() if ".down" in name and name.endswith("weight")]
+        self.classes = sum(len(coding.get("classes", [])) for coding in part["codings"])
+
+    def encode(self):
+        x, pooled = batch["part0"], []
+        for i, (inputs, outputs) in enumerate(self.depths):
+            x = F.silu(dense(f"part0.down{i}", x.view(-1, inputs)))
+            pooled.append(x.view(rows, -1, outputs).sum(1) * (len(x) / rows) ** -0.75)
+        return torch.cat([*pooled, F.silu(dense("part0.code", x.view(rows, -1)))], 1), 0
+
+    def loss(self, z):
+        x = dense("part0.top", z)
+        for i, (_, outputs) in reversed(list(enumerate(self.depths))):
+            styled = F.silu(x).view(rows, -1, outputs) * (dense(f"part0.style{i}", z) + 1)[:, None]
+            x = dense(f"part0.up{i}", styled.view(-1, outputs))
+        cells = grid["height"] * grid["width"]
+        logits, amounts = (x.view(rows, -1) + w["part0.background"]).view(rows * cells, -1).split(self.classes, 1)
+        hot, given = batch["part0"].view(rows * cells, -1).split(self.classes, 1)
+        entropy = F.binary_cross_entropy_with_logits(logits, hot, reduction="sum")
+        return (entropy + F.mse_loss(amounts, given, reduction="sum") / 2) * (4 / cells)
+
+
+network = {"vector": Vector, "cells": Cells, "patches": Patches}[part["kind"]]()
+
+
+def heads(z):
+    first = F.silu(dense("heads.first", z))
+    hidden = first + F.silu(dense("heads.second", first))
+    labels = dense("heads.labels", hidden)
+    p = labels[:, 3:].softmax(1)
+    confidence = 1 + (p * (p + 1e-20).log()).sum(1) * (2 / math.log(p.shape[1]))
+    riskiness = 2 * (p.amax(1) - p.amin(1)) - 1
+    labels = labels + F.pad(torch.stack([confidence, riskiness], 1), (1, p.shape[1]))
+    seen = torch.cat([hidden, labels], 1).detach()
+    return labels, dense("doubt.output", F.silu(dense("doubt.first", seen))) - 2
+
+
+def joint_loss():
+    features, linear = network.encode()
+    code = F.silu(dense("joint", features))
+    mean, log_deviation = dense("mean", code) + linear, code @ w["deviation.weight"] + w["deviation.bias"]
+    deviation = log_deviation.exp()
+    z = torch.addcmul(mean, batch["noise"], deviation)
+    divergence = ((mean.square() + deviation.square()).sum() - z.numel()) / 2 - log_deviation.sum()
+    labels, doubt = heads(z)
+    error = (labels - batch["labels"]) * batch["known"]
+    surprise = (error.detach().abs() * (-doubt).exp() + doubt * batch["known"]).sum()
+    return (network.loss(z) + error.square().sum() + divergence * batch["beta"] + surprise - surprise.detach()) / rows
+
+
+def adam(tensors):
+    return torch.optim.Adam(tensors, task["rates"][0], (0.95, 0.99), 1e-12, fused=True)
+
+
+class Soap:
+    """Fused Adam in each matrix's bases. They are never refined here, which the engine does now and then."""
+
+    def __init__(self):
+        self.rotated, plain = [], []
+        for name, p in parameters.items():
+            matrix = len(p["shape"]) == 2 and not p.get("table")
+            sides = [(torch.eye(n), torch.zeros(n, n)) if matrix and 1 < n <= 200 else None for n in p["shape"]]
+            if any(sides):
+                self.rotated.append((w[name], torch.zeros_like(w[name]), *sides))
+            else:
+                plain.append(w[name])
+        self.moves = [move for _, move, *_ in self.rotated]
+        self.adam = adam(plain + self.moves)
+
+    @torch.no_grad()
+    def step(self):
+        for weight, move, left, right in self.rotated:
+            g = weight.grad
+            half = left[0] @ g if left else g
+            move.grad = half @ right[0].T if right else half
+            if left:
+                left[1].addmm_(g, g.T, beta=0.99)
+            if right:
+                right[1].addmm_(g.T, g, beta=0.99)
+        torch._foreach_zero_(self.moves)
+        self.adam.step()
+        for weight, move, left, right in self.rotated:
+            if right:
+                weight.addmm_(left[0].T @ move if left else move, right[0])
+            else:
+                weight.addmm_(left[0].T, move)
+
+
+def timed(make_optimiser):
+    pieces = torch.tensor(task["weights"]).split([math.prod(p["shape"]) for p in parameters.values()])
+    for (name, p), piece in zip(parameters.items(), pieces):
+        w[name] = piece.reshape(p["shape"]).clone().requires_grad_()
+    optimiser = make_optimiser()
+
+    def update():
+        for weight in w.values():
+            weight.grad = None
+        loss = joint_loss()
+        loss.backward()
+        optimiser.step()
+        return loss.detach()
+
+    def call():
+        start = time.perf_counter()
+        losses = torch.stack([update() for _ in task["rates"]]).tolist()
+        return losses, 1000 * (time.perf_counter() - start) / len(losses)
+
+    return {"losses": call()[0], "ms": statistics.median(call()[1] for _ in range(task["calls"]))}
+
+
+print(json.dumps({"soap": timed(Soap), "adam": timed(lambda: adam(w.values()))}))
