@@ -118,7 +118,7 @@ def adam(tensors):
 
 
 class Soap:
-    """Fused Adam in each matrix's bases. They are never refined here, which the engine does now and then."""
+    """Fused Adam in each matrix's bases. It never refines them, which is rare enough to miss the median call."""
 
     def __init__(self):
         self.rotated, plain = [], []

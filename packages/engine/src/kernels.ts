@@ -1,17 +1,8 @@
 // Each TensorFlow.js kernel that can be traced, as the ONNX nodes that do the same.
 
-import type { Attributes, ElementType, Graph } from "./graph.ts";
-import { ELEMENT_CODES } from "./onnx.ts";
+import type { Graph } from "./graph.ts";
 import { tf } from "./tf.ts";
-
-/** A tensor in the graph. */
-export interface Value {
-  name: string;
-  shape: number[];
-  dtype: Exclude<ElementType, "int64">;
-  /** Set when every element is this number, so that element-wise kernels can use a scalar in its place. */
-  uniform?: number;
-}
+import { broadcasting, cast, castName, concat, expand, filled, reshape, scalar, type Value } from "./values.ts";
 
 /** The attributes that the kernels below receive from TensorFlow.js. */
 export interface KernelAttributes {
@@ -47,75 +38,30 @@ export type Kernel = (graph: Graph, inputs: Inputs, attributes: KernelAttributes
 
 const { backend_util: shapes, util } = tf;
 
-function scalar(graph: Graph, dtype: ElementType, value: number): string {
-  return graph.constant(dtype, [], [value]);
-}
-
-function expand(graph: Graph, x: Value, shape: number[]): Value {
-  if (util.arraysEqual(x.shape, shape)) return x;
-  return { ...x, shape, name: graph.node("Expand", [x.name, graph.integers(shape)]) };
-}
-
-export function filled(graph: Graph, dtype: Value["dtype"], shape: number[], uniform: number): Value {
-  return expand(graph, { name: scalar(graph, dtype, uniform), shape: [], dtype, uniform }, shape);
-}
-
-function reshape(graph: Graph, x: Value, shape: number[]): Value {
-  if (util.arraysEqual(x.shape, shape)) return x;
-  if (x.uniform !== undefined) return filled(graph, x.dtype, shape, x.uniform);
-  return { ...x, shape, name: graph.node("Reshape", [x.name, graph.integers(shape)]) };
-}
-
-function castName(graph: Graph, name: string, dtype: ElementType): string {
-  return graph.node("Cast", [name], { to: ELEMENT_CODES[dtype] });
-}
-
-function cast(graph: Graph, { name, shape, dtype }: Value, to: Value["dtype"]): Value {
-  return { shape, dtype: to, name: dtype === to ? name : castName(graph, name, to) };
-}
-
 function unary(op: string): Kernel {
   return (graph, { x }) => ({ name: graph.node(op, [x.name]), shape: x.shape, dtype: x.dtype });
-}
-
-function broadcasting(
-  graph: Graph,
-  op: string,
-  operands: Value[],
-  dtype: Value["dtype"],
-  attributes?: Attributes,
-): Value {
-  const shapeOf = (values: Value[]): number[] => values.map((x) => x.shape).reduce(shapes.assertAndGetBroadcastShape);
-  const lean = operands.map((x) => (x.uniform === undefined ? x : filled(graph, x.dtype, [], x.uniform)));
-  // Gradients of sums multiply by a tensor of ones, only to broadcast.
-  const factor = op === "Mul" ? lean.findIndex((x) => x.uniform === 1) : -1;
-  const names = lean.map((x) => x.name);
-  const result =
-    factor >= 0 ? lean[1 - factor] : { name: graph.node(op, names, attributes), shape: shapeOf(lean), dtype };
-  return expand(graph, result, shapeOf(operands));
 }
 
 function binary(op: string, dtype?: Value["dtype"]): (graph: Graph, inputs: Inputs) => Value {
   return (graph, { a, b }) => broadcasting(graph, op, [a, b], dtype ?? a.dtype);
 }
 
+const SHORT_COLUMN = 1024;
+
 function reduction(op: string): Kernel {
   return (graph, { x }, attributes) => {
     const axes = util.parseAxisParam(attributes.axis ?? attributes.reductionIndices, x.shape);
     const [reduced] = shapes.computeOutAndReduceShapes(x.shape, axes);
     const shape = attributes.keepDims ? shapes.expandShapeToKeepDim(reduced, axes) : reduced;
+    const sumsColumns = op === "ReduceSum" && x.shape.length === 2 && util.arraysEqual(axes, [0]);
+    if (sumsColumns && x.dtype === "float32" && x.shape[0] <= SHORT_COLUMN) {
+      // The gradient of a bias. A product with a row of ones is several times as fast as the runtime's sum.
+      const ones = filled(graph, x.dtype, attributes.keepDims ? [1, x.shape[0]] : [x.shape[0]], 1);
+      return { name: graph.node("MatMul", [ones.name, x.name]), shape, dtype: x.dtype };
+    }
     const name = graph.node(op, [x.name, graph.integers(axes)], { keepdims: Number(attributes.keepDims) });
     return { name, shape, dtype: x.dtype };
   };
-}
-
-function concat(graph: Graph, parts: Value[], axis: number): Value {
-  const shape = parts[0].shape.with(
-    axis,
-    parts.reduce((sum, part) => sum + part.shape[axis], 0),
-  );
-  const names = parts.map((part) => part.name);
-  return { name: graph.node("Concat", names, { axis }), shape, dtype: parts[0].dtype };
 }
 
 const axisOf = (axis: number, x: Value): number => util.parseAxisParam(axis, x.shape)[0];
@@ -190,6 +136,7 @@ export const KERNELS: Record<string, Kernel> = {
   SplitV(graph, { x }, { numOrSizeSplits, axis: given }) {
     const axis = axisOf(given, x);
     const sizes = shapes.prepareSplitSize({ ...x, dataId: {} }, numOrSizeSplits, axis);
+    if (sizes.length === 1) return [x];
     const names = graph.nodeWithOutputs("Split", [x.name, graph.integers(sizes)], sizes.length, { axis });
     return names.map((name, i) => ({ name, shape: x.shape.with(axis, sizes[i]), dtype: x.dtype }));
   },
@@ -246,6 +193,14 @@ export const KERNELS: Record<string, Kernel> = {
     if (inner !== innerB) throw new Error(`cannot multiply matrices of shapes [${a.shape}] and [${b.shape}]`);
     const result = { shape: [...batch, rows, columns], dtype: a.dtype };
     graph.products += util.sizeFromShape(result.shape) * inner;
+    if (inner === 1 && batch.length > 0) {
+      // Outer products, which the runtime would multiply one small matrix at a time.
+      const [column, row] = [
+        [...a.shape.slice(0, -2), rows, 1],
+        [...b.shape.slice(0, -2), 1, columns],
+      ];
+      return broadcasting(graph, "Mul", [reshape(graph, a, column), reshape(graph, b, row)], a.dtype);
+    }
     if (batch.length === 0 && (transposeA || transposeB)) {
       const flags = { transA: Number(transposeA), transB: Number(transposeB) };
       return { ...result, name: graph.node("Gemm", [a.name, b.name], flags) };

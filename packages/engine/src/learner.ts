@@ -4,7 +4,7 @@
 import { adam, type AdamOptions, correctedRate } from "./adam.ts";
 import { compile } from "./compile.ts";
 import { refineBasis } from "./eigenbasis.ts";
-import { countOf, initialWeights, type Parameters, unpack, viewsOf } from "./parameters.ts";
+import { countOf, initialWeights, type Parameters, sizeOf, unpack, viewsOf } from "./parameters.ts";
 import type { Arrays } from "./program.ts";
 import { next } from "./repeat.ts";
 import type { SessionOptions } from "./runtime.ts";
@@ -16,6 +16,7 @@ const MOMENTS: AdamOptions = { beta1: 0.95, beta2: 0.99, epsilon: 1e-12 };
 const LONGEST_ROTATED = 200;
 /** The bases change less and less, so they are refined each time the number of updates has grown by this factor. */
 const REFINE_GROWTH = 1.2;
+const LARGE = 2 ** 14;
 
 export interface Learner {
   /** Makes one update for each rate. Every input holds one batch after another. Returns each batch's loss. */
@@ -33,40 +34,41 @@ export async function createLearner(
   options: SessionOptions = {},
 ): Promise<Learner> {
   const sides = rotatedSides(parameters);
-  const names = Object.keys(parameters);
-  const zeros = (like: Parameters): Float32Array => new Float32Array(countOf(like));
+  const groups = groupsOf(parameters);
   const bases = initialWeights(sides, () => 0);
-  const state = { weights: start, first: zeros(parameters), second: zeros(parameters), outer: zeros(sides), bases };
+  const state: Record<string, Float32Array> = { outer: new Float32Array(bases.length), bases };
+  groups.forEach((group, i) => {
+    for (const kind of ["weights", "first", "second"]) state[`${kind}.${i}`] = new Float32Array(countOf(group));
+    copy(viewsOf(parameters, start), viewsOf(group, state[`weights.${i}`]), group);
+  });
   const shapes = Object.entries(state).map(([name, { length }]) => [name, { shape: [length] }]);
 
   const step = (inputs: Tensors): Tensors => {
-    const named = (tensors: Tensor[]): Tensors => Object.fromEntries(names.map((name, i) => [name, tensors[i]]));
-    const weights = Object.values(unpack(parameters, inputs.weights));
-    const { value, grads: found } = tf.engine().gradients(() => loss(named(weights), inputs), weights);
-    const grads = weights.map((tensor, i) => found[i] ?? tf.zerosLike(tensor));
-    const basisOf = unpack(sides, inputs.bases);
-    const rotated = (tensors: Tensor[], back: boolean): Tensor =>
+    const weights: Tensors = Object.assign({}, ...groups.map((group, i) => unpack(group, inputs[`weights.${i}`])));
+    const named = (tensors: Tensor[]): Tensors =>
+      Object.fromEntries(Object.keys(weights).map((name, i) => [name, tensors[i]]));
+    const { value, grads } = tf.valueAndGrads((...tensors) => loss(named(tensors), inputs))(Object.values(weights));
+    const [gradientOf, basisOf] = [named(grads), unpack(sides, inputs.bases)];
+    const rotated = (group: Parameters, tensors: Tensors, back: boolean): Tensor =>
       pack(
-        tensors.map((x, i) => {
-          const [left, right] = [basisOf[`left.${names[i]}`], basisOf[`right.${names[i]}`]];
-          const half = left ? tf.matMul(left, x, back, false) : x;
+        Object.keys(group).map((name) => {
+          const [left, right] = [basisOf[`left.${name}`], basisOf[`right.${name}`]];
+          const half = left ? tf.matMul(left, tensors[name], back, false) : tensors[name];
           return right ? tf.matMul(half, right, false, !back) : half;
         }),
       );
-    const { first, second } = inputs;
-    const moved = adam({ weights: tf.scalar(0), first, second }, rotated(grads, false), inputs.rate, MOMENTS);
-    const gradientOf = named(grads);
     const outers = Object.keys(sides).map((side) => {
       const [gradient, right] = [gradientOf[side.slice(side.indexOf(".") + 1)], side.startsWith("right.")];
       return tf.matMul(gradient, gradient, right, !right);
     });
-    return {
-      loss: value,
-      [next("weights")]: tf.add(inputs.weights, rotated(Object.values(unpack(parameters, moved.weights)), true)),
-      [next("first")]: moved.first,
-      [next("second")]: moved.second,
-      [next("outer")]: tf.add(tf.mul(inputs.outer, MOMENTS.beta2), pack(outers)),
-    };
+    const outputs = { loss: value, [next("outer")]: tf.add(tf.mul(inputs.outer, MOMENTS.beta2), pack(outers)) };
+    groups.forEach((group, i) => {
+      const moments = { first: inputs[`first.${i}`], second: inputs[`second.${i}`] };
+      const { move, first, second } = adam(moments, rotated(group, gradientOf, false), inputs.rate, MOMENTS);
+      outputs[next(`weights.${i}`)] = tf.sub(inputs[`weights.${i}`], rotated(group, unpack(group, move), true));
+      [outputs[next(`first.${i}`)], outputs[next(`second.${i}`)]] = [first, second];
+    });
+    return outputs;
   };
   const inputs = { ...specs, ...Object.fromEntries(shapes), rate: { shape: [] } };
   const program = await compile(step, inputs, { ...options, state, repeated: true });
@@ -86,9 +88,27 @@ export async function createLearner(
       }
       return losses as Float32Array;
     },
-    weights: () => program.readState("weights"),
+    async weights() {
+      const weights = new Float32Array(start.length);
+      for (const [i, group] of groups.entries()) {
+        copy(viewsOf(group, await program.readState(`weights.${i}`)), viewsOf(parameters, weights), group);
+      }
+      return weights;
+    },
     dispose: () => program.dispose(),
   };
+}
+
+/** Small parameters share one vector, so that a few operations update them all. A large one is spared the copying. */
+function groupsOf(parameters: Parameters): Parameters[] {
+  const entries = Object.entries(parameters);
+  const large = entries.filter(([, parameter]) => sizeOf(parameter) >= LARGE);
+  const groups = [entries.filter((entry) => !large.includes(entry)), ...large.map((entry) => [entry])];
+  return groups.filter(({ length }) => length > 0).map((group) => Object.fromEntries(group));
+}
+
+function copy(from: Record<string, Float32Array>, to: typeof from, which: Parameters): void {
+  for (const name in which) to[name].set(from[name]);
 }
 
 function pack(tensors: Tensor[]): Tensor {

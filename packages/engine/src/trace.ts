@@ -2,8 +2,9 @@
 
 import type { backend_util, DataType, TensorInfo } from "@tensorflow/tfjs-core";
 import { type Data, Graph } from "./graph.ts";
-import { filled, type KernelAttributes, KERNELS, type Value } from "./kernels.ts";
+import { type KernelAttributes, KERNELS } from "./kernels.ts";
 import { type Tensor, type Tensors, tf } from "./tf.ts";
+import { filled, type Value } from "./values.ts";
 
 export type TensorFunction = (inputs: Tensors) => Tensors;
 

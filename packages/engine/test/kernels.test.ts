@@ -40,6 +40,8 @@ const differentiable = {
   matMul: ({ x, w }) => tf.matMul(x, w),
   transposedMatMul: ({ x, w }) => tf.matMul(tf.matMul(x, w), w, false, true),
   batchMatMul: ({ x, y }) => tf.matMul(cube(x), cube(y), true, false),
+  outerProducts: ({ x, y }) => tf.matMul(tf.expandDims(x, 1), tf.expandDims(y, 1), true, false),
+  bias: ({ x, w }) => tf.add(x, tf.sum(w, 1)),
   transpose: ({ x }) => tf.transpose(cube(x), [0, 2, 1]),
   expandDims: ({ x }) => tf.expandDims(x, -1),
   concat: ({ x, y }) => tf.concat([x, y], 1),
@@ -139,7 +141,8 @@ test.each(DEVICES)("on %s, Adam on kept state follows tfjs's own optimiser", asy
   const zeros = new Float32Array(data.w.length);
   const program = await compile(
     ({ rate, ...state }) => {
-      const updated = adam(state, tf.grad(loss)(state.weights), rate);
+      const { move, ...moments } = adam(state, tf.grad(loss)(state.weights), rate);
+      const updated = { ...moments, weights: tf.sub(state.weights, move) };
       return Object.fromEntries(Object.entries(updated).map(([name, tensor]) => [next(name), tensor]));
     },
     { weights: flat, first: flat, second: flat, rate: { shape: [] } },

@@ -1,11 +1,13 @@
 // The process that `tryDevice` starts. It answers one trial.
 
+import { createRequire } from "node:module";
 import { Graph, type Port } from "../graph.ts";
 import { encodeModel } from "../onnx.ts";
 import { onnxRuntime, openSession } from "../runtime.ts";
 import { type Provider, providerProgram } from "./providers.ts";
 import type { Trial, Verdict } from "./trial.ts";
 
+const INSTALLER = createRequire(import.meta.url).resolve("onnxruntime-node/script/install.js");
 const [RUNS, CALLS] = [4, 3];
 
 /** The usual failures, in words that say what to do. */
@@ -13,7 +15,7 @@ const ADVICE: [RegExp, string][] = [
   [/Failed to get a WebGPU adapter/, "no graphics card has a Vulkan, Metal or Direct3D 12 driver"],
   [
     /Cuda: Failed to load shared library/,
-    'it needs CUDA 12, cuDNN 9 and the provider that "npm rebuild onnxruntime-node" downloads',
+    `it needs CUDA 12, cuDNN 9 and the provider that "node ${INSTALLER}" downloads`,
   ],
   [/Cannot find module '@tensorflow\/tfjs-node-gpu'/, "@tensorflow/tfjs-node-gpu is not installed beside Elsewise"],
 ];
