@@ -19,6 +19,7 @@ const code: Layer = { bits: 8, categorical: true };
 const id: Layer = { bits: 32, categorical: true };
 const level: Layer = { bits: 8, categorical: false };
 const amount: Layer = { bits: 32, categorical: false };
+const called = (layer: Layer, noun: string): Layer => ({ ...layer, words: { noun } });
 
 const SHARED = {
   height_map: level,
@@ -39,12 +40,12 @@ const SHARED = {
 export const SCREEN_LAYERS: Record<ScreenLayer, Layer> = {
   ...SHARED,
   power: flag,
-  unit_hit_points: amount,
-  unit_hit_points_ratio: level,
-  unit_energy: amount,
-  unit_energy_ratio: level,
-  unit_shields: amount,
-  unit_shields_ratio: level,
+  unit_hit_points: called(amount, "hit points"),
+  unit_hit_points_ratio: called(level, "health"),
+  unit_energy: called(amount, "energy"),
+  unit_energy_ratio: called(level, "energy level"),
+  unit_shields: called(amount, "shields"),
+  unit_shields_ratio: called(level, "shield level"),
   unit_density: level,
   unit_density_aa: level,
   effects: code,

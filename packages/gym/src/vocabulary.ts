@@ -14,6 +14,8 @@ export interface Words {
   low?: string;
   /** What one entry of a binary layer is, as a singular noun without an article: "threat". */
   thing?: string;
+  /** What a layer says of the thing in its cell, in place of the layer's name: "health". */
+  noun?: string;
   /** This binary layer holds the player, so that other things are placed relative to it. */
   player?: boolean;
   /** The id, in this categorical layer, of the player. A category labelled "player" or "agent" needs none. */

@@ -21,6 +21,7 @@ const words = z
     high: text,
     low: text,
     thing: text,
+    noun: text,
     player: z.boolean(),
     playerId: z.int(),
     adjective: z.boolean(),

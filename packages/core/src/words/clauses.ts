@@ -90,21 +90,23 @@ export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean):
 
   const { layer = name, values: [was, would] = [NaN, NaN], cells } = change;
   const feature = leaf.features.find((candidate) => candidate.name === layer);
+  const noun = layerNoun(leaf, layer);
   const extent = cells > 1 ? `over ${counted(cells, unit)} ` : "";
   const subject = player
-    ? `the player's ${spaced(layer)}`
-    : `${definite(layer)} ${layer === name ? extent + here : `of ${thing}`}`;
+    ? `the player's ${spaced(noun)}`
+    : `${definite(noun)} ${layer === name ? extent + here : `of ${thing}`}`;
   const label = (value: number, other: number): string => feature?.labels?.[value] ?? figure(value, other);
   if (!feature?.categorical && label(was, would) === label(would, was)) {
     return `${subject} ${causal ? "was as it was" : "had been different"}`;
   }
-  if (causal) return `${subject} ${pastOf(layer)} ${label(was, would)} rather than ${label(would, was)}`;
+  if (causal) return `${subject} ${pastOf(noun)} ${label(was, would)} rather than ${label(would, was)}`;
   const contrast = `${label(would, was)} rather than ${label(was, would)}`;
   return `${subject} had been ${feature?.categorical ? contrast : `${would > was ? "higher" : "lower"} (${contrast})`}`;
 }
 
 /** Many changes of one kind to things of one name, too many to place one by one. */
-export function crowdClause({ kind, name, becomes, layer }: GridChange, count: number, causal: boolean): string {
+export function crowdClause(change: GridChange, count: number, leaf: GridLeaf, causal: boolean): string {
+  const { kind, name, becomes, layer } = change;
   const things = counted(count, name);
   if (kind === "move") return `${things} ${causal ? "were not" : "had been"} elsewhere`;
   if (kind === "appear") return `there ${causal ? "were not" : "had been"} ${numeral(count)} more ${plural(name)}`;
@@ -112,7 +114,11 @@ export function crowdClause({ kind, name, becomes, layer }: GridChange, count: n
     return causal ? `there were ${things} too many` : `there had been ${numeral(count)} fewer ${plural(name)}`;
   if (becomes !== undefined) return `${things} ${causal ? "were not" : "had been"} ${plural(becomes)}`;
   const where = layer === name ? `in ${counted(count, "place")}` : `of ${things}`;
-  return `${definite(layer ?? name)} ${where} ${causal ? "was as it was" : "had been different"}`;
+  return `${definite(layerNoun(leaf, layer ?? name))} ${where} ${causal ? "was as it was" : "had been different"}`;
+}
+
+function layerNoun({ features }: GridLeaf, layer: string): string {
+  return features.find(({ name }) => name === layer)?.words?.noun ?? layer;
 }
 
 /** A region of a fine map may hold other things of the same name, so "the" and "no" could be untrue of it. */

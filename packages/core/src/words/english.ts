@@ -18,9 +18,12 @@ export function definite(name: string): string {
   return /^[a-z][a-z -]*[a-z]{2}$/.test(words) && !/^(the|its) /.test(words) ? `the ${words}` : words;
 }
 
-/** A category's label as a noun: "SiegeTankSieged" is "sieged Siege Tank". */
+/** A category's label as a noun: "SiegeTankSieged" is "sieged Siege Tank", and "Rock4x4" is "4x4 Rock". */
 export function nounOf(label: string): string {
-  return spaced(label).replace(/^(.+) ([A-Z][a-z]+[^e]ed)$/, (_, noun, state) => `${state.toLowerCase()} ${noun}`);
+  return spaced(label).replace(
+    /^(.+) ([A-Z][a-z]+[^e]ed|\d+x\d+)$/,
+    (_, noun, state) => `${state.toLowerCase()} ${noun}`,
+  );
 }
 
 export function indefinite(noun: string): string {

@@ -81,7 +81,7 @@ function clausesOf(input: SentenceInput, causal: boolean): string[] {
     const leaf = layout.leaves.filter(isGrid).find(({ name }) => name === crowd[0].part);
     if (!leaf) throw new RangeError(`the observation has no grid "${crowd[0].part}"`);
     if (crowd.length >= CROWD) {
-      clauses.push({ tell: () => crowdClause(crowd[0], crowd.length, causal), count: crowd.length, size: 1 });
+      clauses.push({ tell: () => crowdClause(crowd[0], crowd.length, leaf, causal), count: crowd.length, size: 1 });
       continue;
     }
     // A cause is a fact about the real scene, so what is missing from it is placed from where the player really is.

@@ -159,10 +159,11 @@ describe.each(["bool", "float32"])("binary layers of %s", (dtype) => {
 });
 
 describe("units that cover several cells", () => {
+  const labels = { 21: "Barracks", 32: "SiegeTankSieged", 48: "marine", 99: "TallRock4x4" };
   const features = [
     { name: "owner", categorical: true, labels: { 1: "friendly", 4: "enemy" }, words: { adjective: true } },
-    { name: "unit_type", categorical: true, labels: { 21: "Barracks", 32: "SiegeTankSieged", 48: "marine" } },
-    { name: "hit_points" },
+    { name: "unit_type", categorical: true, labels },
+    { name: "unit_hp", words: { noun: "hit points" } },
   ];
   const field = layoutOf(box([3, 64, 64], { dtype: "uint16", channels: "first", features }));
   const unit = [5, 5, 3, 4, 48, 200];
@@ -174,6 +175,7 @@ describe("units that cover several cells", () => {
     [[unit, [60, 30, 2, 4, 7, 9]], "there had been an enemy object of unit type 7 at the bottom"],
     [[unit, [60, 30, 2, 4, 32, 9]], "there had been an enemy sieged Siege Tank at the bottom"],
     [[unit, [60, 25, 2, 4, 21, 9], [60, 30, 2, 4, 21, 9]], "there had been two enemy Barracks at the bottom"],
+    [[unit, [60, 25, 2, 4, 99, 9], [60, 30, 2, 4, 99, 9]], "there had been two enemy 4x4 Tall Rocks at the bottom"],
     [[], "there had been one fewer enemy marine at the top left"],
     [
       [[60, 2, 3, 1, 48, 9]],
