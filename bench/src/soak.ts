@@ -3,7 +3,8 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readdir, stat } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readdir, stat, watch } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -69,8 +70,9 @@ async function kills(folder: string, count: number): Promise<Figure[]> {
   let [going, version] = [true, 0];
   const producers = Array.from({ length: PRODUCERS }, (_, id) => produce(server.link, id, 100, () => going));
   for (let kill = 0; kill < count; kill++) {
-    // Mostly short lives, and some long enough for the trainer to be caught publishing.
-    await sleep(300 + random.uniform() * (kill % 5 === 0 ? 10_000 : 2000));
+    // Mostly short lives, and some that end while the trainer publishes or just after.
+    if (kill % 10 === 0) await nextChange(join(folder, "runs", RUN, "model"));
+    await sleep(kill % 10 === 0 ? (kill % 20) * 50 * random.uniform() : 300 + 2000 * random.uniform());
     await server.stop("SIGKILL");
     await RunReader.open(join(folder, "runs", RUN)).then((reader) => reader.summary(), unlessAbsent);
     const opened = (await readSnapshot(join(folder, "runs", RUN)))?.version ?? 0;
@@ -88,6 +90,11 @@ async function kills(folder: string, count: number): Promise<Figure[]> {
     { name: `steps stored exactly once over ${count} kills`, value: steps, unit: "steps", higherIsBetter: true },
     { name: "published between kills", value: version, unit: "snapshots", higherIsBetter: true },
   ];
+}
+
+async function nextChange(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  for await (const { filename } of watch(folder)) if (filename && existsSync(join(folder, filename))) return;
 }
 
 function unlessAbsent(error: ElsewiseError): void {

@@ -8,7 +8,8 @@ const MOST_LISTED = 12;
 export function named<T extends { name: string }>(items: readonly T[], name: string, what: string): T {
   const exact = items.find((item) => item.name === name);
   if (exact) return exact;
-  const alike = items.filter((item) => item.name.toLowerCase() === name.trim().toLowerCase());
+  const plain = (text: string): string => text.normalize("NFKC").trim().toLowerCase();
+  const alike = items.filter((item) => plain(item.name) === plain(name));
   if (alike.length === 1) return alike[0];
   const known = items.slice(0, MOST_LISTED).map((item) => JSON.stringify(item.name));
   const more = items.length > MOST_LISTED ? `, and ${items.length - MOST_LISTED} more` : "";
