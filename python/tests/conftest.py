@@ -8,9 +8,13 @@ import shutil
 import pytest
 from harness import Server
 
-from elsewise import lifetime
+from elsewise import lifetime, stream
+from elsewise.agents import watched
 
+# Read by torch, ONNX Runtime and Ray when they load.
 os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "OMP_NUM_THREADS": "1", "RAY_USAGE_STATS_ENABLED": "0"}
+# Keeps Ray on loopback.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
 
 
 @pytest.fixture(autouse=True)
@@ -22,6 +26,19 @@ def isolated(tmp_path, monkeypatch):
     folders = [each for each in os.environ["PATH"].split(os.pathsep) if not shutil.which("elsewise", path=each)]
     monkeypatch.setenv("PATH", os.pathsep.join(folders))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    """A busy machine must not turn a test of what is stored into a test of how soon."""
+    monkeypatch.setattr(lifetime, "EXIT_SECONDS", 60)
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    """Labels and exports at every step, to give any disturbance the most chances to show."""
+    monkeypatch.setattr(stream, "FLUSH_SECONDS", 0)
+    monkeypatch.setattr(watched.Watched, "due", lambda *_, **__: True)
 
 
 class Notices(logging.Handler):
@@ -57,7 +74,7 @@ def shared_server(tmp_path_factory):
 
 
 @pytest.fixture
-def server(shared_server, monkeypatch):
+def server(shared_server, monkeypatch, patient):
     monkeypatch.setenv("ELSEWISE_HOME", str(shared_server.home))
     return shared_server
 

@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [shutil.which("node"), str(ROOT / "apps/recorder/bin/elsewise.js")]
 
 
-def until(condition, seconds=120):
+def until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "the condition was never met"
@@ -32,11 +32,11 @@ def elsewise(*arguments):
     return done.stdout
 
 
-def python(script, *arguments, **options):
+def python(script, *arguments, prefix=()):
     """A script that can import the tests' modules."""
     env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([sys.executable, "-c", script, *map(str, arguments)], env=env, text=True, **pipes | options)
+    return subprocess.Popen([*prefix, sys.executable, "-c", script, *map(str, arguments)], env=env, text=True, **pipes)
 
 
 class Server:

@@ -48,7 +48,9 @@ def test_an_answer_is_numpy_and_the_agent_bears_it_out(live):
 
 def test_many_questions_about_any_observation(live):
     observations = [{"body": np.array([height, 0.25]), "gear": np.int64(1)} for height in (-0.6, 0.5, 0.3)]
-    answers = live.explain_all([{"observation": each, "goals": elsewise.change("action")} for each in observations], 240)
+    answers = live.explain_all(
+        [{"observation": each, "goals": elsewise.change("action")} for each in observations], 240
+    )
     assert [np.sign(answer.observation["body"][0]) for answer in answers] == [1, -1, -1]
     assert live.assess(observations[1])["outcomes"]["value"] == 2
     assert ElementTree.fromstring(answers[0].picture()).tag.endswith("svg")
@@ -65,7 +67,8 @@ def test_a_notebook_shows_picture_sentence_and_table_and_text_stays_text(live):
     assert NAME in repr(answer)
 
     stuck = live.explain(step=live.low, goals=[elsewise.up("value", by=2)], freeze=NAME, timeout=240)
-    assert (stuck.found, stuck.observation, repr(stuck)) == (False, None, stuck["reason"])
+    assert (stuck.found, stuck.observation, repr(stuck)) == (False, None, stuck["text"])
+    assert f"freezing {NAME}" in stuck["reason"]
     assert "<img" in stuck._repr_html_()
 
 

@@ -5,12 +5,13 @@ import pickle
 import re
 import shlex
 import signal
+import subprocess
+import sys
 import time
 import tracemalloc
 
 import pytest
 from harness import COMMAND, Stored, python, until
-from harness import elsewise as command
 from toys import Counter, check_counter, play
 
 import elsewise
@@ -27,13 +28,13 @@ def test_without_a_server_steps_are_spooled_and_the_printed_command_imports_them
             recorder.flush()
     assert len(notices.matching("no server is running.*elsewise serve")) == 1
     [advice] = notices.matching("elsewise import")
-    command(*shlex.split(advice[advice.index("import ") :]))
+    subprocess.run(f"{shlex.join(COMMAND)} {advice[advice.index('import ') :]}", shell=True, check=True)
     stored = Stored(tmp_path / "runs/two words")
     check_counter(stored)
     assert len(stored) == 150
 
 
-def test_a_server_that_comes_late_or_is_killed_and_restarted_gets_every_step_once(own_server, notices):
+def test_a_server_that_comes_late_or_is_killed_and_restarted_gets_every_step_once(own_server, patient, notices):
     env = Counter()
     with elsewise.Recorder(env, witness=lambda batch: {"value": batch[:, 2]}) as recorder:
         for _ in range(3):
@@ -52,7 +53,7 @@ def test_a_server_that_comes_late_or_is_killed_and_restarted_gets_every_step_onc
     assert notices.matching("no server is running|lost the server|connected to")
 
 
-def test_a_stalled_server_costs_bounded_memory_and_disk_and_what_is_dropped_is_counted(own_server, notices):
+def test_a_stalled_server_costs_bounded_memory_and_disk_and_what_is_dropped_is_counted(own_server, patient, notices):
     own_server.start()
     env = Counter(width=WIDE)
     with elsewise.Recorder(env, queue_bytes=2e6, spool_bytes=3e6) as recorder:
@@ -96,10 +97,11 @@ def test_exit_takes_under_five_seconds_and_leaves_the_rest_in_the_spool(own_serv
     assert time.time() - float(output) < 5
     assert script.returncode == 0
     assert "Traceback" not in errors
-    assert errors.count("elsewise import") == 3
+    assert errors.count("python -m elsewise") == 3
 
     own_server.kill()
-    command("import", *own_server.home.glob("spool/run0-*"), "--out", own_server.runs / "run0")
+    own_server.start()
+    subprocess.run([sys.executable, "-m", "elsewise", *2 * list(own_server.home.glob("spool/run0-*"))], check=True)
     stored = own_server.stored("run0")
     check_counter(stored)
     assert len(stored) == 300
@@ -161,7 +163,8 @@ def test_reaching_the_budget_stops_recording_and_deletes_nothing(server, notices
 
         assert len(until(stopped)) == 1
         play(recorder, env, 100)
-    notices.matching("dropp")
+    assert notices.matching(f"{recorder.dropped} steps of")
+    assert server.info(recorder.run)["dropped"] == recorder.dropped
     check_counter(server.stored(recorder.run))
 
 
@@ -176,7 +179,7 @@ def test_a_refused_run_is_spooled(server, notices, fault):
     assert notices.matching("elsewise import")
 
 
-def test_a_named_server_is_reached_without_the_state_folder(shared_server, monkeypatch, notices):
+def test_a_named_server_is_reached_without_the_state_folder(shared_server, monkeypatch, patient, notices):
     monkeypatch.setenv("ELSEWISE_URL", shared_server.url.removeprefix("http://") + "/")
     monkeypatch.setenv("ELSEWISE_TOKEN", shared_server.token + "\n")
     with elsewise.Recorder(Counter()) as recorder:

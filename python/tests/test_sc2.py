@@ -44,10 +44,9 @@ def test_outputs_arrive_as_json_even_after_a_closed_connection(proxy):
     ]
 
 
-def test_trouble_is_said_once_and_never_raised(proxy, caplog):
+def test_trouble_is_said_once_and_never_raised(proxy, notices):
     outputs = ProxyOutputs(proxy.server_port)
     proxy.refusal = b"no such frame"
     assert [outputs.send(8, value=1), outputs.send(8, value=1), outputs.send(8, value="high")] == [False] * 3
     outputs.close()
-    assert caplog.text.count("no such frame") == 1
-    assert "array of numbers" in caplog.text
+    assert len(notices.matching("no such frame")) == len(notices.matching("array of numbers")) == 1

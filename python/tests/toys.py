@@ -32,16 +32,22 @@ class Counter(gym.Env):
         return observation, 10.0 * time, ended and episode % 2 == 0, ended and episode % 2 == 1, {"time": time}
 
 
-def check_counter(stored, atol=0):
+class Pushed(Counter):
+    def __init__(self, lane=0):
+        super().__init__(lane)
+        self.action_space = spaces.Box(np.float32([0, -0.5]), np.float32([10, 0.5]))
+
+
+def check_counter(stored, part=slice(3), atol=0):
     """Every column of every row is that of the row's own observation."""
-    lane, episode, time = stored["observation"][:, :3].T
+    lane, episode, time = stored["observation"][:, part].T
     np.testing.assert_array_equal(stored["time"], time)
     np.testing.assert_array_equal(stored["reward"], 10 * (time + 1))
     ended = time + 1 == Counter.length(lane, episode)
     np.testing.assert_array_equal(stored["terminated"], ended & (episode % 2 == 0))
     np.testing.assert_array_equal(stored["truncated"], ended & (episode % 2 == 1))
-    np.testing.assert_allclose(stored["final"][:, :3], np.stack([lane, episode, time + 1], 1)[ended], atol=atol)
-    origins = [np.unique(stored["observation"][rows, :2], axis=0) for rows in stored.episodes()]
+    np.testing.assert_allclose(stored["final"][:, part], np.stack([lane, episode, time + 1], 1)[ended], atol=atol)
+    origins = [np.unique(stored["observation"][rows, part][:, :2], axis=0) for rows in stored.episodes()]
     assert {len(each) for each in origins} == {1}
     assert len(np.unique(np.concatenate(origins), axis=0)) == len(origins)
 

@@ -101,7 +101,7 @@ def _keyed_by_text(value: Any) -> Any:
 
 def connect(run: str | None = None, *, url: str | None = None, token: str | None = None) -> Run:
     """The run of that name, or else this process's latest, or else the one that was written to last."""
-    own = lifetime.runs_begun()
+    own = [] if url else lifetime.runs_begun()
     run = run or (own[-1] if own else None)
     server = Server(url, token)
     runs = server.runs()

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from multiprocessing.util import Finalize
 from typing import TYPE_CHECKING
 
@@ -41,6 +41,10 @@ def closing(*streams: "Stream") -> Iterator[None]:
     finally:
         for stream in streams:
             stream.link.close(deadline)
+
+
+def closing_all() -> AbstractContextManager[None]:
+    return closing(*_streams)
 
 
 def close(*streams: "Stream") -> None:

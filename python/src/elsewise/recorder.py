@@ -55,9 +55,9 @@ class Recorder:
         self._width: int | None = env.num_envs if vector else None
         self._count: int = min(self._width or 1, self._options.get("envs", sys.maxsize))
         self._autoreset = _autoreset_of(env, autoreset) if vector else "Disabled"
-        spaces = (getattr(env, f"{'single_' * vector}{name}_space") for name in ("observation", "action"))
+        observed, chosen = (getattr(env, f"{'single_' * vector}{name}_space") for name in ("observation", "action"))
         kind = "recurrent" if recurrent else None
-        self._spec = spec_of(*spaces, options=self._options, env_id=env_id_of(env), policy_kind=kind, gamma=gamma)
+        self._spec = spec_of(observed, chosen, self._options, env_id=env_id_of(env), policy_kind=kind, gamma=gamma)
         self._layout = Layout(self._spec["observation_space"])
         self._actions = Layout(self._spec["action_space"], "the action")
         self._resting = np.zeros(self._count, bool)
@@ -95,13 +95,16 @@ class Recorder:
             self._stream.link.outbox.drop(self._count)
             self._lanes.restart(range(self._count))
 
-    def updated(self, model: Any = None) -> None:
-        """Says that the agent has learned. Only an agent with no witness, or whose `model` is replaced, needs it."""
+    def updating(self, model: Any = None) -> None:
+        """Call it just before the agent learns, or with the `model` that replaces the last, as JAX's weights do.
+
+        The steps so far then get exactly the outputs and version of the policy that acted.
+        """
         if model is not None:
             self._model = model
         if stream := self._own_stream():
+            stream.label()
             if not stream.watched:
-                stream.label()
                 stream.count_version(changed=True)
             elif model is not None and (agent := agent_of(self._layout, model, self._witness)):
                 stream.replace(agent)

@@ -130,4 +130,4 @@ def channels_of(shape: tuple[int, ...]) -> str:
 
 def bounds_of(side: Any) -> float | list[float]:
     values = np.asarray(side, np.float64).ravel()
-    return float(values[0]) if (values == values[0]).all() else values.tolist()  # type: ignore[no-any-return]
+    return float(values[0]) if (values == values[0]).all() else values.tolist()

@@ -36,8 +36,8 @@ class Steps:
     def take(self, rows: Array) -> "Steps":
         moved = {row: to for to, row in enumerate(rows.tolist())} if self.finals or self.captions else {}
         return Steps(
-            [leaf[rows] for leaf in self.observations],
-            *(getattr(self, name)[rows] for name in _COLUMNS),  # type: ignore[arg-type]
+            observations=[leaf[rows] for leaf in self.observations],
+            **{name: getattr(self, name)[rows] for name in _COLUMNS},
             finals={moved[row]: final for row, final in self.finals.items() if row in moved},
             outputs={name: column[rows] for name, column in self.outputs.items()},
             custom={name: column[rows] for name, column in self.custom.items()},
@@ -52,14 +52,15 @@ _COLUMNS = ("actions", "rewards", "terminations", "truncations", "episodes", "ti
 def join(batches: list[Steps]) -> Steps:
     if len(batches) == 1:
         return batches[0]
+    plain: dict[str, Any] = {name: np.concatenate([getattr(batch, name) for batch in batches]) for name in _COLUMNS}
     joined = Steps(
-        [np.concatenate(leaf) for leaf in zip(*(batch.observations for batch in batches), strict=True)],
-        *(np.concatenate([getattr(batch, name) for batch in batches]) for name in _COLUMNS),  # type: ignore[arg-type]
+        observations=[np.concatenate(leaf) for leaf in zip(*(batch.observations for batch in batches), strict=True)],
+        **plain,
         outputs=_join_named([batch.outputs for batch in batches], batches),
         custom=_join_named([batch.custom for batch in batches], batches),
     )
     if batches[0].policies is not None:
-        joined.policies = np.concatenate([batch.policies for batch in batches])  # type: ignore[arg-type]
+        joined.policies = np.concatenate([batch.policies for batch in batches])
     start = 0
     for batch in batches:
         for row, final in batch.finals.items():
@@ -105,7 +106,7 @@ class Episodes:
 
     def extend(self, key: Hashable, count: int, ended: bool) -> tuple[Array, Array]:
         """The episode and time of the next rows of the episode that the framework knows by `key`."""
-        number, time = self._open.pop(key, None) or (self.start(), 0)
+        number, time = self._open.pop(key) if key in self._open else (self.start(), 0)
         if not ended:
             self._open[key] = number, time + count
         if len(self._open) > self.MOST_OPEN:

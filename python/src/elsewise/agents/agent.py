@@ -1,8 +1,10 @@
 """What the plugin needs of any agent, and the simplest kind: a function."""
 
 import copy
+import pickle
 import random
 import sys
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Protocol
@@ -28,6 +30,9 @@ class Agent(Protocol):
     def state(self) -> list[Array]:
         """The weights and statistics, where they can be seen."""
 
+    def checksum(self) -> int | None:
+        """For a kind of agent that can change without changing its outputs everywhere, such as a table."""
+
     def onnx(self, observations: Leaves, check: bool) -> bytes | None:
         """None for an agent that is not of a kind that exports. Raises if it is, but does not."""
 
@@ -52,15 +57,24 @@ class FunctionAgent:
         self._layout, self._model, self._witness = layout, model, witness
 
     def __call__(self, observations: Leaves) -> Outputs:
-        batch = self._layout.join(leaf.copy() for leaf in observations)
+        count = len(observations[0])
+        # JAX compiles anew for each size of batch, so it is shown only powers of two.
+        rows = np.arange(1 << (count - 1).bit_length() if "jax" in sys.modules else count) % count
+        batch = self._layout.join(leaf[rows] for leaf in observations)
         given = self._witness(batch) if self._model is None else self._witness(self._model, batch)
-        return outputs_of(given, len(observations[0]))
+        return {name: output[:count] for name, output in outputs_of(given, len(rows)).items()}
 
     def frozen(self) -> "FunctionAgent":
         return FunctionAgent(self._layout, copy.deepcopy(self._model), self._witness)
 
     def state(self) -> list[Array]:
         return []
+
+    def checksum(self) -> int | None:
+        try:
+            return zlib.crc32(pickle.dumps(self._model))
+        except (pickle.PicklingError, AttributeError, TypeError):
+            return None
 
     def onnx(self, observations: Leaves, check: bool) -> None:
         return None

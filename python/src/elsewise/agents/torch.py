@@ -12,6 +12,7 @@ from torch.overrides import TorchFunctionMode
 from ..arrays import Array, Leaves, copy_of
 from ..spaces import Layout
 from .agent import Outputs, WitnessFunction, checked_outputs, outputs_of
+from .onnx import export
 
 Tensors = dict[str, Tensor]
 
@@ -62,9 +63,10 @@ class TorchAgent:
     def state(self) -> list[Array]:
         return [copy_of(tensor) for tensor in (*self.module.parameters(), *self.module.buffers())]
 
-    def onnx(self, observations: Leaves, check: bool) -> bytes:
-        from .onnx import export
+    def checksum(self) -> None:
+        return None
 
+    def onnx(self, observations: Leaves, check: bool) -> bytes:
         return export(self.module, self._tensors(observations), check)
 
 

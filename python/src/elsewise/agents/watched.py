@@ -58,7 +58,7 @@ class Watched:
         """Whether it answers otherwise than it did at the last call."""
         if not self._probe:
             return False
-        before, self._seen = self._seen, list(self.label(self._probe).values())
+        before, self._seen = self._seen, [*self.label(self._probe).values(), np.array(self.agent.checksum() or 0)]
         return bool(before) and not _same(before, self._seen)
 
     def due(self, share: float = PUBLISH_SHARE, seconds: float | None = None) -> bool:
@@ -85,9 +85,7 @@ class Watched:
                 raise ElsewiseError(f"it has {len(onnx) >> 20} MiB, and the server takes {MESSAGE_BYTES >> 20}")
         except Exception as error:
             self._exports = False
-            say(
-                f"the policy does not export to ONNX ({cause_of(error)}), so it is a witness only while this process runs"
-            )
+            say(f"the policy does not export to ONNX ({cause_of(error)}), so it is a witness only until exit")
             return None
         return onnx
 

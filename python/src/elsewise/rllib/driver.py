@@ -1,7 +1,9 @@
 """The driver's part. Runners have no trained critic, so it sends them a frozen copy of each whole module."""
 
+import atexit
 import re
 import time
+import weakref
 from functools import partial
 from typing import Any
 
@@ -23,6 +25,7 @@ from .policy import Policy
 from .runner import Briefing, brief
 
 _PATIENCE_SECONDS = 2
+_SPOOL_SECONDS = 1
 
 
 class Driver:
@@ -60,6 +63,8 @@ class Driver:
         for stream in self._streams.values():
             stream.link.tried.wait(max(0, deadline - time.monotonic()))
         algorithm.cleanup = partial(self._clean_up, algorithm.cleanup)
+        # Handlers run last first, so this comes before the one with which Ray kills the runners.
+        atexit.register(_release, weakref.ref(algorithm.env_runner_group))
 
     def share(self, algorithm: Any) -> None:
         _load_weights(self._modules, algorithm)
@@ -99,12 +104,22 @@ class Driver:
         """Other machines have neither the driver's environment nor its token file."""
         options = self._options
         address = given_url(options.get("url")) and find(options.get("url"), options.get("token"))
-        return options | ({"url": address.url, "token": address.token} if address else {})  # type: ignore[return-value]
+        return options | ({"url": address.url, "token": address.token} if address else {})
 
     def _clean_up(self, clean_up: Any) -> None:
         """The runners' wait for the server and the driver's overlap."""
         with lifetime.closing(*self._streams.values()):
             clean_up()
+
+
+def _release(runners: "weakref.ref[Any]") -> None:
+    """Lets the runners of a script that ends without `algorithm.stop()` deliver their last steps."""
+    group = runners()
+    if group and ray.is_initialized() and (actors := group._worker_manager.actors()):
+        deadline = time.monotonic() + lifetime.EXIT_SECONDS
+        with lifetime.closing_all():
+            calls = [actor.apply.remote(lambda _: lifetime.close_all()) for actor in actors.values()]
+            ray.wait(calls, num_returns=len(calls), timeout=max(0, deadline - time.monotonic()) + _SPOOL_SECONDS)
 
 
 def _build_modules(algorithm: Any) -> dict[str, Any]:

@@ -54,8 +54,8 @@ class ElsewiseCallback(BaseCallback):
             lifetime.close(self._training.stream)
 
     def __getstate__(self) -> dict[str, Any]:
-        # `locals` and `globals` are those of `learn`, modules and all.
-        return {**vars(self), "_training": None, "locals": {}, "globals": {}}
+        # The next `learn` supplies these again, and they hold environments, modules and loggers.
+        return {**vars(self), "_training": None, "model": None, "parent": None, "locals": {}, "globals": {}}
 
     def _on_training_start(self) -> None:
         self._training = None

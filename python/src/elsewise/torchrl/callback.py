@@ -16,7 +16,8 @@ from ..spaces import Space, channels_of
 from ..spec import spec_of
 from ..steps import Steps
 from ..stream import Stream
-from .policy import Key, Policy, scales_of
+from .envs import Key, env_id_of, scales_of
+from .policy import Policy
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -52,9 +53,7 @@ class ElsewiseCallback:
         self._critic = critic
         self._shield = Shield()
         self._stream: Stream | None = None
-        self._env_id = (
-            getattr(getattr(env, "base_env", env), "__dict__", {}).get("_constructor_kwargs", {}).get("env_name")
-        )
+        self._env_id = env_id_of(env)
         self.run = run_name(self._options, self._env_id)
         self._policy = None if disabled() else Policy(policy, critic, getattr(env, "full_action_spec", None))
         if self._policy:

@@ -12,8 +12,7 @@ from ..agents.continuous import Bounds
 from ..agents.torch import Tensors, TorchAgent
 from ..errors import ElsewiseError
 from ..spaces import Layout, bounds_of, parts
-
-Key = str | tuple[str, ...]
+from .envs import Key, scales_of
 
 
 class Policy(nn.Module):
@@ -21,7 +20,7 @@ class Policy(nn.Module):
         super().__init__()
         stages = [stage for stage in _stages(policy) if not type(stage).__module__.endswith(".exploration")]
         head = next((stage for stage in stages if _is_head(stage)), None)
-        self.stages = nn.ModuleList(stages[: stages.index(head)] if head else stages)
+        self.stages: Any = nn.ModuleList(stages[: stages.index(head)] if head else stages)
         self.action_key: Key = unravel_key((head or policy).out_keys[0 if head else -1])
         self.recurrent = any(isinstance(part, nn.RNNBase | nn.RNNCellBase) for part in policy.modules())
         self.parameter_keys: dict[str, Key] = {}
@@ -40,7 +39,7 @@ class Policy(nn.Module):
         if self.squashes:
             self.limits = settings.get("low", -1), settings.get("high", 1)
         self.bounds: Any = None
-        self.critics = nn.ModuleList(_critics(critic))
+        self.critics: Any = nn.ModuleList(_critics(critic))
         read = [*_inputs(self.stages), *(key for each in self.critics for key in _inputs([each]))]
         self.keys: list[Key] = [key for key in dict.fromkeys(read) if key != self.action_key]
         self.scales: dict[Key, tuple[Tensor, Tensor]] = {}
@@ -165,20 +164,6 @@ def _limits(spec: Any, key: Key) -> tuple[Any, Any]:
         return -torch.inf, torch.inf
     # The spec of a batched environment repeats its bounds for each one.
     return tuple(side.reshape(-1, side.shape[-1] if side.dim() else 1)[0] for side in (box.low, box.high))  # type: ignore[union-attr]
-
-
-def scales_of(env: Any, keys: list[Key]) -> dict[Key, tuple[Tensor, Tensor]]:
-    """For each key whose last transform is an ObservationNorm, the factor and offset that it applies."""
-    scales: dict[Key, tuple[Tensor, Tensor]] = {}
-    transform = getattr(env, "transform", None) if hasattr(env, "base_env") else None
-    for each in getattr(transform, "transforms", [transform] if transform is not None else []):
-        name = type(each).__name__
-        for key in set(map(unravel_key, each.out_keys or [])) & set(keys) if name != "DoubleToFloat" else ():
-            scales.pop(key, None)
-            if name == "ObservationNorm":
-                loc, scale = each.loc.detach().cpu(), each.scale.detach().cpu()
-                scales[key] = (1 / scale, -loc / scale) if each.standard_normal else (scale, loc)
-    return scales
 
 
 def saved_agent(layout: Layout, policy: Any, critic: Any = None, env: Any = None) -> TorchAgent:

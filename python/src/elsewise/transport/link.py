@@ -47,6 +47,7 @@ class Link:
         self._options = options
         self._leader = leader
         self._witnesses: dict[int, Witness] = {}
+        self._said: set[str] = set()
         self._sent = 0
         self._sent_policy: bytes | None = None
         self._socket: socket.socket | None = None
@@ -88,7 +89,7 @@ class Link:
             os.close(descriptor)
 
     def _keep_connected(self) -> None:
-        pause, said = 0.1, False
+        pause = 0.1
         while not self.over:
             last_try = self._closing.is_set()
             try:
@@ -97,10 +98,9 @@ class Link:
             except Exception as error:
                 final = isinstance(error, ElsewiseError) and error.code not in ("unavailable", "internal")
                 if self.online:
-                    self.online, pause, said, last_try = False, 0.1, False, False
-                if (final or not said) and not self.over:
-                    said = True
-                    say(f"{self._trouble(error, final)} Meanwhile, steps go to {self.outbox.spool.path}")
+                    self.online, pause, last_try = False, 0.1, False
+                if not self.over:
+                    self._say_once(f"{self._trouble(error, final)} Meanwhile, steps go to {self.outbox.spool.path}")
             self.tried.set()
             self.outbox.spill()
             while final and not self._closing.wait(1):
@@ -113,7 +113,7 @@ class Link:
 
     def _locate(self) -> Address:
         options = self._options
-        address = find(options.get("url"), options.get("token"), self.address and self.address.runs)
+        address = find(options.get("url"), options.get("token"), self.address.runs if self.address else None)
         if not address and self._leader and not self.tried.is_set():
             address = start_server()
         if not address:
@@ -134,8 +134,11 @@ class Link:
             self._socket = connection.socket
             self._open(connection, address)
             offered, finishing = None, False
-            while not self.over and not self._finished:
+            # The reply to the last policy can come after the one to `finish`.
+            while not self.over and not (self._finished and not self.outbox.policy):
                 closing = self._closing.is_set()
+                if self.stopped:
+                    self.outbox.abandon()
                 batch = None if finishing else self.outbox.after(self._sent)
                 if batch:
                     connection.send(batch[1])
@@ -161,7 +164,7 @@ class Link:
         if self.address is None and self._leader:
             say(f"recording to {address.link(self.run)}")
         elif self.tried.is_set():
-            say(f"connected to {address.url}; sending what was kept")
+            self._say_once(f"connected to {address.url}; sending what was kept")
         self.address, self.online = address, True
         self.tried.set()
 
@@ -172,19 +175,23 @@ class Link:
         elif kind == "witness":
             connection.send(self._testify(message))
         elif kind == "stop":
-            if not self.stopped:
-                self.stopped = True
-                say(f"recording has stopped: {message['message']}")
+            self.stopped = True
+            self._say_once(f"recording has stopped: {message['message']}")
         elif kind == "error":
-            if message["code"] == "unavailable":
-                raise_if_error(message)
             if "seq" in message:
                 self.outbox.refuse(message["seq"], f"the server refused them: {message['message']}")
+            elif message["code"] == "unavailable":
+                raise_if_error(message)
             else:
-                say(f"the server says: {message['message']}")
+                self._say_once(f"the server says: {message['message']}")
         if request is not None:
             self.outbox.acknowledge_policy(request)
         self._finished = self._finished or request == _FINISH
+
+    def _say_once(self, notice: str) -> None:
+        if notice not in self._said:
+            self._said.add(notice)
+            say(notice)
 
     def _testify(self, call: Message) -> bytes:
         reply = {"type": "outputs", "call": call["call"]}
@@ -202,9 +209,12 @@ class Link:
             self.over, self.online = True, False
             self.tried.set()
             self.outbox.seal()
-            if self.outbox.spool.size:
-                runs = (self.address and self.address.runs) or "runs"
-                path, folder = shlex.quote(str(self.outbox.spool.path)), shlex.quote(f"{runs}/{self.run}")
-                say(f"the server did not get everything. To load the rest: elsewise import {path} --out {folder}")
+            if self.outbox.spool.size and self.address:
+                path = shlex.quote(str(self.outbox.spool.path))
+                say(f"the server did not get everything. To send the rest: python -m elsewise {path}")
+            elif self.outbox.spool.size:
+                # The pattern takes in the spools of the run's other producers.
+                paths = shlex.quote(str(self.outbox.spool.path.with_name(self.run))) + "-????????.elsewise"
+                say(f"to load what was recorded: elsewise import {paths} --out {shlex.quote(f'runs/{self.run}')}")
             if self.outbox.dropped:
                 say(f'{self.outbox.dropped} steps of "{self.run}" were dropped')

@@ -104,6 +104,12 @@ class Outbox:
                 self.spool.discard()
                 self._spooled_policy = None, 0
 
+    def abandon(self) -> None:
+        """For a run that takes no more steps."""
+        if batches := list(self._batches):
+            self.drop(sum(batch.count for batch in batches))
+            self.acknowledge(batches[-1].seq)
+
     def spill(self) -> None:
         """Moves batches from memory to the spool, oldest first, while it has room."""
         with self._disk:

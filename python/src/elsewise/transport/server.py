@@ -129,7 +129,6 @@ class Subscription(Generic[Event]):
         self.close()
 
 
-
 def _receive(connection: ClientConnection, timeout: float | None) -> Message:
     try:
         return unpack(connection.recv(timeout))
