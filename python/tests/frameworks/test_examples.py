@@ -1,0 +1,35 @@
+"""The examples and the Python in the docs, as a user runs them."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from harness import ROOT
+
+
+def run_script(server, *arguments):
+    server.start()
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, timeout=900)
+    assert done.returncode == 0, done.stderr
+    assert set(re.findall(r"elsewise: (\w+ \w+)", done.stderr)) <= {"recording to"}, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("example", sorted(path.name for path in (ROOT / "examples").glob("*.py")))
+def test_an_example_ends_with_an_answer_that_the_agent_has_checked(own_server, example):
+    assert "Checked against the agent" in run_script(own_server, ROOT / "examples" / example)
+    [run] = own_server.runs.iterdir()
+    assert [own_server.info(run.name)[key] for key in ("state", "vanished", "dropped")] == ["finished", 0, 0]
+
+
+def script_of(page):
+    return "\n".join(re.findall(r"^```python run\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL))
+
+
+PAGES = [str(path.relative_to(ROOT)) for pattern in ("*.md", "docs/*.md") for path in sorted(ROOT.glob(pattern))]
+
+
+@pytest.mark.parametrize("page", list(filter(script_of, PAGES)))
+def test_the_python_blocks_of_a_page_run_in_order(own_server, page):
+    run_script(own_server, "-c", script_of(page))

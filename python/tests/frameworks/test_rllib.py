@@ -1,0 +1,232 @@
+"""On a real Ray. Runners are processes of their own wherever `runners` is above zero."""
+
+import os
+import signal
+from functools import partial
+
+import numpy as np
+import pytest
+import ray
+import torch
+from gymnasium import spaces
+from harness import ROOT, until
+from ray.rllib.algorithms import Algorithm
+from ray.rllib.algorithms.dqn import DQNConfig
+from ray.rllib.algorithms.ppo import PPOConfig
+from ray.rllib.algorithms.sac import SACConfig
+from ray.rllib.connectors.connector_v2 import ConnectorV2
+from ray.rllib.connectors.env_to_module import FlattenObservations, MeanStdFilter
+from ray.rllib.env.multi_agent_env import make_multi_agent
+from sacred import Interrogation, check_outputs, close, fingerprint, rough_weather
+from toys import Counter, Pushed, Sampled, check_counter
+
+import elsewise
+from elsewise.rllib import ElsewiseCallback
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def cluster():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(ROOT / "python/tests"))
+        ray.init(num_cpus=4, include_dashboard=False, object_store_memory=100e6)
+    yield
+    ray.shutdown()
+
+
+def configure(kind=PPOConfig, env=Counter, runners=0, **model):
+    class Lane(env):
+        def __init__(self, context):
+            # A restarted runner must not repeat the episodes of the one before it.
+            super().__init__(os.getpid() % 1000 * 4 if context.get("unique") else context.worker_index)
+
+    config = kind().environment(Lane).env_runners(num_env_runners=runners).debugging(seed=1)
+    config.rl_module(model_config={"fcnet_hiddens": [8], **model}).training(train_batch_size_per_learner=64)
+    if kind is PPOConfig:
+        return config.training(minibatch_size=32, num_epochs=1, lr=0.01, vf_clip_param=1e4)
+    config.reporting(min_sample_timesteps_per_iteration=24, min_time_s_per_iteration=0)
+    return config.training(train_batch_size_per_learner=8, num_steps_sampled_before_learning_starts=8)
+
+
+def build(config, **options):
+    return config.callbacks(ElsewiseCallback.using(**options)).build_algo()
+
+
+def learner(algorithm):
+    return algorithm.learner_group._learner.module["default_policy"]
+
+
+def outputs_by_the_learner(algorithm, observations):
+    module, batch = learner(algorithm), {"obs": torch.tensor(observations, dtype=torch.float32)}
+    with torch.no_grad():
+        if isinstance(algorithm.config, SACConfig):
+            action = module.forward_inference(batch)["action_dist_inputs"][:, :2].tanh()
+            value = module.compute_q_values(batch | {"actions": action})
+            return {"value": value, "mean": action.numpy() * [5, 0.5] + [5, 0]}
+        if isinstance(algorithm.config, DQNConfig):
+            return {"q": (q := module.compute_q_values(batch)["qf_preds"]), "value": q.max(1).values}
+        return {"value": module.compute_values(batch), "logits": module.forward_train(batch)["action_dist_inputs"]}
+
+
+def train(algorithm, iterations, between=lambda: None):
+    for _ in range(iterations):
+        algorithm.train()
+        between()
+    return fingerprint(learner(algorithm))
+
+
+def test_a_seeded_run_ends_with_the_same_bits_while_it_answers_as_the_witness(server, eager, notices, monkeypatch):
+    with_none = configure().build_algo()
+    alone = train(with_none, 4)
+    # No policy fits a message now, so the driver answers from a frozen copy.
+    monkeypatch.setattr("elsewise.agents.watched.MESSAGE_BYTES", 0)
+    algorithm, interrogation = build(configure(), run="asked rllib"), Interrogation("asked rllib", np.zeros(3))
+    assert train(algorithm, 4, lambda: algorithm.iteration > 1 and interrogation.await_answer()) == alone
+    interrogation.stop()
+    algorithm.stop()
+    assert notices.matching("does not export")
+
+
+def test_a_server_that_is_absent_stalls_dies_and_returns_changes_nothing(own_server, eager, notices):
+    alone = train(configure().build_algo(), 6)
+    algorithm = build(configure(), run="rough")
+    with rough_weather(own_server, notices, "rough", algorithm.stop) as next_fault:
+        assert train(algorithm, 6, next_fault) == alone
+    check_counter(own_server.stored("rough"))
+    assert len(own_server.stored("rough")) == 6 * 64
+
+
+def test_with_two_runners_a_seeded_run_ends_with_the_same_bits(server):
+    ends = []
+    for make in (PPOConfig.build_algo, partial(build, url=server.link)):
+        algorithm = make(configure(runners=2))
+        ends.append(train(algorithm, 3))
+        algorithm.stop()
+    assert ends[0] == ends[1]
+
+
+def test_two_runners_stream_into_one_run_with_the_trained_critic_and_one_dies(server, eager, notices):
+    config = configure(runners=2).environment(env_config={"unique": True})
+    algorithm = build(config.fault_tolerance(delay_between_env_runner_restarts_s=0), url=server.link, run="cluster")
+    learners = []
+
+    def iterate():
+        learners.append({name: each.clone() for name, each in learner(algorithm).state_dict().items()})
+        return algorithm.train()["env_runners"]["num_env_steps_sampled_lifetime"]
+
+    iterate()
+    sampled = iterate()
+    until(lambda: server.info("cluster")["steps"] == sampled)
+    os.kill(
+        algorithm.env_runner_group.foreach_env_runner(lambda _: os.getpid(), local_env_runner=False)[0], signal.SIGKILL
+    )
+    until(lambda: iterate() and len(set(server.stored("cluster")["observation"][:, 0])) == 3, 240)
+    sampled = iterate()
+    algorithm.stop()
+
+    stored, info = (
+        server.stored("cluster"),
+        until(lambda: (found := server.info("cluster"))["producers"] == 0 and found),
+    )
+    check_counter(stored)
+    assert (info["vanished"], len(stored) + info["dropped"]) == (1, sampled)
+    assert notices.matching("restarted|were dropped")
+    assert len(set(stored["policy"])) == len(learners)
+    for version, weights in enumerate(learners):
+        rows = stored["policy"] == version
+        learner(algorithm).load_state_dict(weights)
+        expected = outputs_by_the_learner(algorithm, stored["observation"][rows])
+        check_outputs({name: stored[name][rows] for name in expected}, expected)
+
+
+@pytest.mark.parametrize(("kind", "env"), [(DQNConfig, Counter), (SACConfig, Pushed)])
+def test_off_policy_rows_have_the_outputs_of_their_version(server, eager, kind, env):
+    algorithm = build(configure(kind, env), run=kind.__name__)
+    train(algorithm, 1)
+    seen = np.float32([[0, episode, time] for episode in range(30) for time in range(5)])
+    expected = outputs_by_the_learner(algorithm, seen)
+    train(algorithm, 1)
+    algorithm.stop()
+    stored = server.stored(kind.__name__)
+    check_counter(stored)
+    rows = stored["policy"] == 1
+    at = (stored["observation"][rows] @ [0, 5, 1]).astype(int)
+    assert rows.sum() >= 24
+    check_outputs({name: stored[name][rows] for name in expected}, {name: each[at] for name, each in expected.items()})
+    check_outputs(stored.ask(1, seen), expected)
+    if env is Pushed:
+        assert stored["action"][:, 0].min() >= 0 and stored["action"][:, 0].max() > 1
+
+
+def test_users_see_raw_units_and_a_checkpoint_can_be_the_witness(server, tmp_path):
+    algorithm = build(configure().env_runners(env_to_module_connector=lambda *_: MeanStdFilter()), run="filtered")
+    train(algorithm, 2)
+    algorithm.save(tmp_path / "checkpoint")
+    scale = algorithm.env_runner._env_to_module[0]._filters[None]
+    algorithm.stop()
+    stored = server.stored("filtered")
+    check_counter(stored)
+    expected = outputs_by_the_learner(algorithm, [scale(row, update=False) for row in stored["observation"]])
+    check_outputs(stored.ask(stored.policies()[-1], stored["observation"]), expected)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ELSEWISE_DISABLE", "1")
+        saved = Algorithm.from_checkpoint(tmp_path / "checkpoint")
+    check_outputs(stored.ask(elsewise.add_witness("filtered", saved), stored["observation"]), expected)
+
+
+def test_a_dict_is_recorded_unflattened_and_evaluation_is_left_out(server):
+    space = spaces.Dict([("speed", spaces.Box(-1, 1, (2,))), ("gear", spaces.Discrete(3))])
+    config = configure().environment(
+        type("Geared", (Sampled,), {"__init__": lambda env, _: Sampled.__init__(env, space)})
+    )
+    config.env_runners(env_to_module_connector=lambda *_: FlattenObservations(), num_envs_per_env_runner=2)
+    algorithm = build(config.evaluation(evaluation_interval=1, evaluation_duration=2), run="geared")
+    sampled = algorithm.train()["env_runners"]["num_env_steps_sampled_lifetime"]
+    algorithm.stop()
+    stored = server.stored("geared")
+    assert len(stored) == sampled and stored.episodes()
+    speed, gear = stored["observation.speed"], stored["observation.gear"]
+    expected = outputs_by_the_learner(algorithm, np.hstack([np.eye(3)[gear.astype(int)], speed]))
+    check_outputs(stored.ask(stored.policies()[-1], speed, gear), expected)
+
+
+class Unknown(ConnectorV2):
+    def __call__(self, *, batch, **_):
+        return batch
+
+
+def with_unknown_connector():
+    return configure().env_runners(env_to_module_connector=lambda *_: Unknown())
+
+
+def two_agents():
+    lanes = iter(range(99))
+    config = configure().environment(make_multi_agent(lambda _: Counter(next(lanes))), env_config={"num_agents": 2})
+    return config.multi_agent(policies={"p0", "p1"}, policy_mapping_fn=lambda agent, *_, **__: f"p{agent}")
+
+
+@pytest.mark.parametrize(
+    ("config", "kind", "runs", "outputs"),
+    [
+        (lambda: configure(use_lstm=True, lstm_cell_size=4, max_seq_len=4), "recurrent", ["lstm"], ["logits", "value"]),
+        (with_unknown_connector, "recurrent", ["unknown"], ["logits"]),
+        (two_agents, "multi-agent", ["team-p0", "team-p1"], ["logits", "value"]),
+    ],
+)
+def test_what_one_observation_cannot_answer_is_recorded_and_refused_by_name(server, config, kind, runs, outputs):
+    algorithm = build(config(), run=runs[0].partition("-")[0])
+    for _ in range(2):
+        algorithm.train()
+    algorithm.stop()
+    for name in runs:
+        stored = server.stored(name)
+        lane, episode, time = stored["observation"].T
+        assert len(stored) > 64 and stored.episodes()
+        # Not which end it was: RLlib marks the last agent of a team as terminated, whatever became of it.
+        close(stored["terminated"] | stored["truncated"], time + 1 == Counter.length(lane, episode))
+        close(stored["reward"], 10 * (time + 1))
+        assert all(len(stored[output]) == len(stored) and np.isfinite(stored[output]).all() for output in outputs)
+        with elsewise.connect(name) as run, pytest.raises(elsewise.ElsewiseError, match=kind):
+            run.explain(step=0, goals=elsewise.up("value"), timeout=240)
