@@ -31,7 +31,7 @@ class Stream:
         self.episodes = Episodes(options.get("share", 1))
         self.version = 0
         self.link = Link(run, spec, options, leader)
-        self.watched = agent and Watched(agent, self.layout)
+        self.watched = None if agent is None else Watched(agent, self.layout)
         self.closed = self.inherited = False
         self._options = options
         self._leader = leader
