@@ -1,4 +1,4 @@
-"""Finds nearest unlike neighbours by a scan, checks them, and prints the median milliseconds: scan.py STEPS EXPECTED."""
+"""Finds nearest unlike neighbours by a scan, checks them, and prints the median in ms: scan.py STEPS EXPECTED."""
 
 import json
 import sys

@@ -153,7 +153,7 @@ class Soap:
 
 def timed(make_optimiser):
     pieces = torch.tensor(task["weights"]).split([math.prod(p["shape"]) for p in parameters.values()])
-    for (name, p), piece in zip(parameters.items(), pieces):
+    for (name, p), piece in zip(parameters.items(), pieces, strict=True):
         w[name] = piece.reshape(p["shape"]).clone().requires_grad_()
     optimiser = make_optimiser()
 
