@@ -61,7 +61,7 @@ async function timeEngine({ layout, design, draw }: Subject, calls: number): Pro
     ...vae.feed(rows, () => draw(random)),
     labels: normals(rows * design.schema.width),
     known: new Float32Array(rows * design.schema.width).fill(1),
-    noise: normals(rows * design.latent),
+    noise: normals(rows * vae.latent),
     beta: Float32Array.of(BETA),
   };
   const batches: Arrays = {};

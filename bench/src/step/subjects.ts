@@ -10,7 +10,7 @@ export interface Subject {
   draw(random: Random): Frame;
 }
 
-function designOf(part: PartDesign, latent: number, hidden: number, actions: number): Design {
+function designOf(part: PartDesign, shared: number, hidden: number, actions: number): Design {
   const range = { low: -1, high: 1, deviation: 0.5 };
   const outcomes = [
     ...["value", "confidence", "riskiness"].map((name, column) => ({
@@ -24,7 +24,7 @@ function designOf(part: PartDesign, latent: number, hidden: number, actions: num
   ];
   const width = 3 + actions;
   const schema = { outcomes, width, context: {}, scores: "probs" as const };
-  return { parts: [part], latent, hidden, schema, centres: Array(width).fill(0), scales: Array(width).fill(1) };
+  return { parts: [part], shared, hidden, schema, centres: Array(width).fill(0), scales: Array(width).fill(1) };
 }
 
 const boxOf = (...shape: number[]): Layout => layoutOf({ type: "Box", shape, dtype: "float32" });
@@ -78,7 +78,7 @@ export const SUBJECTS: Subject[] = [
           { channel: 11, base: 0, scale: 1 },
         ],
       },
-      64,
+      0,
       128,
       9,
     ),

@@ -27,8 +27,20 @@ def dense(name, x):
     return torch.addmm(w[f"{name}.bias"], x, w[f"{name}.weight"])
 
 
-class Vector:
+class Shared:
+    """A part whose features lead to z through the joint layer."""
+
     def encode(self):
+        features, linear = self.features()
+        code = F.silu(dense("joint", features))
+        return dense("mean", code) + linear, code @ w["deviation.weight"] + w["deviation.bias"]
+
+    def read(self, z):
+        return z
+
+
+class Vector(Shared):
+    def features(self):
         return F.silu(dense("part0.encoder", batch["part0"])), batch["part0"] @ w["part0.in"]
 
     def loss(self, z):
@@ -36,7 +48,7 @@ class Vector:
         return F.mse_loss(decoded, batch["part0"], reduction="sum") / decoded.shape[1]
 
 
-class Cells:
+class Cells(Shared):
     def __init__(self):
         height, width = grid["height"], grid["width"]
         slot = torch.arange(len(part["kinds"]) * height * width)
@@ -45,7 +57,7 @@ class Cells:
         self.origin = kind * len(part["kinds"]) * span + span // 2 - code
         self.target = (kind - 1).clamp(min=0) * span + code
 
-    def encode(self):
+    def features(self):
         slots, amounts = batch["part0.slots"], batch["part0.amounts"]
 
         def bag(table, ids, weights):
@@ -63,21 +75,22 @@ class Cells:
 
 class Patches:
     def __init__(self):
-        self.depths = [p["shape"] for name, p in parameters.items() if ".down" in name and name.endswith("weight")]
+        self.depths = [p["shape"] for name, p in parameters.items() if ".depth" in name and name.endswith("weight")]
         self.classes = sum(len(coding.get("classes", [])) for coding in part["codings"])
 
     def encode(self):
-        x, pooled = batch["part0"], []
+        patches = batch["part0"].view(-1, len(w["part0.patch.weight"]))
+        return dense("part0.code", F.silu(dense("part0.patch", patches))).view(rows, -1), w["deviation.bias"]
+
+    def read(self, x):
+        pooled = []
         for i, (inputs, outputs) in enumerate(self.depths):
-            x = F.silu(dense(f"part0.down{i}", x.view(-1, inputs)))
+            x = F.silu(dense(f"part0.depth{i}", x.view(-1, inputs)))
             pooled.append(x.view(rows, -1, outputs).sum(1) * (len(x) / rows) ** -0.75)
-        return torch.cat([*pooled, F.silu(dense("part0.code", x.view(rows, -1)))], 1), 0
+        return torch.cat([*pooled, F.silu(dense("part0.summit", x.view(rows, -1)))], 1)
 
     def loss(self, z):
-        x = dense("part0.top", z)
-        for i, (_, outputs) in reversed(list(enumerate(self.depths))):
-            styled = F.silu(x).view(rows, -1, outputs) * (dense(f"part0.style{i}", z) + 1)[:, None]
-            x = dense(f"part0.up{i}", styled.view(-1, outputs))
+        x = dense("part0.output", F.silu(dense("part0.decoder", z.view(-1, len(w["part0.decoder.weight"])))))
         cells = grid["height"] * grid["width"]
         logits, amounts = (x.view(rows, -1) + w["part0.background"]).view(rows * cells, -1).split(self.classes, 1)
         hot, given = batch["part0"].view(rows * cells, -1).split(self.classes, 1)
@@ -101,13 +114,11 @@ def heads(z):
 
 
 def joint_loss():
-    features, linear = network.encode()
-    code = F.silu(dense("joint", features))
-    mean, log_deviation = dense("mean", code) + linear, code @ w["deviation.weight"] + w["deviation.bias"]
+    mean, log_deviation = network.encode()
     deviation = log_deviation.exp()
     z = torch.addcmul(mean, batch["noise"], deviation)
-    divergence = ((mean.square() + deviation.square()).sum() - z.numel()) / 2 - log_deviation.sum()
-    labels, doubt = heads(z)
+    divergence = ((mean.square() + deviation.square()).sum() - z.numel()) / 2 - log_deviation.expand_as(z).sum()
+    labels, doubt = heads(network.read(z))
     error = (labels - batch["labels"]) * batch["known"]
     surprise = (error.detach().abs() * (-doubt).exp() + doubt * batch["known"]).sum()
     return (network.loss(z) + error.square().sum() + divergence * batch["beta"] + surprise - surprise.detach()) / rows
