@@ -51,6 +51,11 @@ export function cellIndex(leaf: Leaf, grid: Grid, cell: number, layer: number): 
   return leaf.offset + grid.layerOffsets[layer] + cell * grid.cellStride;
 }
 
+/** A grid this fine draws a thing over several cells, and its places are better told by region than by number. */
+export function isFine({ height, width }: Grid): boolean {
+  return height * width >= 1024;
+}
+
 /** What a position in a frame is: which of its leaf's features and, in a grid, which cell. */
 export function locate(layout: Layout, index: number): { leaf: Leaf; feature: number; cell?: number } {
   const leaf = layout.leaves.find(({ offset, size }) => index < offset + size);

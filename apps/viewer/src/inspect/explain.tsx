@@ -18,6 +18,9 @@ import type { ModeProps } from "./inspect.tsx";
 import { QuestionForm, useRegions } from "./question.tsx";
 import { SaveButtons } from "./save.tsx";
 
+/** More letters than two lines hold on a laptop. */
+const LONG_SENTENCE = 180;
+
 /** The answer for this step. One for the same step and an earlier question stays, stale, until the next arrives. */
 export function useAnswer(run: Run, step: number, question: Question | undefined): Remote<Answer> {
   const query = question && { ...question, step };
@@ -79,7 +82,7 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
         aria-busy={active && remote.stale}
       >
         <header>
-          <p class={found ? "sentence" : "sentence muted"} aria-live="polite">
+          <p class={`sentence ${!found ? "muted" : found.text.length > LONG_SENTENCE ? "long" : ""}`} aria-live="polite">
             {found?.text ?? moment.caption ?? (!active && "Pick a moment on the timeline, and a goal on the right.")}
           </p>
           {answer && found && <SaveButtons run={run} answer={{ ...answer, ...found }} />}
@@ -150,7 +153,7 @@ function Provenance({
       <Measures found={found} />
       <br />
       {answer.method} · model {answer.model_version}
-      {policy !== null && ` · outcomes of policy ${policy}`}
+      {policy !== null && ` · policy ${policy}`}
       {policy !== null && policy !== recordedBy && ` (policy ${recordedBy} took this step)`}
     </p>
   );

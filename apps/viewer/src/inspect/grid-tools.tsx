@@ -1,6 +1,6 @@
 // Editing a grid with the pointer: dragging what is there, or painting one layer.
 
-import { cast, cellIndex, type Frame, type Grid, type Leaf } from "@elsewise/gym";
+import { cast, cellIndex, type Frame, type Grid, isFine, type Leaf } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { NumberField, Segments, Select } from "../parts/controls.tsx";
@@ -15,9 +15,6 @@ interface Brush {
   layer?: number;
   value: number;
 }
-
-/** A grid with this many cells draws a thing over several of them. */
-const FINE = 1024;
 
 export function useGridTools(
   run: Run,
@@ -118,7 +115,7 @@ function dragFrom(start: Touch, grid: Grid, frame: Frame): (touch: Touch) => Val
   const first = start.row * width + start.column;
   const look = indicesOf(first).map((index) => frame[index]);
   const body = new Set([first]);
-  for (const cell of width * height >= FINE ? body : []) {
+  for (const cell of isFine(grid) ? body : []) {
     const beside = [
       cell - width,
       cell + width,

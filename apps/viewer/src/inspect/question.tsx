@@ -10,7 +10,7 @@ import type { ModeProps } from "./inspect.tsx";
 
 type FormProps = Pick<ModeProps, "run" | "question" | "setQuestion">;
 
-const MOST_CHIPS = 24;
+const MOST_CHIPS = 12;
 
 export function QuestionForm({ run, question, setQuestion, comparing }: FormProps & { comparing?: boolean }): VNode {
   const set = (patch: Partial<Question>): void => setQuestion({ ...question, ...patch });

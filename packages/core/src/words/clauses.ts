@@ -1,11 +1,11 @@
 // One change as a clause: what would have been, after "if", or what was, after "because".
 
 import type { FeatureChange, GridChange } from "@elsewise/client";
-import type { Feature } from "@elsewise/gym";
+import { type Feature, isFine } from "@elsewise/gym";
 import { counted, definite, figure, indefinite, listed, numeral, pastOf, plural, spaced } from "./english.ts";
 import { isImage } from "./image-changes.ts";
 import { fromPlayer, onGrid, shift } from "./places.ts";
-import { type Cell, type GridLeaf, isFine } from "./things.ts";
+import type { Cell, GridLeaf } from "./things.ts";
 
 /** `standing` says whether the real value is far above (1) or below (−1) what is usual, or neither (0). */
 export function featureClause(
@@ -40,7 +40,7 @@ export function featureClause(
 }
 
 /** Things of one name that all appear, or all vanish. */
-export function presenceClause(changes: readonly GridChange[], leaf: GridLeaf, causal: boolean): string {
+export function presenceClause(changes: readonly GridChange[], leaf: GridLeaf, causal: boolean): string[] {
   const [{ kind, name }] = changes;
   const places = changes.map(({ from, to, from_player, to_player }) => {
     const offset = from_player ?? to_player;
@@ -49,18 +49,16 @@ export function presenceClause(changes: readonly GridChange[], leaf: GridLeaf, c
   const distinct = [...new Set(places)];
   if (isVague(changes[0], leaf)) {
     const fewer = `${numeral(changes.length)} fewer ${changes.length > 1 ? plural(name) : name}`;
-    if (kind === "appear" && causal) return `there were too few ${plural(name)} ${listed(distinct)}`;
-    if (kind === "vanish" && !causal) return `there had been ${fewer} ${listed(distinct)}`;
+    if (kind === "appear" && causal) return [`there were too few ${plural(name)} ${listed(distinct)}`];
+    if (kind === "vanish" && !causal) return [`there had been ${fewer} ${listed(distinct)}`];
   }
-  if (kind === "appear" && causal) return `there was no ${name} ${listed(distinct, "or")}`;
+  if (kind === "appear" && causal) return [`there was no ${name} ${listed(distinct, "or")}`];
+  const absent = kind === "vanish" && !causal;
+  const clause = (things: string, was: string): string =>
+    absent ? `the ${things} had not been there` : `there ${causal ? was : "had been"} ${things}`;
+  if (distinct.length < changes.length) return [clause(`${counted(changes.length, name)} ${listed(distinct)}`, "were")];
   // Places have an "and" of their own, so each gets its noun again.
-  const each = distinct.length === changes.length;
-  const article = kind === "vanish" && !causal ? (noun: string): string => `the ${noun}` : indefinite;
-  const things = each
-    ? listed(places.map((place) => `${article(name)} ${place}`))
-    : `${kind === "vanish" && !causal ? "the " : ""}${counted(changes.length, name)} ${listed(distinct)}`;
-  if (kind === "appear") return `there had been ${things}`;
-  return causal ? `there ${each ? "was" : "were"} ${things}` : `${things} had not been there`;
+  return places.map((place) => clause(`${absent ? name : indefinite(name)} ${place}`, "was"));
 }
 
 /** A thing that moves or is altered. */

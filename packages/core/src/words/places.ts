@@ -1,8 +1,8 @@
 // Where something is on a grid, and how far it went.
 
-import type { Grid } from "@elsewise/gym";
+import { type Grid, isFine } from "@elsewise/gym";
 import { counted, numeral } from "./english.ts";
-import { type Cell, isFine } from "./things.ts";
+import type { Cell } from "./things.ts";
 
 const REGIONS = [
   ["at the top left", "at the top", "at the top right"],

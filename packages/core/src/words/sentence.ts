@@ -28,6 +28,7 @@ export interface SentenceInput {
 const MOST_CLAUSES = 6;
 /** From this many, like changes are counted in one clause. */
 const CROWD = 4;
+const FRAME = /^(there (?:had been|was|were) (?!not ))?(.*?)( had not been there| had been different)?$/s;
 
 export function sentence(input: SentenceInput): string {
   const { goals, before, after, outcomes, evidence, style, changes } = input;
@@ -53,7 +54,7 @@ export function sentence(input: SentenceInput): string {
 
 function clausesOf(input: SentenceInput, causal: boolean): string[] {
   const { layout, changes, middle, spread } = input;
-  const clauses: { tell(): string; count: number; size: number }[] = [];
+  const clauses: { tell(): string | string[]; count: number; size: number }[] = [];
   const crowds = new Map<string, GridChange[]>();
   let [part, next] = [0, 0];
   for (const change of changes) {
@@ -93,7 +94,7 @@ function clausesOf(input: SentenceInput, causal: boolean): string[] {
       return { ...change, to_player: [change.to[0] - row, change.to[1] - column] satisfies Cell };
     };
     if (crowd[0].kind === "appear" || crowd[0].kind === "vanish") {
-      const tell = (): string => presenceClause(crowd.map(seenFromOriginal), leaf, causal);
+      const tell = (): string[] => presenceClause(crowd.map(seenFromOriginal), leaf, causal);
       clauses.push({ tell, count: crowd.length, size: 1 });
       continue;
     }
@@ -102,12 +103,12 @@ function clausesOf(input: SentenceInput, causal: boolean): string[] {
     }
   }
 
-  if (clauses.length <= MOST_CLAUSES) return clauses.map(({ tell }) => tell());
+  if (clauses.length <= MOST_CLAUSES) return clauses.flatMap(({ tell }) => tell());
   const rest = counted(
     clauses.slice(MOST_CLAUSES - 2).reduce((sum, { count }) => sum + count, 0),
     "other thing",
   );
-  const kept = clauses.slice(0, MOST_CLAUSES - 2).map(({ tell }) => tell());
+  const kept = clauses.slice(0, MOST_CLAUSES - 2).flatMap(({ tell }) => tell());
   return [...kept, causal ? `because of ${rest}` : `${rest} had been different`];
 }
 
@@ -116,14 +117,14 @@ function turn({ kind, player }: GridChange): number {
   return player ? 1 : kind === "vanish" || kind === "alter" ? 0 : 2;
 }
 
-/** Neighbours that open alike share their opening: "there had been a threat above it and prey below it". */
+/** Neighbours that open or close alike share that: "there had been a threat above it and prey below it". */
 function merged(clauses: string[]): string[] {
-  const runs: { opening?: string; items: string[] }[] = [];
+  const runs: { opening: string; closing: string; items: string[] }[] = [];
   for (const clause of clauses) {
-    const opening = /^there (had been|was|were) (?!not )/.exec(clause)?.[0];
+    const [, opening = "", item, closing = ""] = FRAME.exec(clause) ?? [];
     const run = runs.at(-1);
-    if (opening && run?.opening === opening) run.items.push(clause.slice(opening.length));
-    else runs.push({ opening, items: [clause] });
+    if ((opening || closing) && run?.opening === opening && run.closing === closing) run.items.push(item);
+    else runs.push({ opening, closing, items: [item] });
   }
-  return runs.map(({ items }) => listed(items));
+  return runs.map(({ opening, items, closing }) => opening + listed(items) + closing);
 }

@@ -1,6 +1,6 @@
 // Reads a grid as things: which layers say what is in a cell, what it is called, and which one is the player.
 
-import type { Frame, Grid, Leaf } from "@elsewise/gym";
+import { type Frame, type Grid, isFine, type Leaf } from "@elsewise/gym";
 import { nounOf, singular, spaced } from "./english.ts";
 
 export type Cell = [row: number, column: number];
@@ -21,11 +21,6 @@ export interface Population {
 
 export function isGrid(leaf: Leaf): leaf is GridLeaf {
   return leaf.grid !== undefined;
-}
-
-/** A grid this fine draws a thing over several cells, and its places are better told by region than by number. */
-export function isFine({ height, width }: Grid): boolean {
-  return height * width >= 1024;
 }
 
 export function valueAt({ offset, grid }: GridLeaf, frame: Frame, cell: number, layer: number): number {

@@ -118,6 +118,11 @@ describe.each(["bool", "float32"])("binary layers of %s", (dtype) => {
     [[me], [me, threat(4, 5), threat(5, 6)], "there had been a threat just above it and a threat just to its right"],
     [[me, prey(4, 5), prey(7, 5)], [me], "the prey just above it and the prey two cells below it had not been there"],
     [[me], [me, threat(6, 4)], "there had been a threat just to its lower left"],
+    [
+      [me, threat(5, 4), prey(4, 5), prey(6, 5)],
+      [me],
+      "the threat just to its left, the prey just above it, and the prey just below it had not been there",
+    ],
     [[me, prey(4, 5)], [me], "the prey just above it had not been there"],
     [
       [me, threat(8, 5)],

@@ -26,9 +26,10 @@ export function formatValue(
   );
 }
 
-/** "−0.92 to 0.73": as many digits as tell the ends apart, and two more. */
+/** "−0.92 to 0.73": two or three digits of the distance between the ends. */
 export function formatRange(low: number, high: number): string {
-  return [low, high].map((end) => withDecimals(end, Math.max(0, decimals(high - low) - 1))).join(" to ");
+  const count = Math.max(0, decimals(high - low) - (high - low < 1 ? 2 : 1));
+  return [low, high].map((end) => withDecimals(end, count)).join(" to ");
 }
 
 export function shorten(text: string, length: number): string {

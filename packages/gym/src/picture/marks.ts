@@ -1,6 +1,6 @@
 // Marks on a grid's picture: an outline round the cells that differ, and an arrow for each thing that moved.
 
-import { cellIndex, type Frame } from "../layout.ts";
+import { cellIndex, type Frame, isFine } from "../layout.ts";
 import type { Shape } from "../scene.ts";
 import { CHANGED } from "./palette.ts";
 import type { Panel } from "./panels.ts";
@@ -27,8 +27,20 @@ export function outlineChanges(panel: Panel, frame: Frame, against: Frame, moves
     const indices = layers.map((layer) => cellIndex(leaf, grid, cell, layer));
     return +indices.some((index) => !Object.is(frame[index], against[index]));
   });
-  const differs = (y: number, x: number): boolean => x >= 0 && x < grid.width && changed[y * grid.width + x] === 1;
-  const pen = { type: "line", width: grid.width / 130, stroke: CHANGED } as const;
+  const inside = (y: number, x: number): boolean => x >= 0 && x < grid.width && y >= 0 && y < grid.height;
+  // On a fine grid an outline would hide the thing that it marks, so it keeps a cell away.
+  const margin = isFine(grid) ? [-1, 0, 1] : [0];
+  const marked = new Uint8Array(changed.length);
+  changed.forEach((flag, cell) => {
+    const [y, x] = [Math.floor(cell / grid.width), cell % grid.width];
+    for (const down of flag ? margin : []) {
+      for (const right of margin) if (inside(y + down, x + right)) marked[cell + down * grid.width + right] = 1;
+    }
+  });
+  const differs = (y: number, x: number): boolean => inside(y, x) && marked[y * grid.width + x] === 1;
+  // A map of one layer among several is drawn small.
+  const strokes = layers.length === 1 && leaf.features.length > 1 ? 60 : isFine(grid) ? 190 : 130;
+  const pen = { type: "line", width: grid.width / strokes, stroke: CHANGED } as const;
   const marks: Shape[] = [];
   for (let y = 0; y <= grid.height; y++) {
     for (let x = 0; x <= grid.width; x++) {
