@@ -146,6 +146,9 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
       ws:
         specifier: ^8.23.4
         version: 8.23.4
