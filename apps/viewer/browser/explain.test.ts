@@ -15,7 +15,7 @@ test("from the printed link to an explanation of a vector run, which the agent b
   await page.getByRole("link", { name: "cartpole" }).click();
   expect(page.url()).not.toContain(site.token);
   await page.getByLabel("Step", { exact: true }).fill("100");
-  await page.getByLabel("Outcome").selectOption({ label: "action" });
+  await page.getByLabel("Outcome", { exact: true }).selectOption({ label: "action" });
   await page.getByRole("button", { name: "pole angle", exact: true }).click();
   await page.getByRole("button", { name: "Explain this moment" }).click();
 
@@ -120,6 +120,25 @@ test("the timeline follows the keyboard, the pointer and playback", async () => 
   await expect.poll(async () => Math.abs((await whole.getAttribute("aria-valuenow")) - 2500)).toBeLessThan(50);
   await page.mouse.wheel(0, -500);
   await expect.poll(async () => Number(await whole.getAttribute("aria-valuemin"))).toBeGreaterThan(500);
+});
+
+test("the scene keeps up with a drag that never rests on steps that the page holds", async () => {
+  const page = await site.visit({ run: "cartpole", step: 0, scope: "run" });
+  const { x, y, width } = await page.getByRole("slider", { name: "step of run" }).boundingBox();
+  // The request is held back until the pointer has gone on.
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    window.held = [];
+    WebSocket.prototype.send = function (data) {
+      window.held.push(() => send.call(this, data));
+    };
+  });
+  await page.mouse.move(x + 0.5 * width, y + 10);
+  await page.mouse.down();
+  await expect.poll(() => page.evaluate(() => window.held.length)).toBeGreaterThan(0);
+  await page.mouse.move(x + 0.9 * width, y + 10);
+  await page.evaluate(() => window.held.splice(0).forEach((release) => release()));
+  await textOf(page.locator(".sides h3 small")).toMatch(/step 2,[45]\d\d/);
 });
 
 test("highlights, drivers, the map and the model's report", async () => {

@@ -9,10 +9,10 @@ const random = createRandom(0);
 let recorder, trickle;
 afterAll(() => clearInterval(trickle));
 
-/** An agent that goes by the sum of two features. */
+/** An agent that goes by the sum of two of its three features. */
 function act(steps) {
   for (let i = 0; i < steps; i++) {
-    const observation = [random.normal(), random.normal()];
+    const observation = [random.normal(), random.normal(), random.normal()];
     const sum = observation[0] + observation[1];
     const outputs = { value: sum, logits: [-sum, sum] };
     recorder.record({
@@ -28,13 +28,17 @@ function act(steps) {
 
 test("a live run with markup for names appears, is explained as it goes, and stays text", async () => {
   const page = await site.open(site.link);
-  const observation_space = box([2], { features: [{ name: MARKUP }, { name: FORMULA }] });
+  const observation_space = box([3], { features: [{ name: MARKUP }, { name: FORMULA }, { name: RUN }] });
   const action_space = discrete(2, { features: [{ name: "action", labels: { 0: FORMULA, 1: RUN } }] });
   recorder = new Recorder({ url: site.link, run: RUN, spec: { observation_space, action_space } });
   act(100);
+  const other = new Recorder({ url: site.link, run: FORMULA, spec: { observation_space } });
+  other.record({ observation: [0, 0, 0], terminated: true, truncated: false });
+  await other.close();
+  await textOf(page.getByRole("row", { name: FORMULA })).toMatch(/^=1\+1\s+finished/);
   await textOf(page.getByRole("row", { name: RUN })).toMatch(/live\s.*100\s+none yet/s);
   await page.getByRole("link", { name: RUN }).click();
-  await page.getByLabel("Outcome").selectOption({ label: "action" });
+  await page.getByLabel("Outcome", { exact: true }).selectOption({ label: "action" });
   await page.getByRole("button", { name: "Explain this moment" }).click();
   await page.getByText("The model is learning this run").waitFor();
 
@@ -43,7 +47,7 @@ test("a live run with markup for names appears, is explained as it goes, and sta
   await textOf(page.locator(".sentence")).toContain(`"${RUN}"`);
   expect(await page.title()).toContain(RUN);
   expect(await page.locator(".bars text").allTextContents()).toEqual(
-    expect.arrayContaining([FORMULA, expect.stringContaining("<img src=x")]),
+    expect.arrayContaining([FORMULA, RUN, expect.stringContaining("<img src=x")]),
   );
   expect(String(await downloaded(page, "SVG"))).not.toMatch(/<script|<img/);
 
@@ -51,7 +55,7 @@ test("a live run with markup for names appears, is explained as it goes, and sta
   await page.getByLabel("Condition").selectOption({ label: "value" });
   await page.getByLabel("Side").selectOption({ label: "is below" });
   await page.getByLabel("Pace").selectOption({ index: 0 });
-  await page.getByLabel("Outcome").selectOption({ label: "action" });
+  await page.getByLabel("Outcome", { exact: true }).selectOption({ label: "action" });
   await page.getByRole("button", { name: "Add" }).click();
   await textOf(page.locator(".feed .told").nth(1)).toMatch(/^The agent would/);
   expect(await page.locator("main :is(script, img)").count()).toBe(0);
@@ -93,6 +97,7 @@ test("a whole study, by a participant who has no token, through a reload and a r
   );
   const lines = String(await downloaded(researcher, "Responses CSV")).split("\r\n");
   expect(lines).toHaveLength(38);
+  expect(lines.filter((line) => line.startsWith(`${RUN},`))).toHaveLength(37);
   expect(lines.filter((line) => line.includes(`"'${FORMULA}"`)).length).toBeGreaterThanOrEqual(17);
   expect(lines.filter((line) => /(^|,)"?=/.test(line))).toEqual([]);
   expect(String(await downloaded(researcher, "Summary CSV"))).toContain("accuracy,accuracy_se,helpfulness");

@@ -15,7 +15,7 @@ export interface Remote<T> {
 interface Options {
   /** When this changes, the same request is made again, though never twice at once or more than once a second. */
   refresh?: unknown;
-  /** Waits for the request to stop changing. */
+  /** A request that follows close on another waits this long for it to stop changing. */
   delayMs?: number;
 }
 
@@ -32,12 +32,15 @@ export function useRemote<T>(
   const [round, setRound] = useState(0);
   const wanted = useRef(refresh);
   wanted.current = refresh;
+  const changed = useRef(-Infinity);
 
   useEffect(() => {
     if (key === undefined) return;
     const controller = new AbortController();
     const { signal } = controller;
-    let timer = setTimeout(attempt, delayMs);
+    const hurried = performance.now() - changed.current < 2 * delayMs;
+    changed.current = performance.now();
+    let timer = setTimeout(attempt, hurried ? delayMs : 0);
     async function attempt(): Promise<void> {
       const loaded = wanted.current;
       const result: { data?: T; error?: ElsewiseError } = await load(signal).then(

@@ -6,7 +6,7 @@ import { scene as cartPole } from "@elsewise/env-cartpole/scene";
 import { assaultScene, scene as starCraft } from "@elsewise/env-sc2-bridge/scene";
 import { type Layout, layoutOf, type Scene } from "@elsewise/gym";
 import type { VNode } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { InspectPage } from "./inspect/inspect.tsx";
 import { DriversPage } from "./pages/drivers.tsx";
 import { EpisodesPage } from "./pages/episodes.tsx";
@@ -23,6 +23,8 @@ const SCENES = [cartPole, ...variantScenes, canniballs, assaultScene, starCraft]
 export interface Run extends RunSummary {
   name: string;
   info: RunInfo;
+  /** Much of a long run is still to be read. */
+  reading: boolean;
   layout: Layout;
   scene?: Scene;
   outcome(name: string): RecordedOutcome | undefined;
@@ -45,11 +47,11 @@ export const TABS: { name?: string; title: string; Page: Page }[] = [
 
 export function RunPage({ info, Page }: { info: RunInfo; Page: Page }): VNode {
   const { name, spec } = info;
-  // While a long run is being read, each summary asks for the next.
-  const [partial, setPartial] = useState(0);
-  const summary = useView(name, "summary", spec && {}, { refresh: `${info.steps} ${partial}` });
+  const summary = useView(name, "summary", spec && {}, { refresh: info.steps });
   const { data } = summary;
-  useEffect(() => void (data && data.indexed < data.steps && setPartial(partial + 1)), [data]);
+  const reading = !!data && data.indexed < 0.98 * data.steps;
+  // While a long run is being read, each summary asks for the next.
+  useEffect(() => void (data && data.indexed < data.steps && summary.reload()), [data]);
 
   const space = JSON.stringify(data?.spec.observation_space);
   const layout = useMemo(() => data && layoutOf(data.spec.observation_space), [space]);
@@ -71,10 +73,8 @@ export function RunPage({ info, Page }: { info: RunInfo; Page: Page }): VNode {
         const title: Run["title"] = (wanted) => (outcome(wanted)?.title ? `action: ${outcome(wanted)?.title}` : wanted);
         return (
           <>
-            {data.indexed < 0.98 * data.steps && (
-              <progress class="reading" aria-label="Reading the run" value={data.indexed} max={data.steps} />
-            )}
-            <Page run={{ ...data, name, info, layout, scene, outcome, title }} />
+            {reading && <progress class="reading" aria-label="Reading the run" value={data.indexed} max={data.steps} />}
+            <Page run={{ ...data, name, info, reading, layout, scene, outcome, title }} />
           </>
         );
       }}

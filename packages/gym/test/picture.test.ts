@@ -67,7 +67,7 @@ test("a changed region is outlined, and a move has an arrow", () => {
   expect(marks.filter(({ arrow }) => !arrow)).toHaveLength(6);
   expect(marks.find(({ arrow }) => arrow).points).toEqual([
     [1.5, 1.5],
-    [2.5, 1.5],
+    [2, 1.5],
   ]);
 });
 

@@ -33,7 +33,11 @@ export function summariseChoices(
   const choices = { confidence: column(), spread: column(), best: column(), highest: column(), lowest: column() };
   for (let slot = 0, start = 0; slot < rows * factors.length; start += factors[slot++ % factors.length]) {
     const end = start + factors[slot % factors.length];
-    let [legal, best, highest, lowest] = [0, 0, -Infinity, Infinity];
+    // Plain declarations: destructuring would make an array for each of a million rows.
+    let legal = 0;
+    let best = 0;
+    let highest = -Infinity;
+    let lowest = Infinity;
     for (let i = start; i < end; i++) {
       if (!isLegal(scores[i], kind, mask?.[i])) continue;
       legal++;
@@ -44,7 +48,8 @@ export function summariseChoices(
     if (!Number.isFinite(highest - lowest) || (kind === "probs" && (lowest < 0 || highest === 0))) continue;
 
     // With unnormalised weights w and their sum Z: H = ln Z − Σ w·ln w / Z.
-    let [total, weightedLog] = [0, 0];
+    let total = 0;
+    let weightedLog = 0;
     for (let i = start; i < end; i++) {
       if (!isLegal(scores[i], kind, mask?.[i])) continue;
       const weight = kind === "probs" ? scores[i] : Math.exp(scores[i] - highest);

@@ -24,7 +24,7 @@ export function outcomesOf(outputs: AgentOutputs, rows: number, context: Outcome
     return summariseChoices(scores, name === "probs" ? "probs" : "logits", factors, rows, mean ? undefined : mask);
   };
   const overFactors = (column: Float64Array, row: number): number =>
-    meanOf(column.length / rows, row, (i) => column[i]);
+    column.length === rows ? column[row] : meanOf(column.length / rows, row, (i) => column[i]);
 
   const critic = summarise("q");
   const actor = summarise("probs") ?? summarise("logits");

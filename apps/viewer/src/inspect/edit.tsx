@@ -3,13 +3,13 @@
 import { cast, type Frame, type Layout, locate, nest } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { count } from "../parts/controls.tsx";
 import { Problem } from "../parts/notice.tsx";
 import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
 import { SceneView } from "../parts/scene.tsx";
 import { useRemote } from "../remote.ts";
 import { amend, route } from "../route.ts";
 import { observer } from "../server.ts";
+import { Actual } from "./actual.tsx";
 import { useGridTools } from "./grid-tools.tsx";
 import type { ModeProps } from "./inspect.tsx";
 import { Sliders } from "./sliders.tsx";
@@ -60,12 +60,7 @@ export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
           </p>
         </header>
         <div class="sides">
-          <article>
-            <h3>
-              Actual <small>step {count(moment.step)}</small>
-            </h3>
-            <SceneView run={run} frame={moment.frame} />
-          </article>
+          <Actual run={run} moment={moment} />
           <article>
             <h3>
               Edited

@@ -13,6 +13,7 @@ import { type Remote, useRemote } from "../remote.ts";
 import { amend } from "../route.ts";
 import type { Run } from "../run.tsx";
 import { observer } from "../server.ts";
+import { Actual } from "./actual.tsx";
 import { editsBetween } from "./edit.tsx";
 import type { ModeProps } from "./inspect.tsx";
 import { QuestionForm, useRegions } from "./question.tsx";
@@ -82,18 +83,16 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
         aria-busy={active && remote.stale}
       >
         <header>
-          <p class={`sentence ${!found ? "muted" : found.text.length > LONG_SENTENCE ? "long" : ""}`} aria-live="polite">
+          <p
+            class={`sentence ${!found ? "muted" : found.text.length > LONG_SENTENCE ? "long" : ""}`}
+            aria-live="polite"
+          >
             {found?.text ?? moment.caption ?? (!active && "Pick a moment on the timeline, and a goal on the right.")}
           </p>
           {answer && found && <SaveButtons run={run} answer={{ ...answer, ...found }} />}
         </header>
         <div class="sides">
-          <article>
-            <h3>
-              Actual <small>step {count(moment.step)}</small>
-            </h3>
-            <SceneView run={run} frame={moment.frame} against={frame} {...regions} />
-          </article>
+          <Actual run={run} moment={moment} against={frame} {...regions} />
           <article>
             <h3>
               Counterfactual

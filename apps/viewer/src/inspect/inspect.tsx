@@ -33,7 +33,7 @@ export function InspectPage({ run }: { run: Run }): VNode {
   const { moment, error } = useMoment(run, step);
   const [playing, setPlaying] = useState(false);
   // The newest episode of a live run keeps changing, and the view must not.
-  useLayoutEffect(() => amend({ step }), [given]);
+  useLayoutEffect(() => (run.reading ? undefined : amend({ step })), [given, run.reading]);
 
   const asked = useMemo(() => parsed(questionSchema, ask), [ask]);
   const first = run.outcomes.at(0);

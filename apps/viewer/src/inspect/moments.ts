@@ -44,8 +44,11 @@ export function useMoment(run: Run, step: number): { moment?: Moment; error?: El
     Object.assign(state, { busy: true, asked: request });
     view(run.name, "moments", { step })
       .then(
-        (window) =>
-          Object.assign(state, { windows: [window, ...state.windows.slice(0, KEPT_WINDOWS)], error: undefined }),
+        (window) => {
+          Object.assign(state, { windows: [window, ...state.windows.slice(0, KEPT_WINDOWS)], error: undefined });
+          // The playhead may have moved on, but this is nearer to it than what is on show.
+          state.shown = [window, window.steps.indexOf(step)];
+        },
         async (error: ElsewiseError) => {
           state.error = error;
           redraw(0);

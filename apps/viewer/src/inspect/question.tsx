@@ -3,7 +3,7 @@
 import { METHODS, type Question, type Region } from "@elsewise/client";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { named, NumberField, Select } from "../parts/controls.tsx";
+import { FeatureSearch, named, NumberField, Select } from "../parts/controls.tsx";
 import type { Touch } from "../parts/scene.tsx";
 import { Goals } from "./goals.tsx";
 import type { ModeProps } from "./inspect.tsx";
@@ -23,17 +23,7 @@ export function QuestionForm({ run, question, setQuestion, comparing }: FormProp
       <Freeze run={run} question={question} setQuestion={setQuestion} />
       <fieldset class="fields">
         <legend>Search</legend>
-        {!comparing && (
-          <label>
-            Method
-            <Select
-              label="Method"
-              value={question.method ?? "auto"}
-              options={named(METHODS)}
-              onChange={(method) => set({ method })}
-            />
-          </label>
-        )}
+        {!comparing && <MethodField question={question} onChange={set} />}
         <label>
           Wording
           <Select
@@ -83,6 +73,26 @@ export function QuestionForm({ run, question, setQuestion, comparing }: FormProp
   );
 }
 
+export function MethodField({
+  question,
+  onChange,
+}: {
+  question: Question;
+  onChange(patch: Partial<Question>): void;
+}): VNode {
+  return (
+    <label>
+      Method
+      <Select
+        label="Method"
+        value={question.method ?? "auto"}
+        options={named(METHODS)}
+        onChange={(method) => onChange({ method })}
+      />
+    </label>
+  );
+}
+
 function Freeze({ run, question, setQuestion }: FormProps): VNode {
   const [filter, setFilter] = useState("");
   const frozen = question.freeze ?? [];
@@ -95,15 +105,7 @@ function Freeze({ run, question, setQuestion }: FormProps): VNode {
   return (
     <fieldset>
       <legend>Freeze</legend>
-      {names.length > MOST_CHIPS && (
-        <input
-          type="search"
-          aria-label="Find a feature"
-          placeholder={`Find one of ${names.length}`}
-          value={filter}
-          onInput={({ currentTarget }) => setFilter(currentTarget.value)}
-        />
-      )}
+      {names.length > MOST_CHIPS && <FeatureSearch among={names.length} value={filter} onChange={setFilter} />}
       <div class="chips">
         {[...new Set([...matching, ...frozen])].map((item) => (
           <button aria-pressed={frozen.includes(item)} onClick={() => toggle(item)}>

@@ -3,7 +3,7 @@
 import { type Frame, isFloat } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { NumberField, Select } from "../parts/controls.tsx";
+import { FeatureSearch, NumberField, Select } from "../parts/controls.tsx";
 import type { Run } from "../run.tsx";
 
 interface SlidersProps {
@@ -30,15 +30,7 @@ export function Sliders({ run, original, frame, onChange }: SlidersProps): VNode
   return (
     <fieldset>
       <legend>Features</legend>
-      {all.length > MOST_SLIDERS && (
-        <input
-          type="search"
-          aria-label="Find a feature"
-          placeholder={`Find one of ${all.length}`}
-          value={filter}
-          onInput={({ currentTarget }) => setFilter(currentTarget.value)}
-        />
-      )}
+      {all.length > MOST_SLIDERS && <FeatureSearch among={all.length} value={filter} onChange={setFilter} />}
       {shown.map(({ name, labels, index, range: [low, high], whole }) => (
         <div key={index} class={Object.is(frame[index], original[index]) ? "slider" : "slider changed"}>
           <span title={name}>{name}</span>

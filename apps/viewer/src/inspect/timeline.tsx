@@ -33,7 +33,9 @@ export function TimelinePanel({ run, step, moment, playing, setPlaying }: Timeli
   const span = zoom && zoom.scope === scope ? { from: zoom.from, to: zoom.to } : undefined;
 
   const refresh = run.indexed;
-  const overview = useView(run.name, "timeline", {}, { refresh }).data;
+  const { data: overview, reload } = useView(run.name, "timeline", {}, { refresh });
+  // The end of reading is worth showing at once.
+  useEffect(() => (run.reading ? reload : undefined), [run.reading]);
   const detail = useView(run.name, "timeline", whole && !span ? undefined : { episode: scope, ...span }, {
     refresh: whole ? refresh : episode.length,
     delayMs: 30,

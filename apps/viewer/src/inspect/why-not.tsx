@@ -2,13 +2,13 @@
 
 import { formatValue } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
-import { count, Select } from "../parts/controls.tsx";
+import { Select } from "../parts/controls.tsx";
 import { Loaded, Notice } from "../parts/notice.tsx";
 import { Outcomes } from "../parts/outcomes.tsx";
-import { SceneView } from "../parts/scene.tsx";
 import { useView } from "../remote.ts";
 import { amend, route } from "../route.ts";
 import type { Run } from "../run.tsx";
+import { Actual } from "./actual.tsx";
 import type { ModeProps } from "./inspect.tsx";
 
 const MOST_ACTIONS = 12;
@@ -37,12 +37,7 @@ export function WhyNot({ run, moment, question, resting, modes }: ModeProps): VN
           </p>
         </header>
         <div class="sides">
-          <article>
-            <h3>
-              Actual <small>step {count(moment.step)}</small>
-            </h3>
-            <SceneView run={run} frame={moment.frame} />
-          </article>
+          <Actual run={run} moment={moment} />
           <article class="reasons">
             {!resting && <Notice title="Pause to ask about a moment" />}
             {(resting ? others.slice(0, MOST_ACTIONS) : []).map((action) => (

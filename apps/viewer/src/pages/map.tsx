@@ -1,12 +1,13 @@
 // A map of the latent space, coloured by an outcome, with the path that the search takes from one moment.
 
-import { METHODS, questionSchema } from "@elsewise/client";
+import { questionSchema } from "@elsewise/client";
 import { frameAt } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { useFrame } from "../inspect/explain.tsx";
 import { goalFor, Goals } from "../inspect/goals.tsx";
-import { count, named, Select } from "../parts/controls.tsx";
+import { MethodField } from "../inspect/question.tsx";
+import { count, Select } from "../parts/controls.tsx";
 import { Loaded } from "../parts/notice.tsx";
 import { EvidenceBadge } from "../parts/outcomes.tsx";
 import { Scatter } from "../parts/scatter.tsx";
@@ -60,15 +61,7 @@ export function MapPage({ run }: { run: Run }): VNode {
           <Goals outcomes={run.outcomes} goals={question.goals} onChange={(goals) => set({ goals })} />
         </fieldset>
         <fieldset class="fields">
-          <label>
-            Method
-            <Select
-              label="Method"
-              value={question.method ?? "auto"}
-              options={named(METHODS)}
-              onChange={(method) => set({ method })}
-            />
-          </label>
+          <MethodField question={question} onChange={set} />
         </fieldset>
         <h3>
           Step {count(step)}

@@ -71,6 +71,26 @@ export function NumberField({ label, value, whole, onChange, ...limits }: Number
   );
 }
 
+export function FeatureSearch({
+  among,
+  value,
+  onChange,
+}: {
+  among: number;
+  value: string;
+  onChange(text: string): void;
+}): VNode {
+  return (
+    <input
+      type="search"
+      aria-label="Find a feature"
+      placeholder={`Find one of ${among}`}
+      value={value}
+      onInput={({ currentTarget }) => onChange(currentTarget.value)}
+    />
+  );
+}
+
 export function named<T extends string>(names: readonly T[]): [T, string][] {
   return names.map((name) => [name, name]);
 }

@@ -20,7 +20,7 @@ import { FeatureRanges } from "./ranges.ts";
 const BUCKETS = 2 ** 15;
 const MOST_CLASSES = 256;
 /** A longer run is shown before all of it is read. */
-const PATIENCE_MS = 900;
+const PATIENCE_MS = 500;
 
 type Tally = Pick<Outcome, "categorical" | "proxy"> & { classes: Set<number> };
 
@@ -144,7 +144,7 @@ export class Digest {
         const { classes } = this.#outcomes.get(name) ?? { classes: new Set<number>() };
         this.#outcomes.set(name, { categorical, proxy, classes });
         for (let i = 0; categorical && i < values.length && classes.size < MOST_CLASSES; i++) {
-          if (values[i] !== values[i - 1] && Number.isFinite(values[i])) classes.add(values[i]);
+          if ((i === 0 || values[i] !== values[i - 1]) && Number.isFinite(values[i])) classes.add(values[i]);
         }
       }
       this.count = steps.first + steps.count;

@@ -20,9 +20,21 @@ export class Envelope {
       for (const [other, buckets] of this.#series) this.#series.set(other, merged(buckets, 0, this.#capacity, 2));
     }
     const buckets = this.#bucketsOf(name);
-    for (let i = 0; i < values.length; i++) {
-      const value = values[i];
-      if (Number.isFinite(value)) absorb(buckets, Math.floor((position + i) / this.width), value, value, value, 1);
+    for (let i = 0, bucket = Math.floor(position / this.width); i < values.length; bucket++) {
+      const end = Math.min(values.length, (bucket + 1) * this.width - position);
+      let low = Infinity;
+      let high = -Infinity;
+      let sum = 0;
+      let count = 0;
+      for (; i < end; i++) {
+        const value = values[i];
+        if (!Number.isFinite(value)) continue;
+        if (value < low) low = value;
+        if (value > high) high = value;
+        sum += value;
+        count++;
+      }
+      if (count > 0) absorb(buckets, bucket, low, high, sum, count);
     }
   }
 

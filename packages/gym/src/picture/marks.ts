@@ -64,7 +64,11 @@ export function outlineChanges(panel: Panel, frame: Frame, against: Frame, moves
   }
   for (const { part, from, to } of moves) {
     if (part !== leaf.name || !(differs(...from) || differs(...to))) continue;
-    marks.push({ ...pen, arrow: true, points: [from, to].map(([y, x]) => [x + 0.5, y + 0.5]) });
+    // The head stops short of the thing, which it would otherwise cover.
+    const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
+    const reach = 1 - Math.min(0.5, (isFine(grid) ? 3 : 0.55) / length);
+    const head = from.map((start, axis) => start + reach * (to[axis] - start));
+    marks.push({ ...pen, arrow: true, points: [from, head].map(([y, x]) => [x + 0.5, y + 0.5]) });
   }
   return { ...panel, shapes: [...panel.shapes, ...marks] };
 }
