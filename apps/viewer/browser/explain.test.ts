@@ -70,7 +70,7 @@ test("a grid run: an explanation with marks, a frozen region, painting, comparin
 
   await page.keyboard.press("c");
   await expect.poll(() => page.locator(".compare article :is(.told, .notice:not(.busy, .bad))").count()).toBe(5);
-  await textOf(page.getByRole("article", { name: "nun" })).toMatch(/would have chosen/);
+  await textOf(page.getByRole("article", { name: "nun" })).toMatch(/… if .* had /);
 
   await page.keyboard.press("w");
   await expect.poll(() => page.getByText(/^The agent did not go/).count()).toBe(3);

@@ -55,8 +55,9 @@ function MethodCard({ run, moment, question, resting, method }: ModeProps & { me
           answer.found && frame ? (
             <>
               <SceneView run={run} frame={frame} against={moment.frame} changes={answer.changes} small="exact" />
+              {/* Every card's sentence opens alike, and there is room only for where they differ. */}
               <p class="told" title={answer.text}>
-                {answer.text}
+                {answer.text.replace(/^The agent .*? (?=if |because )/, "… ")}
               </p>
               <Outcomes
                 run={run}
