@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .command("demo")
     .description("train an agent and explain it live")
     .addArgument(new Argument("[ENV]", "the environment").choices(Object.keys(ENVIRONMENTS)).default("cartpole"))
-    .option("--seconds <N>", "stop after this long, in place of at Ctrl-C", positive)
+    .option("--seconds <N>", "stop after this many seconds (default: run until Ctrl-C)", positive)
     .option("--seed <N>", "seeds the agent and the game", whole, 0)
     .option("--json", "print each answer as one line of JSON")
     .action(async (name: string, options: DemoOptions) => {
