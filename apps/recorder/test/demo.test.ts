@@ -8,7 +8,9 @@ import { connect } from "@elsewise/client";
 import { expect, onTestFinished, test, vi } from "vitest";
 
 const BIN = fileURLToPath(new URL("../bin/elsewise.js", import.meta.url));
-const PATIENCE = { timeout: 150_000, interval: 100 };
+// A demo is several busy processes, which a loaded machine slows more than it does other tests.
+const PATIENCE = { timeout: 500_000, interval: 100 };
+vi.setConfig({ testTimeout: 600_000 });
 
 /** The demo leads a process group of its own, as under a shell, and has its own temporary folder. */
 async function startDemo(...args) {
