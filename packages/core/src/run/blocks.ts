@@ -11,7 +11,7 @@ import { COLUMN_OF, CUSTOM, leafColumn } from "./fields.ts";
 export const BLOCK_BYTES = 2 << 20;
 
 /** Copying a batch of this size to join it to others would cost more than a block of its own does. */
-const OWN_BLOCK_BYTES = 128 << 10;
+export const OWN_BLOCK_BYTES = 128 << 10;
 
 /** Shorter rows are vectors of measurements, which do not compress. */
 const PACKED_ROW_BYTES = 64;

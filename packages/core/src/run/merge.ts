@@ -5,7 +5,7 @@ import { unlink } from "node:fs/promises";
 import type { Steps } from "@elsewise/client";
 import type { Layout } from "@elsewise/gym";
 import type { Block } from "./arrow.ts";
-import { BLOCK_BYTES, packSteps, unpackBlock } from "./blocks.ts";
+import { BLOCK_BYTES, OWN_BLOCK_BYTES, packSteps, unpackBlock } from "./blocks.ts";
 import { ledgerFromText } from "./ledger.ts";
 import { pathOf, readSegment, type SizedSegment, writeSegment } from "./segments.ts";
 
@@ -54,7 +54,7 @@ export async function merge(run: string, layout: Layout, parts: SizedSegment[]):
     note = contents.note;
     for (const block of contents.blocks) {
       const bytes = [...block.columns.values()].reduce((sum, { values }) => sum + values.byteLength, 0);
-      const full = bytes >= BLOCK_BYTES / 2;
+      const full = bytes >= OWN_BLOCK_BYTES;
       if (full || looseBytes + bytes > BLOCK_BYTES) await repack();
       if (full) keep(block);
       else {

@@ -6,8 +6,8 @@ export const MEMORY = { usual: 1e9, least: 8e8 };
 
 /** What the five processes need before they hold any data. */
 const FIXED_BYTES = 6e8;
-/** The socket process's own is bounded by its queues, and cannot be measured when another program embeds it. */
-const OWN_BYTES = 1.4e8;
+/** The socket process's queues keep it below this, so any more belongs to a program that embeds the server. */
+const MOST_OWN_BYTES = 2.5e8;
 const WATCH_MS = 1000;
 /** The rest is for what grows between two looks. */
 const FULL_SHARE = 0.92;
@@ -33,7 +33,8 @@ export function watchMemory(
 ): () => void {
   let warned = false;
   const look = (): void => {
-    const used = Object.values(children).reduce((sum, { resident }) => sum + resident, OWN_BYTES);
+    const own = Math.min(MOST_OWN_BYTES, process.memoryUsage.rss());
+    const used = Object.values(children).reduce((sum, { resident }) => sum + resident, own);
     if (used < FULL_SHARE * budget) return;
     children.views.retire();
     if (warned || used < budget) return;
