@@ -72,8 +72,12 @@ export function reconstructionLoss(decoded: Tensor, target: Tensor, isClass: boo
   return tf.customGrad((x, save) => {
     const error = tf.sub(soften(x as Tensor, isClass), target);
     (save as (tensors: Tensor[]) => void)([error]);
-    const squared = (): Tensor => tf.mul(tf.square(error), 0.5);
-    const entropy = (): Tensor => tf.neg(tf.log(tf.maximum(tf.sub(1, tf.abs(error)), 1e-7)));
+    const squared = (): Tensor => tf.mul(tf.sum(tf.square(error), 0), 0.5);
+    const entropy = (): Tensor => {
+      // Logarithms are slow, so each is taken of the product of four rows' likelihoods.
+      const likelihoods = tf.split(tf.maximum(tf.sub(1, tf.abs(error)), 1e-7), error.shape[0] % 4 === 0 ? 4 : 1);
+      return tf.neg(tf.sum(tf.log(likelihoods.reduce((a, b) => tf.mul(a, b))), 0));
+    };
     const mixed = (mask: Tensor): Tensor => tf.add(tf.mul(entropy(), mask), tf.mul(squared(), tf.sub(1, mask)));
     const losses = !isClass.includes(true)
       ? squared()
