@@ -143,6 +143,8 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
 
     shrink(edit, _, emit) {
       const atoms = atomsOf(canvas.show(edit));
+      // The edit may be a recorded frame, with a shape too rare for the rules' sample.
+      for (const { thing } of atoms) shapes.add(thing.shape);
       const rest = only(edit, (position) => !owns(position));
       if (atoms.length > 0) emit(rest);
       for (const subset of subsetsOf(atoms))

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
 import type { SessionOptions } from "@elsewise/engine";
+import { columnsOf, frameAt } from "@elsewise/gym";
 import { storedWitness, type Witness } from "../library/witness.ts";
 import { RunReader } from "../run/reader.ts";
 import { DivergenceError } from "./fit.ts";
@@ -131,7 +132,10 @@ async function latestWitness(reader: RunReader): Promise<Witness | undefined> {
   if (version === undefined) return undefined;
   try {
     const witness = await storedWitness(folder, layout, version);
-    await witness.ask((await reader.step(0)).observations, 1);
+    for await (const { observations } of reader.read()) {
+      await witness.ask(columnsOf(layout, [frameAt(layout, observations, 0)]), 1);
+      break;
+    }
     return witness;
   } catch (error) {
     console.error(`warning: policy ${version} of ${folder} is not used: ${(error as Error).message}`);

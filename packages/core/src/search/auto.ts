@@ -26,6 +26,8 @@ const NEAR_MISS = 0.15;
 const RIVALS = 2;
 const RIVAL_COST = 1.3;
 const SALVAGED = 12;
+/** An answer that changes this many elements may have several needless changes. */
+const MANY_CHANGES = 7;
 /** Once there is an answer, failures are built upon only in the first rounds. */
 const GROWING_ROUNDS = 2;
 /** How many ways to grow an edit are tried: fewer for larger frames, which cost the model more. */
@@ -64,6 +66,7 @@ export async function auto(problem: Problem, judge: Judge): Promise<void> {
   ) {
     const [bound, closest] = [judge.bound, judge.closest?.slack ?? -Infinity];
     const far = bound > FAR * Math.min(reach, 1.1) || judge.isMisled;
+    for (const parent of shrunk) if (parent.edit.at.length >= MANY_CHANGES) judge.pool(parent);
     const rivals = judge.passed.filter((verdict) => far && !shrunk.has(verdict) && verdict.cost < RIVAL_COST * bound);
     for (const parent of new Set([...judge.passed.slice(0, 1), ...rivals.slice(-RIVALS)])) {
       shrunk.add(parent);

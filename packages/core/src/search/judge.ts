@@ -6,6 +6,7 @@
 import type { Frame } from "@elsewise/gym";
 import { Canvas, distanceOf, type Edit, editBetween, hashOf } from "../edits/edit.ts";
 import type { Editor } from "../edits/editor.ts";
+import { pooled } from "./pool.ts";
 import type { Problem } from "./problem.ts";
 import { addToFrontier, atRandom, type Candidate, type Proposal, screen, WORTH_ASKING, worthAsking } from "./screen.ts";
 import { type Verdict, verdictOn } from "./verdict.ts";
@@ -28,7 +29,11 @@ export class Judge {
   readonly editors: Editor[];
   /** How many times its expected error the model has really been off in this search. */
   private distrust = 1;
+  /** The last round did not better the answer. */
+  private stalled = false;
   private fresh: Proposal[] = [];
+  /** What the last round screened. */
+  private screened: Candidate[] = [];
   /** Screened, with a fair chance, and not yet judged. */
   private hopeful: Candidate[] = [];
   /** Hopeful, but found not to be possible. */
@@ -83,11 +88,18 @@ export class Judge {
     this.refused = [];
   }
 
+  /** Proposes the best of what the last round tried on an answer, all at once. */
+  pool(parent: Verdict): void {
+    const children = this.screened.filter((candidate) => candidate.parent === parent);
+    for (const edit of pooled(this.problem.origin, parent, children, this.keepsRules)) this.propose(edit, parent);
+  }
+
   /** Judges what has been proposed, asking the witness about roughly `quota` at most. Returns how many it asked about. */
   async settle(quota: number): Promise<number> {
     const { problem, canvas, fresh, bound } = this;
     this.fresh = [];
     const screened = fresh.length > 0 ? await screen(problem, canvas, fresh, this.distrust) : [];
+    this.screened = screened;
     for (const candidate of screened) addToFrontier(this.frontier, candidate);
     const hopeful = this.hopeful
       .concat(screened)
@@ -115,6 +127,7 @@ export class Judge {
       else if (verdict.slack > (this.closest?.slack ?? -Infinity)) this.closest = verdict;
     }
     this.passed.sort((a, b) => a.cost - b.cost);
+    this.stalled = bound < Infinity && this.bound === bound;
     return told ? asked.length : 0;
   }
 
@@ -122,9 +135,11 @@ export class Judge {
     return this.editors.reduce((from, editor) => editor.repair(from), edit);
   }
 
+  private readonly keepsRules = (edit: Edit): boolean => this.editors.every((editor) => editor.isPossible(edit));
+
   private readonly isPossible = (candidate: Candidate): boolean => {
     if (candidate.possible !== undefined) return candidate.possible;
-    candidate.possible = this.editors.every((editor) => editor.isPossible(candidate.edit));
+    candidate.possible = this.keepsRules(candidate.edit);
     if (!candidate.possible) this.refused.push(candidate);
     return candidate.possible;
   };
@@ -148,9 +163,17 @@ export class Judge {
     }
     if (!witness) return this.sureEnough(hopeful);
     const advised = weights.latent === 0 ? [] : worthAsking(hopeful, this.bound, quota, this.isPossible);
-    return this.isMisled
-      ? [...advised.slice(0, quota / 4), ...atRandom(hopeful, quota / 2, random, this.isPossible)]
-      : advised;
+    if (this.isMisled)
+      return [...advised.slice(0, quota / 4), ...atRandom(hopeful, quota / 2, random, this.isPossible)];
+    if (!this.stalled) return advised;
+    // The model can be wrong about a whole family of long shots, which must not crowd out the safe steps from an answer.
+    const safe = worthAsking(
+      hopeful.filter(({ parent }) => parent),
+      this.bound,
+      quota / 2,
+      this.isPossible,
+    );
+    return [...safe, ...advised.slice(0, quota / 4)];
   }
 
   private sureEnough(hopeful: Candidate[]): Candidate[] {
