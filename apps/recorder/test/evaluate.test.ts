@@ -1,22 +1,9 @@
-import { execFile } from "node:child_process";
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { tf, toOnnx } from "@elsewise/engine";
 import { createRandom } from "@elsewise/gym";
-import { afterAll, beforeAll, expect, test } from "vitest";
-
-const BIN = fileURLToPath(new URL("../bin/elsewise.js", import.meta.url));
-const cwd = await mkdtemp(join(tmpdir(), "elsewise-evaluate-"));
-afterAll(() => rm(cwd, { recursive: true }));
-
-const elsewise = (...args) =>
-  new Promise((resolve) => {
-    execFile("node", [BIN, ...args], { cwd }, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
-  });
+import { beforeAll, expect, test } from "vitest";
+import { cwd, elsewise } from "./command.ts";
 
 /** The recorded agent's value is its first feature, and it prefers action 1 when its second is positive. */
 beforeAll(async () => {

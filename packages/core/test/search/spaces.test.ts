@@ -168,3 +168,15 @@ test("an edit to an RGB image is a visible, connected region", async () => {
     }
   }
 });
+
+test("of forty features that all differ from frame to frame, only the two that matter change", async () => {
+  const run = await toy({
+    space: box([40]),
+    sample: ({ uniform }) => Array.from({ length: 40 }, uniform),
+    agent: (frame) => ({ value: Math.min(frame[7], frame[31]) }),
+  }).ready({ effort: 0.5 });
+  const steps = run.stepsWhere((frame) => Math.max(frame[7], frame[31]) < 0.3);
+  for (const answer of await explainAll(run.witnessed, steps, { goals: [up("value", 0.4)] })) {
+    expect(run.changed(answer)).toEqual([7, 31]);
+  }
+});
