@@ -45,10 +45,10 @@ export async function createLearner(
 
   const step = (inputs: Tensors): Tensors => {
     const weights: Tensors = Object.assign({}, ...groups.map((group, i) => unpack(group, inputs[`weights.${i}`])));
-    const named = (tensors: Tensor[]): Tensors =>
-      Object.fromEntries(Object.keys(weights).map((name, i) => [name, tensors[i]]));
-    const { value, grads } = tf.valueAndGrads((...tensors) => loss(named(tensors), inputs))(Object.values(weights));
-    const [gradientOf, basisOf] = [named(grads), unpack(sides, inputs.bases)];
+    const { value, grads } = tf.engine().gradients(() => loss(weights, inputs), Object.values(weights));
+    // A weight that the loss does not use has no gradient.
+    const slopes = Object.entries(weights).map(([name, weight], i) => [name, grads[i] ?? tf.zerosLike(weight)]);
+    const [gradientOf, basisOf]: Tensors[] = [Object.fromEntries(slopes), unpack(sides, inputs.bases)];
     const rotated = (group: Parameters, tensors: Tensors, back: boolean): Tensor =>
       pack(
         Object.keys(group).map((name) => {

@@ -5,7 +5,6 @@ import type { Problem } from "./problem.ts";
 import type { Solution } from "./solve.ts";
 import { type Condition, slackOf } from "./target.ts";
 
-const figure = (value: number): string => String(Number(value.toPrecision(4)));
 const list = (items: string[]): string => new Intl.ListFormat("en").format(items);
 
 /** What rules out an answer before any search. */
@@ -53,6 +52,9 @@ function shortfallOf({ goal, label, ways }: Condition, before: Float64Array, aft
   const sign = goal.direction === "up" ? 1 : -1;
   const needed = -sign * ways[0][0].offset;
   const reached = sign * Math.max(sign * to, sign * from);
+  // Enough digits to show a small change in a large number.
+  const digits = 3 + Math.max(0, Math.min(9, Math.ceil(Math.log10(Math.abs(from / (needed - from)))) || 0));
+  const figure = (value: number, precision = digits): string => String(Number(value.toPrecision(precision)));
   const beyond = needed > high || needed < low ? ` (the recording spans ${figure(low)} to ${figure(high)})` : "";
-  return `${name} could be moved ${goal.direction} by ${figure(Math.abs(reached - from))}, from ${figure(from)} to ${figure(reached)}, but not to ${figure(needed)}${beyond}`;
+  return `${name} could be moved ${goal.direction} by ${figure(Math.abs(reached - from), 3)}, from ${figure(from)} to ${figure(reached)}, but not to ${figure(needed)}${beyond}`;
 }
