@@ -64,6 +64,7 @@ def test_a_notebook_shows_picture_sentence_and_table_and_text_stays_text(live):
     assert "<td>&lt;script&gt;height</td>" in page
     picture = ElementTree.fromstring(base64.b64decode(re.search(r'base64,([^"]+)', page)[1]))
     assert NAME in "".join(picture.itertext())
+    assert "<b>flown</b>" in "".join(picture.itertext())
     assert NAME in repr(answer)
 
     stuck = live.explain(step=live.low, goals=[elsewise.up("value", by=2)], freeze=NAME, timeout=240)

@@ -53,22 +53,20 @@ class Answer(Mapping[str, Any]):
         return "\n".join([self.text, *lines, self._source()])
 
     def _repr_html_(self) -> str:
-        sentence = f"<p>{escape(self.text)}</p>"
         try:
-            # As an image, nothing in the picture can run in the notebook.
-            picture = (
-                f'<img alt="" src="data:image/svg+xml;base64,{base64.b64encode(self.picture().encode()).decode()}">'
-            )
+            # The picture is headed by the sentence. As an image, nothing in it can run in the notebook.
+            source = f"data:image/svg+xml;base64,{base64.b64encode(self.picture().encode()).decode()}"
+            head = f'<img alt="{escape(self.text)}" src="{source}">'
         except ElsewiseError:
-            picture = ""
+            head = f"<p>{escape(self.text)}</p>"
         if not self.found:
-            return f"<div>{picture}{sentence}</div>"
+            return head
         rows = [
             "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
             for table in self._tables()
             for tag, row in zip(["th"] + ["td"] * len(table), table, strict=False)
         ]
-        return f"<div>{picture}{sentence}<table>{''.join(rows)}</table><small>{escape(self._source())}</small></div>"
+        return f"<div>{head}<table>{''.join(rows)}</table><small>{escape(self._source())}</small></div>"
 
     def _tables(self) -> list[list[tuple[str, str, str]]]:
         changes = [
