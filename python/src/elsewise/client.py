@@ -1,5 +1,6 @@
 """Asks the server about a run."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import Any, Literal
@@ -8,17 +9,20 @@ import numpy as np
 
 from . import lifetime
 from .answer import Answer
-from .errors import ElsewiseError
+from .errors import ElsewiseError, say
 from .spaces import Layout, plain
 from .transport.server import Server, Subscription
 from .transport.wire import Message, as_array
+
+_CATCH_UP_SECONDS = 120
 
 
 class Run:
     """One run on a server. `timeout` is always in seconds; without it, a call waits for the run's first model."""
 
-    def __init__(self, server: Server, name: str) -> None:
-        self.server, self.name = server, name
+    def __init__(self, server: Server, name: str, policy: int | None = None) -> None:
+        """The first question waits until the model has learned `policy`."""
+        self.server, self.name, self._awaited = server, name, policy
 
     def info(self) -> dict[str, Any]:
         """Its state, steps, policies, model and more."""
@@ -34,12 +38,14 @@ class Run:
     def explain_all(self, queries: Iterable[Mapping[str, Any]], timeout: float | None = None) -> list[Answer]:
         asked = [self._query(query) for query in queries]
         messages = [{"type": "explain", "run": self.name, "query": query, "wait": True} for query in asked]
+        self._catch_up(timeout)
         answers = self.server.requests(messages, timeout)
         return [self._answer(data, query.get("observation")) for data, query in zip(answers, asked, strict=True)]
 
     def assess(self, observation: Any, timeout: float | None = None) -> dict[str, Any]:
         """The outcomes of any observation, and who vouches for them."""
         message = {"type": "assess", "run": self.name, "observation": self._observation(observation), "wait": True}
+        self._catch_up(timeout)
         return self.server.request(message, timeout)  # type: ignore[no-any-return]
 
     def subscribe(
@@ -67,6 +73,20 @@ class Run:
         if "spec" not in info:
             raise ElsewiseError(info["problem"])
         return Layout(info["spec"]["observation_space"])
+
+    def _catch_up(self, timeout: float | None) -> None:
+        """Straight after a short training, the newest snapshot may still be that of the untrained agent."""
+        deadline = time.monotonic() + min(timeout or _CATCH_UP_SECONDS, _CATCH_UP_SECONDS)
+        while self._awaited is not None:
+            info = self.info()
+            learned = (info["model"] or {}).get("policy_version")
+            if learned is not None and learned >= self._awaited:
+                break
+            if "problem" in info or not info["steps"] + info["producers"] or time.monotonic() > deadline:
+                say(f"the model has not learned policy {self._awaited}, so answers may be about an earlier one")
+                break
+            time.sleep(0.05)
+        self._awaited = None
 
     def _query(self, query: Mapping[str, Any]) -> Message:
         given = {key: value for key, value in query.items() if value is not None}
@@ -101,13 +121,14 @@ def _keyed_by_text(value: Any) -> Any:
 
 def connect(run: str | None = None, *, url: str | None = None, token: str | None = None) -> Run:
     """The run of that name, or else this process's latest, or else the one that was written to last."""
-    own = [] if url else lifetime.runs_begun()
-    run = run or (own[-1] if own else None)
+    own = {} if url else lifetime.runs_begun()
+    run = run or next(reversed(own), None)
     server = Server(url, token)
     runs = server.runs()
     if run is None and not runs:
         raise ElsewiseError(f"the server at {server.address.url} has no runs", "not_found")
-    found = Run(server, run or max(runs, key=lambda each: each.get("updated") or 0)["name"])
+    name = run or max(runs, key=lambda each: each.get("updated") or 0)["name"]
+    found = Run(server, name, own.get(name))
     found.info()
     return found
 

@@ -23,11 +23,11 @@ def adopt(stream: "Stream") -> None:
     _streams[:] = [*(each for each in _streams if not each.link.over), stream]
 
 
-def runs_begun() -> list[str]:
-    """This process's latest runs, once the server has heard of them."""
+def runs_begun() -> dict[str, int | None]:
+    """This process's latest runs, once the server has heard of them, and the newest policy that it gave each."""
     for stream in _streams:
         stream.link.tried.wait(60)
-    return [stream.link.run for stream in _streams if stream.link.address]
+    return {stream.link.run: stream.link.uploaded for stream in _streams if stream.link.address and stream.leader}
 
 
 @contextmanager

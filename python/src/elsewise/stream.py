@@ -34,7 +34,7 @@ class Stream:
         self.watched = None if agent is None else Watched(agent, self.layout)
         self.closed = self.inherited = False
         self._options = options
-        self._leader = leader
+        self.leader = leader
         self._witnesses = leader and not spec.get("policy_kind")
         self._shield = Shield()
         self._fresh: list[Steps] = []
@@ -80,7 +80,7 @@ class Stream:
 
     def count_version(self, changed: bool = False) -> None:
         """A change in an agent that can be asked is noticed. One in any other has to be told."""
-        if self._leader:
+        if self.leader:
             changed = bool(self.watched and self.watched.changed()) or changed
             self.version = max(self.version + changed, self.link.first_version)
 

@@ -36,19 +36,25 @@ def values_by(model, observations):
 @pytest.mark.parametrize(("algorithm", "env", "steps"), [("PPO", "Acrobot-v1", 6000), ("SAC", "Pendulum-v1", 1500)])
 def test_counterfactuals_are_confirmed_during_training_and_after(own_server, tmp_path, algorithm, env, steps):
     def check(ask, value_of):
-        """Lowers the highest values by half of the way to the lowest, and has the answers judged by `value_of`."""
-        seen = own_server.stored("agent")["observation"]
-        version = own_server.stored("agent").policies()[-1]
-        values = value_of(version, seen)
-        by = float(np.ptp(np.quantile(values, [0.1, 0.9])) / 2)
-        highest = np.argsort(values)[-len(seen) // 10 :: len(seen) // 50].tolist()
-        answers = ask([{"step": step, "goals": [elsewise.down("value", by)]} for step in highest])
-        for step, answer in zip(highest, answers, strict=True):
-            assert answer.get("evidence") == "agent", answer["text"]
-            before, after = value_of(answer["policy_version"], np.array([seen[step], answer["observation"]]))
-            assert before - after >= by - 1e-4
-            assert np.hypot(*answer["observation"][:2]) == pytest.approx(1, abs=0.01)
-        return answers
+        """Moves the value of some steps both ways. Whatever a tenth of the recording achieves must be found."""
+        stored = own_server.stored("agent")
+        seen = stored["observation"]
+        by = float(np.ptp(np.quantile(value_of(stored.policies()[-1], seen), [0.1, 0.9])) / 4)
+        asked = [(step, sign) for step in range(50, len(seen), len(seen) // 6) for sign in (1, -1)]
+        ways = {1: elsewise.up("value", by), -1: elsewise.down("value", by)}
+        answers = ask([{"step": step, "goals": [ways[sign]]} for step, sign in asked])
+        for (step, sign), answer in zip(asked, answers, strict=True):
+            values = value_of(answer["policy_version"], seen)
+            if answer["found"]:
+                [after] = value_of(answer["policy_version"], np.array([answer["observation"]]))
+                assert answer["evidence"] == "agent"
+                assert sign * (after - values[step]) >= by - 1e-4
+                assert np.hypot(*answer["observation"][:2]) == pytest.approx(1, abs=0.01)
+            else:
+                assert np.mean(sign * (values - values[step]) >= by) < 0.1, answer["text"]
+        found = [answer for answer in answers if answer["found"]]
+        assert found
+        return found
 
     own_server.start()
     training = python(TRAINING, algorithm, env)

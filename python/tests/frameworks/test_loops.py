@@ -9,6 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 import torch
+from harness import until
 from sacred import Interrogation, check_outputs, fingerprint, joined, rough_weather, seed
 from toys import Counter, check_counter, play
 
@@ -87,6 +88,18 @@ def test_each_row_has_the_outputs_of_the_policy_that_acted(server, tells):
         expected = witness(network, torch.tensor(stored["observation"]))
     for version in (stored.policies()[-1], elsewise.add_witness(recorder.run, network, witness)):
         check_outputs(stored.ask(version, stored["observation"]), expected)
+
+
+def test_a_question_straight_after_training_is_about_the_trained_agent(server):
+    env, network = Counter(), torch.nn.Linear(3, 4)
+    with elsewise.Recorder(env, network, witness) as recorder:
+        for bias in (1, 2):
+            network.load_state_dict({"weight": torch.eye(4, 3), "bias": torch.full([4], bias)})
+            play(recorder, env, 600)
+            recorder.flush()
+            until(lambda: server.info(recorder.run).get("model"), 240)
+    with elsewise.connect() as run:
+        assert run.explain(step=0, goals=elsewise.up("value")).before["value"] == 2
 
 
 @jax.jit

@@ -37,6 +37,8 @@ class Link:
         """The run has reached its budget."""
         self.first_version = 0
         """Lower versions belong to whoever wrote to this run before."""
+        self.uploaded: int | None = None
+        """The version of the newest policy that was queued for the run to keep."""
         self.tried = threading.Event()
         producer = uuid.uuid4().hex
         opening = {"type": "open", "id": _OPEN, "run": run, "producer": producer, "spec": plain(spec)}
@@ -58,7 +60,7 @@ class Link:
         self._thread.start()
 
     def upload(self, version: int, onnx: bytes) -> None:
-        request = _FIRST_POLICY + version
+        self.uploaded, request = version, _FIRST_POLICY + version
         self.outbox.put_policy(request, pack({"type": "policy", "id": request, "version": version, "onnx": onnx}))
 
     def offer(self, version: int, witness: Witness) -> None:
