@@ -18,7 +18,7 @@ import { POLICIES, policyBytes, storePolicy } from "./policies.ts";
 import { STEPS } from "./segments.ts";
 
 export const DEFAULT_BUDGET = 20e9;
-const COMMIT_BYTES = 4 << 20;
+const COMMIT_BYTES = 8 << 20;
 const MOST_STEPS = 2 ** 32 - 1;
 
 export interface WriterOptions {

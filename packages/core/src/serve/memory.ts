@@ -19,7 +19,7 @@ export function modelShare(budget: number): number {
 
 /** About two commits: one on its way to the disk, and one that gathers. More only makes work for the collector. */
 export function intakeShare(budget: number): number {
-  return budget / 100;
+  return budget / 50;
 }
 
 /**
