@@ -19,6 +19,8 @@ export interface Subject {
   key: string;
   live: boolean;
   steps: number;
+  /** The newest version that the run keeps. */
+  policy?: number;
   /** Changes with each snapshot and stored policy. */
   edition: string;
   /** The policy version that a producer offers to answer for. */
@@ -71,7 +73,16 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
   get subject(): Subject {
     const { name, folder, steps, witness } = this;
     const edition = `${this.model?.model_version} ${this.policies}`;
-    return { name, folder, key: `${name}/${this.#born}`, live: this.producers.size > 0, steps, edition, witness };
+    return {
+      name,
+      folder,
+      key: `${name}/${this.#born}`,
+      live: this.producers.size > 0,
+      steps,
+      policy: this.policies.at(-1),
+      edition,
+      witness,
+    };
   }
 
   get info(): RunInfo {

@@ -78,6 +78,20 @@ it("stores and counts rows that are not finite, and copes with what never varies
   }
 });
 
+it("catches up with a policy that was stored after its last snapshot, and says if it cannot be used", async () => {
+  const server = await serve();
+  await finishedRun(server.runs, played(1, 200));
+  const client = observer(server);
+  await client.explain("run", query, { wait: true });
+  const writer = await RunWriter.open(join(server.runs, "run"));
+  await writer.addPolicy(1, Uint8Array.of(1, 2));
+  await writer.close();
+  await until(async () => (await client.runs())[0].policies.length === 1);
+  await client.explain("run", query);
+  await until(async () => (await client.runs())[0].model.model_version > 1);
+  expect(server.warnings).toContainEqual(expect.stringMatching(/^policy 1 of .* is not used/));
+});
+
 it("names a damaged segment and a deleted last one, and learns from the others", async () => {
   const server = await serve();
   const folder = join(server.runs, "run");

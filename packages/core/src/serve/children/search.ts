@@ -12,7 +12,9 @@ serveParent({
   explain: ({ subject, about: query }: { subject: Subject; about: Query }, { signal, emit }) =>
     withExplainer(subject, query.policy !== undefined, async (explainer) => {
       // The server was stopped before the trainer had finished with this run.
-      if (!subject.live && (!explainer.snapshot.complete || explainer.snapshot.steps < subject.steps)) emit("behind");
+      const { complete, steps, policy } = explainer.snapshot;
+      const knowsPolicy = subject.policy === undefined || policy === `stored ${subject.policy}`;
+      if (!subject.live && !(complete && knowsPolicy && steps >= subject.steps)) emit("behind");
       return encodeMessage(await explainer.explain(query, { signal }));
     }),
 
