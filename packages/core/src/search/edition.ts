@@ -1,6 +1,6 @@
 // One snapshot, opened for searching.
 
-import { type OutcomeInfo, type OutcomeValues, type RunSpec, withSceneNames } from "@elsewise/client";
+import { type OutcomeInfo, type OutcomeValues, type RunSpec, sceneFor, withSceneNames } from "@elsewise/client";
 import type { SessionOptions } from "@elsewise/engine";
 import { type Frame, type Layout, layoutOf, type Scene } from "@elsewise/gym";
 import { editorsOf } from "../edits/rules.ts";
@@ -21,7 +21,7 @@ export interface EditionOptions extends SessionOptions {
   witness?: () => Witness | undefined;
   /** Further terms of the objective, which a query turns on by giving them a weight. */
   terms?: Record<string, Term>;
-  /** The first that matches the run lends its names and words. */
+  /** The first that matches the run lends its names, words and rules. */
   scenes?: readonly Scene[];
 }
 
@@ -57,11 +57,14 @@ export class Edition {
     );
     this.witnesses = new Witnesses(folder, library, this.policy, options.witness);
     const latent = new Latent(this.models[0], this.layout, library.frame(0), terms);
+    // A scene that was matched by its feature names alone is a guess, which is good enough for words but not for rules.
+    const scene = this.spec.env_id ? sceneFor(this.spec, options.scenes ?? []) : undefined;
     this.knowledge = {
       library,
       latent,
       detect: this.models[1] && encoderOf(this.models[1]),
       editors: editorsOf(library, rules),
+      isLawful: scene && ((frame) => scene.violations(this.layout, frame).length === 0),
       calibration,
       scales: design.scales,
       reach: rules.vector?.reach ?? Infinity,

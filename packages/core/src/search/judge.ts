@@ -41,11 +41,14 @@ export class Judge {
   private readonly seen = new Set<number>();
   private readonly canvas: Canvas;
   private readonly problem: Problem;
+  private readonly isLawful: Problem["isLawful"];
 
   constructor(problem: Problem) {
     const { origin, random, constraints } = problem;
     this.problem = problem;
     this.canvas = new Canvas(origin);
+    // A query that breaks the environment's rules cannot be held to them.
+    this.isLawful = problem.isLawful?.(origin) ? problem.isLawful : undefined;
     this.editors = problem.editors({ origin, random, isFree: constraints.isFree });
   }
 
@@ -135,7 +138,8 @@ export class Judge {
     return this.editors.reduce((from, editor) => editor.repair(from), edit);
   }
 
-  private readonly keepsRules = (edit: Edit): boolean => this.editors.every((editor) => editor.isPossible(edit));
+  private readonly keepsRules = (edit: Edit): boolean =>
+    this.editors.every((editor) => editor.isPossible(edit)) && (this.isLawful?.(this.canvas.show(edit)) ?? true);
 
   private readonly isPossible = (candidate: Candidate): boolean => {
     if (candidate.possible !== undefined) return candidate.possible;

@@ -17,6 +17,8 @@ export interface Knowledge {
   /** Labels each frame from 0, if it looks recorded, to 1, if it looks edited. */
   detect?: Latent["encode"];
   editors: Editors;
+  /** Whether a frame keeps the environment's own rules, where those are known. */
+  isLawful?(frame: Frame): boolean;
   calibration: Calibration;
   /** The natural size of each label. */
   scales: number[];

@@ -36,3 +36,16 @@ test("a Gaussian policy's action is numeric, and its fixed deviation leaves conf
   expect(run.changed(pushed)).toEqual([1]);
   expect(surer.reason).toBe("confidence does not depend on the observation in this run, so it has no counterfactual");
 });
+
+test("the rules of a run's environment hold, but not those of a scene that is only guessed", async () => {
+  const violations = (_, [x]) => (Number.isInteger(64 * x) ? [] : ["x is between two notches"]);
+  const scene = { matches: () => true, nameObservations: (space) => space, violations };
+  const brokenIn = async (spec) => {
+    const sample = ({ integer, uniform }) => [integer(64) / 64, uniform()];
+    const run = await plane({ ...spec, sample, agent: ([x]) => ({ value: x }) });
+    const explainer = await run.open({ scenes: [scene], witness: () => run.witness });
+    const { observation } = await explainer.explain({ step: corner(run), goals: [up("value", 0.3)] });
+    return violations(run.layout, observation);
+  };
+  expect([await brokenIn({ env_id: "Notches" }), await brokenIn({})]).toEqual([[], ["x is between two notches"]]);
+});
