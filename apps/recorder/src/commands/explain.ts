@@ -72,11 +72,20 @@ async function explain(run: string, options: Options): Promise<void> {
     file === undefined ? [queryOf(options)] : await (await import("@elsewise/core/queries")).readQueries(file);
   const queries = given.map((query) => ({ ...settings, ...query }));
 
-  const [{ Explainer }, { agentFor }] = await Promise.all([import("@elsewise/core/search"), import("../agent.ts")]);
+  const [{ Explainer, listPolicies }, { agentFor }] = await Promise.all([
+    import("@elsewise/core/search"),
+    import("../agent.ts"),
+  ]);
   const witness = agent === undefined ? undefined : await agentFor(run, agent);
   const terms =
     options.terms === undefined ? undefined : (await import(pathToFileURL(resolve(options.terms)).href)).terms;
   const explainer = await Explainer.open(run, { device, scenes, terms, witness: () => witness });
+  const [learned, latest] = [explainer.policy ?? Infinity, (await listPolicies(run)).at(-1) ?? -1];
+  if (learned < latest) {
+    console.error(
+      `warning: the model knows policy ${learned}, not ${latest}; "elsewise train" will give nearer answers`,
+    );
+  }
   if (file !== undefined) return answerAll(explainer, queries, file);
 
   const answer = await explainer.explain(queries[0]);

@@ -19,6 +19,8 @@ import { Witnesses } from "./witnesses.ts";
 export interface EditionOptions extends SessionOptions {
   /** An agent from outside the run, or a producer that answers for its own policy. */
   witness?: () => Witness | undefined;
+  /** Asks the policy that the model has learned, and not the run's latest, since a trainer will catch up with that. */
+  followed?: boolean;
   /** Further terms of the objective, which a query turns on by giving them a weight. */
   terms?: Record<string, Term>;
   /** The first that matches the run lends its names, words and rules. */
@@ -55,7 +57,7 @@ export class Edition {
     this.models = [{ design, weights }, ...(detector ? [detector] : [])].map(
       (model) => new Model(library.layout, model.design, model.weights, options),
     );
-    this.witnesses = new Witnesses(folder, library, this.policy, options.witness);
+    this.witnesses = new Witnesses(folder, library, options.followed ? this.policy : null, options.witness);
     const latent = new Latent(this.models[0], this.layout, library.frame(0), terms);
     // A scene that was matched by its feature names alone is a guess, which is good enough for words but not for rules.
     const scene = this.spec.env_id ? sceneFor(this.spec, options.scenes ?? []) : undefined;

@@ -77,6 +77,11 @@ export class Explainer {
     return this.edition.knowledge.library;
   }
 
+  /** The policy version that the model describes, or null for an agent from outside the run. */
+  get policy(): number | null {
+    return this.edition.policy;
+  }
+
   get snapshot(): Snapshot {
     return this.edition.snapshot;
   }

@@ -5,4 +5,5 @@ export { onnxWitness, type Witness } from "../library/witness.ts";
 export * from "./explainer.ts";
 export { defaultChange } from "./target.ts";
 export type { Term, TermContext } from "./terms.ts";
+export { listPolicies } from "../run/policies.ts";
 export { readManifest } from "../run/manifest.ts";

@@ -25,24 +25,23 @@ type Hear = (hearing: Hearing) => Promise<Float64Array>;
 export class Witnesses {
   private readonly folder: string;
   private readonly library: Library;
-  private readonly learned: number | null;
+  private readonly preferred: number | null;
   private readonly given?: () => Witness | undefined;
   private readonly stored = new Map<number, Promise<Witness>>();
   private readonly hearings = new WeakMap<Witness["ask"], Hear>();
   private versions?: Promise<number[]>;
   private failedAt = -Infinity;
 
-  /** `learned` is the policy version that the model describes. */
-  constructor(folder: string, library: Library, learned: number | null, given?: () => Witness | undefined) {
+  constructor(folder: string, library: Library, preferred: number | null, given?: () => Witness | undefined) {
     this.folder = folder;
     this.library = library;
-    this.learned = learned;
+    this.preferred = preferred;
     this.given = given;
   }
 
   /**
-   * The version that was asked for. By default: an agent from outside the run, else the policy that the model has
-   * learned, else the latest that the run keeps, else a producer that answers for its own.
+   * The version that was asked for. By default: an agent from outside the run, else the preferred policy, else the
+   * latest that the run keeps, else a producer that answers for its own.
    */
   async choose(asked: number | undefined): Promise<Witness | undefined> {
     const given = this.given?.();
@@ -56,7 +55,7 @@ export class Witnesses {
       );
     }
     if (asked !== undefined) return this.open(asked);
-    const version = versions.find((kept) => kept === this.learned) ?? versions.at(-1);
+    const version = versions.find((kept) => kept === this.preferred) ?? versions.at(-1);
     const stored = version === undefined ? undefined : await this.open(version).catch(() => undefined);
     return stored ?? (performance.now() - this.failedAt > RESPITE_MS ? given : undefined);
   }

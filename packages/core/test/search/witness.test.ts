@@ -68,3 +68,12 @@ test("a run that keeps its policies learns the latest, and can be asked about an
   expect([latest.policy_version, latest.evidence, run.changed(latest)]).toEqual([2, "agent", [1]]);
   expect([earlier.policy_version, earlier.evidence, run.changed(earlier)]).toEqual([1, "agent", [0]]);
 });
+
+test("a model that is behind its run answers for the latest policy, unless a trainer follows the run", async () => {
+  const run = await toy(PLANE).record(0, 1000, { policy: 1, onnx: reading(0) });
+  await trainRun(run.folder, { effort: 0.3 });
+  await run.record(1000, 2000, { policy: 2, onnx: reading(1) });
+  const [latest, known] = [await run.open(), await run.open({ followed: true })].map((one) => one.explain(query(run)));
+  expect([(await latest).policy_version, run.changed(await latest)]).toEqual([2, [1]]);
+  expect([(await known).policy_version, run.changed(await known)]).toEqual([1, [0]]);
+});

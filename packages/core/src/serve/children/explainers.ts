@@ -61,6 +61,7 @@ async function openFor(subject: Subject): Promise<Open> {
     device: setup.device,
     scenes: await scenes(),
     terms,
+    followed: true,
     witness: offerFor(subject),
   });
   return { explainer, edition: subject.edition, refreshed: Promise.resolve(), used: 0, calmUntil: 0 };
