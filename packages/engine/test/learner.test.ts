@@ -53,6 +53,15 @@ describe.each(DEVICES)("on %s", (device) => {
     expect(Math.max(...losses.slice(-CALL))).toBeLessThan(1e-3);
   });
 
+  test("weights that the loss does not use stay as they were, small or large", async () => {
+    const unused = { small: { shape: [3, 3], mean: 2 }, large: { shape: [128, 128], mean: 3 } };
+    const parameters = { ...unused, ...line.parameters };
+    const { weights, losses } = await learn({ ...line, parameters }, 2 * CALL, { device });
+    const { small, large } = viewsOf(parameters, weights);
+    expect([new Set(small), new Set(large)]).toEqual([new Set([2]), new Set([3])]);
+    expect(losses.at(-1)).toBeLessThan(losses[0] / 2);
+  });
+
   test("the same start and batches give the same weights, and others do not", async () => {
     const [first, again] = [await learn(saddle, 30, { device }), await learn(saddle, 30, { device })];
     expect(again).toEqual(first);
