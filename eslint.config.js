@@ -26,7 +26,7 @@ function mayImport(folder, allowed) {
 }
 
 export default defineConfig(
-  globalIgnores(["**/dist", "**/.venv", "**/.turbo", ".cache", "runs"]),
+  globalIgnores(["**/dist", "**/.venv", "**/.turbo", ".cache", "bundle", "runs"]),
   js.configs.recommended,
   typescript.configs.strict,
   {

@@ -282,6 +282,9 @@ importers:
       '@elsewise/gym':
         specifier: workspace:^
         version: link:../gym
+      '@types/ws':
+        specifier: ^8.18.2
+        version: 8.18.2
       pbf:
         specifier: ^5.2.1
         version: 5.2.1
@@ -289,9 +292,6 @@ importers:
         specifier: ^8.23.4
         version: 8.23.4
     devDependencies:
-      '@types/ws':
-        specifier: ^8.18.2
-        version: 8.18.2
       protobufjs:
         specifier: ^8.8.1
         version: 8.8.1
