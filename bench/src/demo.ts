@@ -1,10 +1,8 @@
 // How long a newcomer waits: from starting `elsewise demo` to its first answer, and to the end of its training.
-// Usage: node bench/dist/demo.js [ENV...]
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import type { Figure } from "./figure.ts";
 import { COMMAND, sampleMemory } from "./serving/process.ts";
 
@@ -49,9 +47,4 @@ async function watch(env: string): Promise<Figure[]> {
     { name: `${name}, random play`, value: random.score, unit: "mean return", higherIsBetter: true },
     { name: `${name}, peak memory of all its processes`, value: megabytes, unit: "MB" },
   ];
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const figures = await run(process.argv.length > 2 ? process.argv.slice(2) : undefined);
-  for (const { name, value, unit } of figures) console.log(`${name}: ${value.toFixed(1)} ${unit}`);
 }

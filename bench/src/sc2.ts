@@ -1,5 +1,5 @@
 // The StarCraft II bridge at 64×64: how fast it decodes and records, and the memory to train on and explain a run.
-// Usage: node bench/dist/sc2.js [FRAMES], where FRAMES is the size of that run. The full trial is 200000.
+// FRAMES is the size of that run. The full trial is 200000.
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,7 +7,6 @@ import { readFile, writeFile } from "node:fs/promises";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { Rows } from "@elsewise/client";
 import { RunReader, RunWriter } from "@elsewise/core/run";
@@ -20,7 +19,9 @@ import { COMMAND, inTemporaryFolder } from "./serving/process.ts";
 const [RATE_FRAMES, EPISODE, QUERIES] = [20_000, 32, 50];
 const ATTACK = [5, 5, 5];
 
-export function run(frames = 20_000): Promise<Figure[]> {
+export function run(frames = Number(process.env.FRAMES ?? 20_000)): Promise<Figure[]> {
+  if (!Number.isSafeInteger(frames) || frames < 1)
+    throw new Error(`FRAMES must be a whole number, not ${process.env.FRAMES}`);
   return inTemporaryFolder(async (folder) => {
     const rate = await decodeAndRecord(join(folder, "bridge"));
     const proxied = await throughProxy(join(folder, "proxy"));
@@ -136,11 +137,4 @@ async function measure(args: string[], report: string): Promise<{ seconds: numbe
   await promisify(execFile)(process.execPath, [...flags, COMMAND, ...args], { maxBuffer: 2 ** 28 });
   const seconds = (performance.now() - started) / 1000;
   return { seconds, megabytes: (Number(await readFile(report, "utf8")) * 1024) / 1e6 };
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const frames = Number(process.argv[2] ?? 20_000);
-  if (!Number.isSafeInteger(frames) || frames < 1)
-    throw new Error(`FRAMES must be a whole number, not ${process.argv[2]}`);
-  for (const { name, value, unit } of await run(frames)) console.log(`${name}: ${Math.round(value)} ${unit}`);
 }

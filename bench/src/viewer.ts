@@ -1,14 +1,12 @@
 // The page in Chromium, on a recorded run of a million steps: opening it, scrubbing it, and asking for an explanation.
 // CHROMIUM names the browser.
 
-import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import { type Browser, chromium, type Page } from "playwright-core";
 import type { Figure } from "./figure.ts";
-import { percentile } from "./timing.ts";
-import { COMMAND, inTemporaryFolder, serve } from "./serving/process.ts";
+import { elsewise, percentile } from "./timing.ts";
+import { inTemporaryFolder, serve } from "./serving/process.ts";
 
 const [OPENINGS, MOVES, QUESTIONS] = [3, 300, 20];
 const FRAME_MS = 1000 / 60;
@@ -27,7 +25,6 @@ export async function run(steps = 1_000_000, environments = ["cartpole", "cannib
 }
 
 async function measure(browser: Browser, folder: string, env: string, steps: number): Promise<Figure[]> {
-  const elsewise = (...args: string[]): Promise<unknown> => promisify(execFile)(process.execPath, [COMMAND, ...args]);
   await elsewise("record", env, "--steps", String(steps), "--out", join(folder, "runs", env));
   await elsewise("train", join(folder, "runs", env));
 
