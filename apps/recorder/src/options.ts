@@ -24,3 +24,18 @@ export function count(text: string): number {
   if (!Number.isSafeInteger(value) || value < 1) throw new InvalidArgumentError("It must be a whole number from 1.");
   return value;
 }
+
+export function share(text: string): number {
+  if (number(text) < 0 || number(text) > 1) throw new InvalidArgumentError("It must be from 0 to 1.");
+  return number(text);
+}
+
+export function port(text: string): number {
+  if (whole(text) > 65_535) throw new InvalidArgumentError("It must be a port, from 0 to 65535.");
+  return whole(text);
+}
+
+/** For an option that may be given several times. */
+export function each(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}

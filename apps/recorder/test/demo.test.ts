@@ -3,11 +3,10 @@ import { once } from "node:events";
 import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { connect } from "@elsewise/client";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { BIN } from "./command.ts";
 
-const BIN = fileURLToPath(new URL("../bin/elsewise.js", import.meta.url));
 // A demo is several busy processes, which a loaded machine slows more than it does other tests.
 const PATIENCE = { timeout: 500_000, interval: 100 };
 vi.setConfig({ testTimeout: 600_000 });

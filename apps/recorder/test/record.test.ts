@@ -1,42 +1,23 @@
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { onnxWitness } from "@elsewise/core/model";
-import { joinSteps, RunReader } from "@elsewise/core/run";
 import { CartPole } from "@elsewise/env-cartpole";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
+import { cwd, elsewise, readRun } from "./command.ts";
 
-const BIN = fileURLToPath(new URL("../bin/elsewise.js", import.meta.url));
-let cwd;
-
-function record(...args) {
-  let child;
-  const done = new Promise((resolve) => {
-    child = execFile("node", [BIN, "record", ...args], { cwd }, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-  return Object.assign(done, { child });
-}
+const record = (...args) => elsewise("record", ...args);
 
 async function read(name) {
-  const run = await RunReader.open(join(cwd, name));
-  const batches = [];
-  for await (const batch of run.read()) batches.push(batch);
-  const steps = joinSteps(batches);
+  const { run, steps } = await readRun(name);
   return { run, steps, meanReturn: steps.rewards.reduce((sum, reward) => sum + reward) / new Set(steps.episodes).size };
 }
 
 beforeAll(async () => {
-  cwd = await mkdtemp(join(tmpdir(), "elsewise-record-"));
   expect(await record("cartpole", "--out", "trained", "--steps", "5000", "--seed", "3")).toMatchObject({ code: 0 });
   const { run } = await read("trained");
   await writeFile(join(cwd, "agent.onnx"), await run.readPolicy((await run.policies())[0]));
 });
-afterAll(() => rm(cwd, { recursive: true }));
 
 test("trains PPO until it solves CartPole, and stores the policy that gave the outputs", async () => {
   const { run, steps, meanReturn } = await read("trained");

@@ -2,35 +2,28 @@
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { joinSteps, RunReader } from "@elsewise/core/run";
 import { ASSAULT, attach, Sc2Env, startStandIn } from "@elsewise/env-sc2-bridge";
-import { afterAll, expect, onTestFinished, test, vi } from "vitest";
-
-const BIN = join(import.meta.dirname, "../bin/elsewise.js");
-const scratch = mkdtempSync(join(tmpdir(), "elsewise-sc2-test-"));
-afterAll(() => rmSync(scratch, { recursive: true }));
+import { expect, onTestFinished, test, vi } from "vitest";
+import { BIN, cwd, readRun } from "./command.ts";
 
 const run = promisify(execFile);
 const record = (out: string, ...args: string[]) =>
   run(process.execPath, [BIN, "record", "sc2", "--out", out, ...args], {
-    cwd: scratch,
+    cwd,
     env: { ...process.env, SC2PATH: "absent" },
   });
 
 async function read(name: string) {
-  const reader = await RunReader.open(join(scratch, name));
-  const batches = [];
-  for await (const batch of reader.read()) batches.push(batch);
-  return { reader, ...joinSteps(batches) };
+  const { run: reader, steps } = await readRun(name);
+  return { reader, ...steps };
 }
 
 async function startProxy(out: string, ...args: string[]) {
   const child = spawn(process.execPath, [BIN, "record", "sc2", "--stand-in", "--proxy", "0", "--out", out, ...args], {
-    cwd: scratch,
+    cwd,
   });
   onTestFinished(() => void child.kill("SIGKILL"));
   const exited = once(child, "close");
@@ -51,10 +44,10 @@ test("an agent trained through the bridge beats random play, and its replays giv
 
   const replay = join(
     "replays",
-    readdirSync(join(scratch, "replays")).find((name) => name.endsWith("-0.SC2Replay")),
+    readdirSync(join(cwd, "replays")).find((name) => name.endsWith("-0.SC2Replay")),
   );
   const [version] = await trained.reader.policies();
-  writeFileSync(join(scratch, "agent.onnx"), await trained.reader.readPolicy(version));
+  writeFileSync(join(cwd, "agent.onnx"), await trained.reader.readPolicy(version));
   await record("replayed", "--stand-in", "--replay", replay, "--agent", "agent.onnx");
   const replayed = await read("replayed");
   expect(replayed.count).toBe(trained.times.indexOf(0, 1));
@@ -140,7 +133,7 @@ test.runIf(python)("python-sc2 plays an episode through the proxy", async () => 
 const pysc2 = process.env.PYSC2_PYTHON;
 test.runIf(pysc2)("PySC2 plays through the proxy, and the run has its frames and rewards", async () => {
   const { child, exited, port } = await startProxy("pysc2", "--ask-names");
-  const env = { ...process.env, SC2PATH: join(scratch, "StarCraftII") };
+  const env = { ...process.env, SC2PATH: join(cwd, "StarCraftII") };
   const { stdout } = await run(pysc2, [join(import.meta.dirname, "pysc2_bot.py"), `--sc2_port=${port}`], { env });
   const seen = JSON.parse(stdout.trim().split("\n").at(-1));
   child.kill("SIGINT");

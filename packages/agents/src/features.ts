@@ -2,7 +2,7 @@
 
 import { ElsewiseError } from "@elsewise/client";
 import { type Tensor, tf } from "@elsewise/engine";
-import { type Layout, type Leaf, type LeafSpace, type Space } from "@elsewise/gym";
+import { type Layout, type Leaf, type LeafSpace, leafSpaces } from "@elsewise/gym";
 import { centredView } from "./view.ts";
 
 /**
@@ -15,7 +15,7 @@ const MOST_CLASSES = 256;
 
 /** Numbers scaled by their bounds, categories one-hot, and a grid that names its player as seen from the player. */
 export function defaultFeatures(layout: Layout): Features {
-  const spaces = leafSpacesOf(layout.space);
+  const spaces = leafSpaces(layout.space).map(([, space]) => space);
   return (inputs) => {
     const parts = layout.leaves.map((leaf, i) => {
       const { grid, features } = leaf;
@@ -36,11 +36,6 @@ export function defaultFeatures(layout: Layout): Features {
     });
     return tf.concat(parts, 1);
   };
-}
-
-function leafSpacesOf(space: Space): LeafSpace[] {
-  if (space.type === "Dict") return space.entries.flatMap(([, inner]) => leafSpacesOf(inner));
-  return space.type === "Tuple" ? space.spaces.flatMap(leafSpacesOf) : [space];
 }
 
 /** Each feature becomes one column if it is a number or a flag, and otherwise one for each of its classes. */

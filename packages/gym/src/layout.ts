@@ -37,7 +37,7 @@ export interface Layout {
 
 export function layoutOf(space: Space): Layout {
   let size = 0;
-  const leaves = leafSpaces(space, []).map(([path, leafSpace]) => {
+  const leaves = leafSpaces(space).map(([path, leafSpace]) => {
     const leaf = leafOf(leafSpace, path.join("."), size);
     size += leaf.size;
     return leaf;
@@ -68,7 +68,8 @@ export function locate(layout: Layout, index: number): { leaf: Leaf; feature: nu
   return { leaf, feature, cell: Math.floor((local % block) / cellStride) };
 }
 
-function leafSpaces(space: Space, path: string[]): [string[], LeafSpace][] {
+/** The arrays of a space in the order of its leaves, each with the keys that lead to it. */
+export function leafSpaces(space: Space, path: string[] = []): [string[], LeafSpace][] {
   if (space.type === "Dict") return space.entries.flatMap(([key, inner]) => leafSpaces(inner, [...path, key]));
   if (space.type === "Tuple") return space.spaces.flatMap((inner, i) => leafSpaces(inner, [...path, String(i)]));
   return [[path, space]];

@@ -3,10 +3,12 @@
 import { access, constants, writeFile } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { type Device, sayDevice } from "@elsewise/engine/devices";
+import { wrap } from "@elsewise/gym/picture";
 import { type Command, InvalidArgumentError } from "commander";
 import { withDevice } from "../device.ts";
 import { whole } from "../options.ts";
 import { scenes } from "../scenes.ts";
+import { plain } from "../terminal/plain.ts";
 import { progressBar } from "../terminal/progress.ts";
 import { tableText } from "../terminal/table.ts";
 
@@ -20,7 +22,7 @@ interface Options {
 }
 
 const MOST_PER_GOAL = 1000;
-const LINE = /\S.{0,99}(?=\s|$)|\S+/g;
+const LINE_LENGTH = 100;
 
 export function register(program: Command): void {
   withDevice(program.command("evaluate"))
@@ -62,11 +64,7 @@ async function compare(run: string, { agent: file, json, report, ...options }: O
     onDevice: sayDevice,
   }).finally(bar.clear);
 
-  const wrapped = (text: string): string =>
-    text
-      .replace(/\p{Cc}/gu, " ")
-      .match(LINE)
-      ?.join("\n") ?? "";
+  const wrapped = (text: string): string => wrap(plain(text), LINE_LENGTH).join("\n");
   const sections = sectionsOf(evaluation).map(({ title, note, rows }) =>
     [title, wrapped(note), ...(rows.length > 0 ? ["", tableText(rows)] : [])].join("\n"),
   );

@@ -8,7 +8,7 @@ import type { Explainer } from "@elsewise/core/search";
 import type { Device } from "@elsewise/engine/devices";
 import { type Command, Option } from "commander";
 import { withDevice } from "../device.ts";
-import { number, positive, whole } from "../options.ts";
+import { each, number, positive, whole } from "../options.ts";
 import { queryOf, type QueryOptions, settingsOf } from "../query-options.ts";
 import { scenes } from "../scenes.ts";
 import { progressBar } from "../terminal/progress.ts";
@@ -25,7 +25,6 @@ interface Options extends QueryOptions {
 const WINDOW = 1024;
 
 export function register(program: Command): void {
-  const each = (text: string, earlier: string[] = []): string[] => [...earlier, text];
   const ONE = ["step", "outcome", "up", "down", "past", "change", "to", "steady"];
   withDevice(program.command("explain"))
     .description("find what would have to be different for the agent to think otherwise")

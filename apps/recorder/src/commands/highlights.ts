@@ -1,7 +1,7 @@
 // `elsewise highlights`: the moments of a run that are most worth a look.
 
-import { type Command, InvalidArgumentError } from "commander";
-import { number, whole } from "../options.ts";
+import type { Command } from "commander";
+import { count, share } from "../options.ts";
 import { tableText } from "../terminal/table.ts";
 
 interface Options {
@@ -17,15 +17,10 @@ export function register(program: Command): void {
     .description("list the moments most worth a look, for each outcome")
     .argument("<run>", "the run's folder")
     .option("--outcome <name>", "only this outcome")
-    .option("--count <n>", "how many at each extreme", whole, 3)
-    .option("--gamma <discount>", "the agent's discount, for incongruity (default: the run's, else 0.99)", discount)
+    .option("--count <n>", "how many at each extreme", count, 3)
+    .option("--gamma <discount>", "the agent's discount, for incongruity (default: the run's, else 0.99)", share)
     .option("--json", "print one JSON line for each")
     .action(list);
-}
-
-function discount(text: string): number {
-  if (number(text) < 0 || number(text) > 1) throw new InvalidArgumentError("It must be from 0 to 1.");
-  return number(text);
 }
 
 async function list(run: string, { outcome: wanted, count, gamma, json }: Options): Promise<void> {

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import type { Server, ServerOptions } from "@elsewise/core/serve";
 import { type Command, InvalidArgumentError } from "commander";
 import { withDevice } from "../device.ts";
-import { whole } from "../options.ts";
+import { each, port } from "../options.ts";
 
 interface Options extends Pick<ServerOptions, "host" | "port" | "memory" | "disk" | "terms" | "device"> {
   allowHost?: string[];
@@ -17,7 +17,7 @@ export function register(program: Command): void {
     .argument("[runs]", "the folder that holds the runs", "runs")
     .option("--host <address>", "where to listen; 0.0.0.0 lets other machines in (default: 127.0.0.1)")
     .option("--port <n>", "0 takes any free port (default: 7459, or the next that is free)", port)
-    .option("--allow-host <name>", "a further name by which clients reach this machine", collect)
+    .option("--allow-host <name>", "a further name by which clients reach this machine", each)
     .option("--memory <size>", "the budget for all of the server's processes (default: 1GB)", size)
     .option("--disk <size>", "the budget for each run (default: 20GB)", size)
     .option("--terms <module>", "a JavaScript module that exports your own objective terms")
@@ -46,15 +46,6 @@ async function serve(runs: string, { allowHost, ...options }: Options): Promise<
     console.error(`On other machines, set ELSEWISE_URL to this link, with ${hostname()} as its host.`);
   }
   console.log(server.link);
-}
-
-function port(text: string): number {
-  if (whole(text) > 65_535) throw new InvalidArgumentError("It must be at most 65535.");
-  return whole(text);
-}
-
-function collect(name: string, names: string[] = []): string[] {
-  return [...names, name];
 }
 
 function size(text: string): number {

@@ -4,8 +4,9 @@ import type { TrainingProgress } from "@elsewise/client";
 import { type Device, sayDevice } from "@elsewise/engine/devices";
 import type { Command } from "commander";
 import { withDevice } from "../device.ts";
-import { positive, whole } from "../options.ts";
+import { count, positive, whole } from "../options.ts";
 import { progressBar } from "../terminal/progress.ts";
+import { tableText } from "../terminal/table.ts";
 
 interface Options {
   agent?: string;
@@ -27,7 +28,7 @@ export function register(program: Command): void {
     )
     .option("--seed <n>", "the same seed gives the same model", whole, 0)
     .option("--effort <times>", "train this many times as long as usual", positive, 1)
-    .option("--threads <n>", "processor threads", (text) => whole(String(positive(text))), 1)
+    .option("--threads <n>", "processor threads", count, 1)
     .option("--memory <megabytes>", "about how much memory to use; a larger run is sampled", positive, 1024)
     .option("--json", "print the report as JSON")
     .action(train);
@@ -64,10 +65,9 @@ function describe({ frames, updates, witness_calls: calls, snapshot }: TrainingP
     ];
   });
   rows.push(["reconstruction", `${heldOut.reconstruction.toPrecision(2)} odiff a frame`]);
-  const width = Math.max(...rows.map(([name]) => name.length));
   return [
     `Model ${version} learned from ${frames} steps in ${updates} updates${calls > 0 ? `, with ${calls} witness calls` : ""}.`,
     `On ${heldOut.frames} held-out steps:`,
-    ...rows.map(([name, figure]) => `  ${name.padEnd(width)}  ${figure}`),
+    tableText(rows).replace(/^/gm, "  "),
   ].join("\n");
 }

@@ -3,6 +3,7 @@
 import { type Command, Option } from "commander";
 import { whole } from "../options.ts";
 import { scenes } from "../scenes.ts";
+import { plain } from "../terminal/plain.ts";
 
 const CHECKERS = ["exact", "classifier", "critic", "random"] as const;
 
@@ -39,6 +40,6 @@ export function register(program: Command): void {
       const reader = await RunReader.open(run);
       const whyNot = await WhyNot.open(reader, { spec: withSceneNames(reader.spec, scenes), seed });
       const answer = await whyNot.explain(query).finally(() => whyNot.close());
-      console.log(json ? JSON.stringify(answer) : answer.text.replace(/\p{Cc}/gu, " "));
+      console.log(json ? JSON.stringify(answer) : plain(answer.text));
     });
 }

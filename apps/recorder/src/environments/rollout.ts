@@ -1,10 +1,10 @@
 // Records the rollouts of one frozen agent into a new run.
 
-import { readFile } from "node:fs/promises";
 import { type Game, play, type Player } from "@elsewise/agents";
 import { ElsewiseError } from "@elsewise/client";
 import { onnxWitness } from "@elsewise/core/model";
 import { layoutOf } from "@elsewise/gym";
+import { readInput } from "../input.ts";
 import { progressBar } from "../terminal/progress.ts";
 import { type Environment, withCopies } from "./environment.ts";
 import { checkUnused, FolderRecorder } from "./folder.ts";
@@ -45,9 +45,7 @@ export async function recordEnvironment(environment: Environment, options: Recor
 }
 
 async function readAgent(path: string, env: Game): Promise<Player> {
-  const onnx = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new ElsewiseError("bad_input", `cannot read the agent ${path} (${error.code})`);
-  });
+  const onnx = await readInput("the agent", path);
   const { ask } = await onnxWitness(onnx, layoutOf(env.observationSpace), null);
   return { version: 0, ask, toOnnx: () => onnx };
 }

@@ -4,7 +4,7 @@ import type { RolloutOptions, Sc2Options, Size } from "@elsewise/env-sc2-bridge"
 import { DIFFICULTIES, RACES } from "@elsewise/env-sc2-bridge/names";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { RecordOptions } from "../environments/rollout.ts";
-import { count, number, positive, whole } from "../options.ts";
+import { count, port, positive, share, whole } from "../options.ts";
 
 export interface Sc2RecordOptions extends RecordOptions {
   standIn?: boolean;
@@ -83,16 +83,6 @@ function size(text: string): Size {
   const match = /^(\d+)(?:\s*[x×,]\s*(\d+))?$/i.exec(text.trim());
   if (!match) throw new InvalidArgumentError("It must be like 64 or 192x144.");
   return [Number(match[1]), Number(match[2] ?? match[1])];
-}
-
-function port(text: string): number {
-  if (whole(text) > 65_535) throw new InvalidArgumentError("It must be a port, from 0 to 65535.");
-  return whole(text);
-}
-
-function share(text: string): number {
-  if (number(text) < 0 || number(text) > 1) throw new InvalidArgumentError("It must be from 0 to 1.");
-  return number(text);
 }
 
 function oneOf<const Name extends string>(names: readonly Name[], text: string): Name {

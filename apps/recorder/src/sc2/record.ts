@@ -1,12 +1,13 @@
 // `elsewise record sc2`: an agent's own games, a bot's through the proxy, or replays.
 
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { once } from "node:events";
 import { join } from "node:path";
 import { ElsewiseError } from "@elsewise/client";
 import { ASSAULT, attach, launch, playReplay, Sc2Env, type Sc2Options, startProxy } from "@elsewise/env-sc2-bridge";
 import { checkUnused } from "../environments/folder.ts";
 import { interruption } from "../environments/session.ts";
+import { readInput } from "../input.ts";
 import type { Sc2RecordOptions } from "./command.ts";
 import { EpisodeWriter } from "./episodes.ts";
 import { type Note, receiveOutputs } from "./outputs.ts";
@@ -22,7 +23,10 @@ export async function recordSc2(options: Sc2RecordOptions): Promise<void> {
   };
   if (options.proxy === undefined && !options.replay) return recordAgent(settings, options);
 
-  const writer = new EpisodeWriter(options, options.agent === undefined ? undefined : await read(options.agent));
+  const writer = new EpisodeWriter(
+    options,
+    options.agent === undefined ? undefined : await readInput("the agent", options.agent),
+  );
   const stop = interruption();
   try {
     if (options.replay) await recordReplays(options.replay, settings, writer, stop.signal);
@@ -107,7 +111,7 @@ async function recordReplays(
   for (const file of files) {
     if (signal.aborted || writer.done) return;
     try {
-      const episode = await playReplay(await read(file), { ...settings, signal });
+      const episode = await playReplay(await readInput("the replay", file), { ...settings, signal });
       if (episode) await writer.add(episode);
     } catch (error) {
       if (files.length === 1) throw error;
@@ -115,10 +119,4 @@ async function recordReplays(
       process.exitCode = 1;
     }
   }
-}
-
-function read(path: string): Promise<Uint8Array> {
-  return readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new ElsewiseError("bad_input", `cannot read ${path} (${error.code})`);
-  });
 }

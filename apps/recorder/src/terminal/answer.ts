@@ -4,6 +4,7 @@ import { stripVTControlCharacters, styleText } from "node:util";
 import type { Answer, Change, Counterfactual, Evidence, OutcomeInfo, OutcomeValues } from "@elsewise/client";
 import { flatten, type Frame, type Layout, type Scene } from "@elsewise/gym";
 import { formatNumber } from "@elsewise/gym/picture";
+import { plain } from "./plain.ts";
 
 export interface AnswerView {
   layout: Layout;
@@ -82,11 +83,6 @@ function sideBySide(left: string[], right: string[]): string[] {
   const pair = (a: string, b: string): string =>
     `${a}${" ".repeat(width - [...stripVTControlCharacters(a)].length + 4)}${b}`;
   return [styled("dim", pair("actual", "counterfactual")), ...left.map((line, i) => pair(line, right[i] ?? ""))];
-}
-
-/** Names come from users, and must not steer the terminal. */
-function plain(text: string): string {
-  return text.replace(/\p{Cc}/gu, " ");
 }
 
 function styled(style: "bold" | "dim", text: string): string {

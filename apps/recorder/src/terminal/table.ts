@@ -1,8 +1,10 @@
 // Rows of text as aligned columns.
 
-/** Columns of figures are aligned on the right. Control characters in users' names do not reach the terminal. */
+import { plain } from "./plain.ts";
+
+/** Columns of figures are aligned on the right. */
 export function tableText(given: readonly (readonly string[])[]): string {
-  const rows = given.map((row) => row.map((cell) => cell.replace(/\p{Cc}/gu, " ")));
+  const rows = given.map((row) => row.map(plain));
   const columns = rows[0].map((_, i) => ({
     width: rows.reduce((widest, row) => Math.max(widest, row[i].length), 0),
     figures: rows.slice(1).every((row) => /^(-?\d[\d.e+-]*%?|–|)$/.test(row[i])),

@@ -91,7 +91,7 @@ export function Lanes({ run, label, timeline, series, step, values, onSeek, onZo
   );
 }
 
-export function colourOf(run: Run, name: string): string {
+function colourOf(run: Run, name: string): string {
   const index = run.outcomes.findIndex((outcome) => outcome.name === name);
   return categoryColour(index < 0 ? 7 : [0, 2, 1, 3, 5, 6, 4, 8][index % 8]);
 }

@@ -43,7 +43,11 @@ export function StudiesPage({ run }: { run: Run }): VNode {
 function DesignForm({ run, onBuilt }: { run: Run; onBuilt(): void }): VNode {
   const [design, setDesign] = useState<StudyDesign>({
     outcome: (run.outcomes.find(({ categorical }) => categorical) ?? run.outcomes[0]).name,
-    ...{ task: "predict", wording: ["counterfactual", "causal"], names: ["familiar"], decisions: ["true"], seed: 0 },
+    task: "predict",
+    wording: ["counterfactual", "causal"],
+    names: ["familiar"],
+    decisions: ["true"],
+    seed: 0,
   });
   const [ordered, order] = useState<StudyDesign>();
   const built = useRemote(ordered, (signal) => view(run.name, "create_study", ordered ?? {}, signal));

@@ -1,8 +1,8 @@
 // An answer as one image, for saving and for notebooks.
 
-import { type CheckedViewParams, ElsewiseError } from "@elsewise/client";
-import { flatten, type Frame } from "@elsewise/gym";
+import type { CheckedViewParams } from "@elsewise/client";
 import { cardSvg, EVIDENCE, formatValue, movesIn, panelsOf } from "@elsewise/gym/picture";
+import { frameOf as givenFrame } from "../search/moment.ts";
 import type { Digest } from "./digest.ts";
 import { frameOf } from "./moments.ts";
 
@@ -12,15 +12,8 @@ export async function pictureOf(
 ): Promise<string> {
   const { layout, scene } = digest;
   const { step, text, before, after, evidence } = answer;
-  const fitted = (given: unknown): Frame => {
-    try {
-      return flatten(layout, given);
-    } catch (error) {
-      throw new ElsewiseError("bad_input", (error as Error).message);
-    }
-  };
-  const actual = step === undefined ? fitted(observation) : await frameOf(digest, step);
-  const changed = answer.observation === undefined ? undefined : fitted(answer.observation);
+  const actual = step === undefined ? givenFrame(layout, observation) : await frameOf(digest, step);
+  const changed = answer.observation === undefined ? undefined : givenFrame(layout, answer.observation);
   const look = { scene, ranges: await digest.ranges.upTo(digest.reader.count) };
 
   const title = step === undefined ? "Actual" : `Actual, step ${step}`;

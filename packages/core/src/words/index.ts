@@ -1,7 +1,7 @@
 export { changesBetween } from "./changes.ts";
 export { sentence, type SentenceInput } from "./sentence.ts";
 export * from "./drivers.ts";
-export { type CheckerName, CHECKERS } from "./why-not/checkers.ts";
+export type { CheckerName } from "./why-not/checkers.ts";
 export type { WhyNotMeasures } from "./why-not/measures.ts";
 export * from "./why-not/why-not.ts";
 export * from "./series.ts";

@@ -1,6 +1,6 @@
 // An explanation as one self-contained image: the sentence, the scenes side by side, and a line of facts.
 
-import { shorten } from "./labels.ts";
+import { shorten, wrap } from "./labels.ts";
 import type { Panel } from "./panels.ts";
 import { element, paint, svgOf, textElement } from "./svg.ts";
 
@@ -71,8 +71,4 @@ function drawSide(parts: string[], { title, panels }: Card["sides"][number], lef
 /** How many maps stand side by side. Every other panel has a row to itself. */
 export function columnsFor(panels: Panel[]): number {
   return Math.max(1, Math.min(4, Math.ceil(Math.sqrt(panels.filter((panel) => panel.raster).length))));
-}
-
-function wrap(text: string, length: number): string[] {
-  return text.match(new RegExp(`\\S.{0,${length - 1}}(?=\\s|$)|\\S{${length}}`, "gu")) ?? [];
 }

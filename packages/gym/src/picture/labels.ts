@@ -37,6 +37,11 @@ export function shorten(text: string, length: number): string {
   return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
 }
 
+/** Lines of at most `length` letters, broken between words where that can be done. */
+export function wrap(text: string, length: number): string[] {
+  return text.match(new RegExp(`\\S.{0,${length - 1}}(?=\\s|$)|\\S{${length}}`, "gu")) ?? [];
+}
+
 function decimals(size: number): number {
   return Math.max(0, 3 - Math.floor(Math.log10(size)));
 }

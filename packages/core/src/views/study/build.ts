@@ -41,15 +41,17 @@ export async function buildStudy(
       labels: { 0: labels[names][0], 1: labels[names][1] },
     };
     return sentence({
-      ...{
-        layout,
-        original: frame,
-        counterfactual,
-        changes: changesBetween(layout, frame, counterfactual),
-        ...typical,
-      },
-      ...{ goals: [{ outcome: "action", to: 1 - shown }], before: { action: shown }, after: { action: 1 - shown } },
-      ...{ outcomes: [action], evidence: answer.evidence, style: wording },
+      layout,
+      original: frame,
+      counterfactual,
+      changes: changesBetween(layout, frame, counterfactual),
+      goals: [{ outcome: "action", to: 1 - shown }],
+      before: { action: shown },
+      after: { action: 1 - shown },
+      outcomes: [action],
+      evidence: answer.evidence,
+      style: wording,
+      ...typical,
     });
   };
 

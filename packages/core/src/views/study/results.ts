@@ -29,17 +29,15 @@ export async function csvOf(folder: StudyFolder): Promise<ViewReplies["study_csv
   const [run, { task }] = [basename(folder.run), folder.study.design];
   const responses = sittings.flatMap(({ number, condition, answers, included }) =>
     answers.map(({ screen, trial, rating, choice, correct, ms, at }) => ({
-      ...{
-        run,
-        participant: number,
-        ...condition,
-        task,
-        included,
-        screen,
-        part: trial.part,
-        kind: trial.use,
-        step: trial.step,
-      },
+      run,
+      participant: number,
+      ...condition,
+      task,
+      included,
+      screen,
+      part: trial.part,
+      kind: trial.use,
+      step: trial.step,
       decision: trial.decision ?? trial.choices?.[trial.right.choice ?? NaN],
       explanation: trial.text,
       [trial.part === "rate" ? "helpfulness" : "confidence"]: rating,

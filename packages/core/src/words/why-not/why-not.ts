@@ -1,10 +1,11 @@
 // "Why not that action?", answered by the evidence for it that is missing (Hendricks et al.).
 
 import { ElsewiseError, parse, type RunSpec } from "@elsewise/client";
-import { actionNamesOf, actionShapeOf, flatten, type Frame, frameAt, type Layout, layoutOf } from "@elsewise/gym";
+import { actionNamesOf, actionShapeOf, frameAt, type Layout, layoutOf } from "@elsewise/gym";
 import { actionName } from "@elsewise/interestingness";
 import * as z from "zod";
 import type { RunReader } from "../../run/index.ts";
+import { frameOf } from "../../search/moment.ts";
 import { className, forFactor } from "../verdicts.ts";
 import { phrasesIn } from "./captions.ts";
 import { checkerOf, type CheckerName, CHECKERS } from "./checkers.ts";
@@ -98,7 +99,7 @@ export class WhyNot {
     }
 
     const steps = step === undefined ? undefined : await this.#reader.step(step);
-    const frame = steps ? frameAt(this.#layout, steps.observations, 0) : this.#frameOf(observation);
+    const frame = steps ? frameAt(this.#layout, steps.observations, 0) : frameOf(this.#layout, observation);
     const action = steps ? preferredActions(steps, this.#spec)(0)[factor] : this.#classOf(taken ?? NaN, factor);
     if (Number.isNaN(action) || !frame.every(Number.isFinite)) throw bad("this step holds values that are not finite");
     const other = named === undefined ? this.#counterClass(frame, factor, action) : this.#classOf(named, factor);
@@ -133,14 +134,6 @@ export class WhyNot {
   async close(): Promise<void> {
     for (const opened of this.#checkers.values()) await (await opened).dispose();
     this.#checkers.clear();
-  }
-
-  #frameOf(observation: unknown): Frame {
-    try {
-      return flatten(this.#layout, observation);
-    } catch (error) {
-      throw bad((error as Error).message);
-    }
   }
 
   #classOf(given: string | number, factor: number): number {
