@@ -3,6 +3,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { once } from "node:events";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { ElsewiseError } from "@elsewise/client";
 import { ASSAULT, attach, launch, playReplay, Sc2Env, type Sc2Options, startProxy } from "@elsewise/env-sc2-bridge";
 import { checkUnused } from "../environments/folder.ts";
@@ -88,6 +89,9 @@ async function recordBot(
   writer: EpisodeWriter,
   stop: AbortController,
 ): Promise<void> {
+  // Observations are large buffers beside a small heap. With V8's usual headroom they set off a full collection
+  // every 40 frames, which is nearly half of the proxy's work.
+  setFlagsFromString("--heap-growing-percent=400");
   const proxy = await startProxy<Note>({
     ...settings,
     port,
