@@ -16,6 +16,7 @@ beforeAll(async () => {
   await save("steps.csv", ["fuel,heat,value", ...points.map(([a, b]) => `${a},${b},${2 * a + b}`)].join("\n"));
   const agent = ({ observation }) => ({ value: tf.matMul(observation, [[2], [1]]) });
   await save("agent.onnx", toOnnx(agent, { observation: { shape: [null, 2] } }));
+  await save("misnamed.mjs", "export const term = {};");
   await elsewise("import", "steps.csv", "--out", "run");
   trained = await elsewise("train", "run", "--effort", "0.5");
 });
@@ -61,6 +62,9 @@ test.each([
   [[...ASK, "--agent", "lost.onnx"], "cannot read the agent lost.onnx: there is no such file"],
   [[...ASK, "--range", "fuel=low"], '(got "fuel=low")'],
   [[...ASK, "--method", "magic"], "'magic' is invalid"],
+  [[...ASK, "--change"], "cannot be used with option '--change'"],
+  [[...ASK, "--terms", "lost.mjs"], "cannot read the module lost.mjs: there is no such file"],
+  [[...ASK, "--terms", "misnamed.mjs"], 'misnamed.mjs must export "terms", but has [term]'],
   [ASK.with(1, "nowhere"), "nowhere"],
   [["train", "run", "--effort", "0"], "It must be above zero"],
 ])("%j fails with one line", async (args, cause) => {

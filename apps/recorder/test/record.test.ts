@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { onnxWitness } from "@elsewise/core/model";
 import { CartPole } from "@elsewise/env-cartpole";
@@ -64,6 +64,13 @@ test("keeps what it has at Ctrl-C", async () => {
   const { code, stdout } = await running;
   expect(code).toBe(130);
   expect(stdout).toContain(`Recorded ${(await read("stopped")).steps.count.toLocaleString("en")} steps`);
+});
+
+// Root may write anywhere.
+test.skipIf(process.getuid?.() === 0)("a folder that cannot be written is refused before the training", async () => {
+  await mkdir(join(cwd, "locked"), { mode: 0o555 });
+  const { code, stderr } = await record("cartpole", "--out", "locked/runs/new");
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^error: cannot write locked\/runs\/new in .*locked/)]);
 });
 
 test.each([

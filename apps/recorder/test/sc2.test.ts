@@ -110,7 +110,7 @@ test.each([
   [[], "needs --map, --proxy, --replay or --stand-in"],
   [["--map", "MoveToBeacon"], "set SC2PATH"],
   [["--stand-in", "--proxy", "0", "--layers", "health"], 'no layer "health"'],
-  [["--stand-in", "--replay", "missing.SC2Replay"], "cannot read missing.SC2Replay"],
+  [["--stand-in", "--replay", "missing.SC2Replay"], "cannot read the replay missing.SC2Replay: there is no such file"],
 ])("%j fails in one line", async (args, message) => {
   const { code, stderr } = await record("none", ...args).catch((error) => error);
   expect([code, stderr.trim().split("\n")]).toEqual([1, [expect.stringContaining(message)]]);

@@ -4,11 +4,12 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Answer, ElsewiseError, METHODS, type Query, sceneFor } from "@elsewise/client";
-import type { Explainer } from "@elsewise/core/search";
+import type { Explainer, Term } from "@elsewise/core/search";
 import type { Device } from "@elsewise/engine/devices";
 import { type Command, Option } from "commander";
 import { withDevice } from "../device.ts";
-import { each, number, positive, whole } from "../options.ts";
+import { readInput } from "../input.ts";
+import { count, each, number, positive, whole } from "../options.ts";
 import { queryOf, type QueryOptions, settingsOf } from "../query-options.ts";
 import { scenes } from "../scenes.ts";
 import { progressBar } from "../terminal/progress.ts";
@@ -23,22 +24,24 @@ interface Options extends QueryOptions {
 
 /** How many queries are under way, or wait for their turn to be printed. */
 const WINDOW = 1024;
+/** The options of one question. It takes exactly one of the ways. */
+const WAYS = ["up", "down", "change", "to"];
+const ONE = ["step", "outcome", "past", "steady", ...WAYS];
 
 export function register(program: Command): void {
-  const ONE = ["step", "outcome", "up", "down", "past", "change", "to", "steady"];
+  const way = (name: string, value: string, help: string): Option =>
+    new Option(`--${name} ${value}`.trim(), help).conflicts(WAYS.filter((other) => other !== name));
   withDevice(program.command("explain"))
     .description("find what would have to be different for the agent to think otherwise")
     .argument("<run>", "the run's folder")
     .optionsGroup("One question:")
     .option("--step <n>", "the step to ask about, from 0", whole)
     .option("--outcome <name>", "value, confidence, riskiness, action or one of your own")
-    .addOption(
-      new Option("--up [by]", "raise the outcome, by this much of its own units").argParser(positive).conflicts("down"),
-    )
-    .option("--down [by]", "lower it", positive)
-    .option("--past <level>", "go up or down past this level", number)
-    .option("--change", "any other class of a categorical outcome")
-    .option("--to <class>", "this class, by id or label")
+    .addOption(way("up", "[by]", "raise the outcome, by this much of its own units").argParser(positive))
+    .addOption(way("down", "[by]", "lower it").argParser(positive))
+    .option("--past <level>", "with --up or --down: go past this level", number)
+    .addOption(way("change", "", "any other class of a categorical outcome"))
+    .addOption(way("to", "<class>", "this class, by id or label"))
     .option("--steady <outcome>", "hold another outcome steady (repeatable)", each)
     .optionsGroup("Many questions:")
     .addOption(new Option("--queries <file>", "one JSON query a line; prints one JSON answer a line").conflicts(ONE))
@@ -53,7 +56,7 @@ export function register(program: Command): void {
     .option("--policy <version>", "ask an earlier policy that the run keeps", whole)
     .addOption(new Option("--method <name>", "how to search (default: auto)").choices(METHODS))
     .option("--raw", "the method as published: judged by its heads alone, with no last stage")
-    .option("--count <n>", "look for this many answers that change different things", whole)
+    .option("--count <n>", "look for this many answers that change different things", count)
     .option("--seed <n>", "the same seed gives the same answers", whole)
     .option("--terms <module>", "a module whose `terms` export adds objective terms")
     .optionsGroup("Output:")
@@ -76,8 +79,7 @@ async function explain(run: string, options: Options): Promise<void> {
     import("../agent.ts"),
   ]);
   const witness = agent === undefined ? undefined : await agentFor(run, agent);
-  const terms =
-    options.terms === undefined ? undefined : (await import(pathToFileURL(resolve(options.terms)).href)).terms;
+  const terms = options.terms === undefined ? undefined : await termsIn(options.terms);
   const explainer = await Explainer.open(run, { device, scenes, terms, witness: () => witness });
   const [learned, latest] = [explainer.policy ?? Infinity, (await listPolicies(run)).at(-1) ?? -1];
   if (learned < latest) {
@@ -99,6 +101,15 @@ async function explain(run: string, options: Options): Promise<void> {
       original: await explainer.frameOf(queries[0]),
     }),
   );
+}
+
+async function termsIn(path: string): Promise<Record<string, Term>> {
+  await readInput("the module", path);
+  const module = await import(pathToFileURL(resolve(path)).href).catch(({ message }: Error) => {
+    throw new ElsewiseError("bad_input", `cannot load ${path}: ${message}`);
+  });
+  if (module.terms) return module.terms;
+  throw new ElsewiseError("bad_input", `${path} must export "terms", but has [${Object.keys(module)}]`);
 }
 
 /** A query that makes no sense gets its line too, so that answers keep their order and none is lost. */

@@ -1,6 +1,8 @@
 // A recorder that writes straight into a run's folder, with no server. It waits for the disk and never drops a step.
 
-import { readdir } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { access, constants, readdir } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
 import type { Sink } from "@elsewise/agents";
 import { ElsewiseError, Rows, type RunSpec, type Step } from "@elsewise/client";
 import { RunWriter } from "@elsewise/core/run";
@@ -13,6 +15,12 @@ export async function checkUnused(folder: string): Promise<void> {
     throw new ElsewiseError("bad_input", `${folder} cannot be a run's folder (${error.code})`);
   });
   if (files.length > 0) throw new ElsewiseError("bad_input", `${folder} is not empty; choose a new folder for --out`);
+  // The folder is made only after the training or the first episode, which a refusal then would waste.
+  let nearest = resolve(folder);
+  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+  await access(nearest, constants.W_OK).catch(({ code }: NodeJS.ErrnoException) => {
+    throw new ElsewiseError("bad_input", `cannot write ${folder} in ${nearest} (${code})`);
+  });
 }
 
 export class FolderRecorder implements Sink {
