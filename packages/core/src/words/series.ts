@@ -27,10 +27,12 @@ export async function seriesOf(reader: RunReader, gamma = reader.spec.gamma): Pr
 
   const { episodes, times, rewards, outputs, custom } = joinSteps(batches);
   const own = outcomesOf(outputs, count, action_space && actionShapeOf(action_space));
-  const value = own.find(({ name }) => name === "value")?.values;
   const users = Object.entries(custom).map(([name, values]) => {
     return { name, values, categorical: declared?.find((outcome) => outcome.name === name)?.categorical ?? false };
   });
+  // An outcome of the user's own takes the place of one of the same name, as it does for the model.
+  const kept = (derived: Outcome[]): Outcome[] => derived.filter(({ name }) => !Object.hasOwn(custom, name));
+  const value = [...users, ...own].find(({ name }) => name === "value")?.values;
   const further = furtherOutcomesOf({ ...outputs, episodes, times, value, rewards, gamma });
-  return { steps: steps.subarray(0, count), episodes, outcomes: [...own, ...further, ...users] };
+  return { steps: steps.subarray(0, count), episodes, outcomes: [...kept([...own, ...further]), ...users] };
 }

@@ -10,7 +10,7 @@ import { RunWriter } from "../../src/run/index.ts";
 export const runs = mkdtempSync(join(tmpdir(), "elsewise-views-"));
 afterAll(() => rmSync(runs, { recursive: true }));
 
-export const SPEC = {
+const SPEC = {
   observation_space: box([2], { features: [{ name: "=1+1" }, { name: "<script>" }] }),
   action_space: discrete(2, { features: [{ name: "action", labels: { 0: "-left", 1: "@right" } }] }),
 };
