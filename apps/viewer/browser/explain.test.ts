@@ -141,8 +141,16 @@ test("the scene keeps up with a drag that never rests on steps that the page hol
   await textOf(page.locator(".sides h3 small")).toMatch(/step 2,[45]\d\d/);
 });
 
+test("a question that leaves the comparison as published can be made an ordinary one again", async () => {
+  const ask = JSON.stringify({ ...JSON.parse(CHANGE), raw: true });
+  const page = await site.visit({ run: "cartpole", step: 200, mode: "explain", ask });
+  await page.getByLabel("Methods as published").click();
+  expect(await answerOn(page)).toMatchObject({ raw: false, evidence: "agent" });
+});
+
 test("highlights, drivers, the map and the model's report", async () => {
   const page = await site.visit({ run: "cartpole", view: "highlights", of: "confidence" });
+  await textOf(page.getByLabel("Among")).toBe("Whole run");
   await page.locator(".gallery a").last().click();
   await textOf(page.locator(".sentence")).toMatch(/would have been more confident if/);
   await page.keyboard.press("6");

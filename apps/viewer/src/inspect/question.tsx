@@ -58,7 +58,7 @@ export function QuestionForm({ run, question, setQuestion, comparing }: FormProp
             />
           </label>
         )}
-        {comparing && (
+        {(comparing || question.raw) && (
           <label class="wide" title="Judged by the model's heads alone, with no last stage">
             <input
               type="checkbox"

@@ -11,13 +11,15 @@ import { useView } from "../remote.ts";
 import { amend, linkTo, route } from "../route.ts";
 import type { Run } from "../run.tsx";
 
-const SPANS = [1_000_000, 100_000, 10_000];
+/** The server holds the whole span in memory, so the longest must be asked for. */
+const [SPANS, USUAL_SPAN] = [[1_000_000, 250_000, 50_000, 10_000], 250_000];
 
 export function HighlightsPage({ run }: { run: Run }): VNode {
   const { of: outcome, scope } = route.use();
-  const last = SPANS.find((span) => String(span) === scope) ?? SPANS[0];
+  const last = SPANS.find((span) => String(span) === scope) ?? USUAL_SPAN;
   const remote = useView(run.name, "highlights", { outcome, last });
-  const spans = SPANS.filter((span, i) => i === 0 || span < run.indexed);
+  const whole = last >= run.indexed ? last : SPANS.findLast((span) => span >= run.indexed);
+  const spans = SPANS.filter((span) => span === whole || span < run.indexed);
   return (
     <Loaded remote={remote} doing="Finding the highlights">
       {(data) =>
