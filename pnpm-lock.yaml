@@ -205,9 +205,6 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
-      '@msgpack/msgpack':
-        specifier: ^3.1.3
-        version: 3.1.3
       '@uwdata/flechette':
         specifier: ^2.8.1
         version: 2.8.1
