@@ -47,7 +47,8 @@ export async function inquire(
   let calls = 0;
   const hear = witness && edition.witnesses.hearingsOf(witness);
   const ask = hear && ((frames: FrameList) => ((calls += frames.count), hear({ ...frames, mask: moment.mask })));
-  const problem = await pose(edition, query, goals, moment, ask, options);
+  const otherPolicy = (witness?.version ?? edition.policy) !== edition.policy;
+  const problem = { ...(await pose(edition, query, goals, moment, ask, options)), otherPolicy };
   const search = (variant: Problem): Promise<Solution> =>
     raw && method !== "auto" ? solveRaw(variant, method) : solve(variant, method);
 
@@ -110,7 +111,7 @@ async function pose(
   moment: Moment,
   witness: Problem["witness"],
   { signal, path }: AskOptions,
-): Promise<Problem> {
+): Promise<Omit<Problem, "otherPolicy">> {
   const { knowledge, layout } = edition;
   const { library, latent, calibration, scales } = knowledge;
   const { origin, recorded } = moment;

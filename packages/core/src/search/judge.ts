@@ -57,9 +57,12 @@ export class Judge {
     return this.passed.length > 0 ? this.passed[0].cost : Infinity;
   }
 
-  /** The model's advice is switched off or has proved poor, as it does for another policy than it learned. */
+  /** The model's advice is switched off or has proved poor. For another policy than it learned, it must prove itself. */
   get isMisled(): boolean {
-    return this.distrust > MISLED || this.problem.weights.latent === 0;
+    const { weights, otherPolicy } = this.problem;
+    return (
+      weights.latent === 0 || this.distrust > MISLED || (otherPolicy && (this.stalled || this.passed.length === 0))
+    );
   }
 
   propose(given: Edit, parent?: Proposal["parent"], row?: number): void {
@@ -106,7 +109,10 @@ export class Judge {
     for (const candidate of screened) addToFrontier(this.frontier, candidate);
     const hopeful = this.hopeful
       .concat(screened)
-      .filter(({ cost, chance, possible }) => cost < bound && chance >= WORTH_ASKING && possible !== false);
+      .filter(
+        ({ cost, chance, possible }) =>
+          cost < bound && (chance >= WORTH_ASKING || problem.otherPolicy) && possible !== false,
+      );
 
     const chosen = new Set(await this.choose(hopeful, quota));
     if (this.passed.length === 0) {

@@ -36,6 +36,8 @@ export interface Problem extends Knowledge {
   constraints: Constraints;
   /** Gives the labels of frames. */
   witness?: (frames: FrameList) => Promise<Float64Array>;
+  /** The witness is another version of the policy than the one that the library describes. */
+  otherPolicy: boolean;
   /** Replace the method's own. */
   weights: Record<string, number>;
   toward?: Frame;

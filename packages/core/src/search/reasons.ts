@@ -8,14 +8,15 @@ import { type Condition, slackOf } from "./target.ts";
 const list = (items: string[]): string => new Intl.ListFormat("en").format(items);
 
 /** What rules out an answer before any search. */
-export function obstacleIn({ target, before, constraints, origin }: Problem): string | undefined {
+export function obstacleIn({ target, before, constraints, origin, otherPolicy }: Problem): string | undefined {
   if (constraints.clash) return `${list(constraints.clash.map(({ text }) => text))} leaves no value to take`;
   if (constraints.forced.at.length === 0 && target.slack(before) >= 0)
     return "the observation meets the goals as it is";
   const fixed = target.conditions.find(
     (condition) => condition.label.constant && slackOf(condition, before, before, 0) < 0,
   );
-  if (fixed) return `${fixed.label.name} does not depend on the observation in this run, so it has no counterfactual`;
+  if (fixed && !otherPolicy)
+    return `${fixed.label.name} does not depend on the observation in this run, so it has no counterfactual`;
   if (constraints.maxChanges === 0) return "the cap on changes is 0, so nothing may change";
   if (constraints.forced.at.length === 0 && !origin.some((_, position) => constraints.isFree(position))) {
     return "every feature is frozen, so nothing may change";

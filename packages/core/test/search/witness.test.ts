@@ -77,3 +77,12 @@ test("a model that is behind its run answers for the latest policy, unless a tra
   expect([(await latest).policy_version, run.changed(await latest)]).toEqual([2, [1]]);
   expect([(await known).policy_version, run.changed(await known)]).toEqual([1, [0]]);
 });
+
+test("an outcome that was constant for the learned policy can be moved for a later one", async () => {
+  const run = await toy({ ...PLANE, agent: () => ({ value: 0 }) }).record(0, 1000);
+  await trainRun(run.folder, { effort: 0.1 });
+  await run.record(1000, 2000, { policy: 1, onnx: reading(0) });
+  const answer = await (await run.open()).explain(query(run));
+  expect(answer).toMatchObject({ found: true, policy_version: 1 });
+  expect(run.changed(answer)).toEqual([0]);
+});

@@ -98,7 +98,8 @@ export class Child {
     const entry = new URL(`../../../dist/serve/children/${this.#role}.js`, import.meta.url);
     const child = fork(entry, [JSON.stringify(setup)], {
       serialization: "advanced",
-      execArgv: ["--expose-gc", "--max-semi-space-size=2"],
+      // A search's proposals must be able to die young. The other roles save the memory.
+      execArgv: ["--expose-gc", `--max-semi-space-size=${this.#role === "search" ? 16 : 2}`],
       stdio: ["ignore", 2, "pipe", "ipc"],
       env: { ...THRIFT, ...process.env },
     });
