@@ -66,6 +66,7 @@ test.each([
   [[...ASK, "--terms", "lost.mjs"], "cannot read the module lost.mjs: there is no such file"],
   [[...ASK, "--terms", "misnamed.mjs"], 'misnamed.mjs must export "terms", but has [term]'],
   [ASK.with(1, "nowhere"), "nowhere"],
+  [["serve", "run", "--port", "0"], "run is one run; serve the folder that holds it"],
   [["train", "run", "--effort", "0"], "It must be above zero"],
 ])("%j fails with one line", async (args, cause) => {
   const { code, stdout, stderr } = await elsewise(...args);

@@ -1,6 +1,8 @@
 // elsewise serve: takes in trajectories, trains, answers, and shows the viewer.
 
+import { existsSync } from "node:fs";
 import { hostname } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Server, ServerOptions } from "@elsewise/core/serve";
 import { type Command, InvalidArgumentError } from "commander";
@@ -32,6 +34,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 }
 
 async function serve(runs: string, { allowHost, ...options }: Options): Promise<void> {
+  if (existsSync(join(runs, "run.json"))) {
+    throw new Error(`${runs} is one run; serve the folder that holds it, ${join(runs, "..")}`);
+  }
   const token = process.env.ELSEWISE_TOKEN || undefined;
   const server = await startServer({ ...options, runs, token, allowHosts: allowHost });
   // Whoever started the server may go away, and take the other end of this pipe along.
