@@ -116,9 +116,6 @@ importers:
 
   bench:
     dependencies:
-      '@elsewise/agents':
-        specifier: workspace:^
-        version: link:../packages/agents
       '@elsewise/client':
         specifier: workspace:^
         version: link:../packages/client
@@ -128,12 +125,6 @@ importers:
       '@elsewise/engine':
         specifier: workspace:^
         version: link:../packages/engine
-      '@elsewise/env-canniballs':
-        specifier: workspace:^
-        version: link:../packages/env-canniballs
-      '@elsewise/env-cartpole':
-        specifier: workspace:^
-        version: link:../packages/env-cartpole
       '@elsewise/env-sc2-bridge':
         specifier: workspace:^
         version: link:../packages/env-sc2-bridge

@@ -1,17 +1,15 @@
-// Importing a recording with the command, and reading the run back. With BENCH_PYTHON naming a Python that has NumPy
-// and pyarrow, that does the same work beside it: the same .npz into a synced Arrow file with LZ4, and back to arrays.
+// Importing a recording with the command, and reading the run back. NumPy and pyarrow do the same work beside it:
+// the same .npz into a synced Arrow file with LZ4, and back to arrays.
 
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { RunReader } from "@elsewise/core/run";
 import { createRandom } from "@elsewise/gym";
 import { zipSync } from "fflate";
 import type { Figure } from "./figure.ts";
+import { inTemporaryFolder } from "./serving/process.ts";
+import { elsewise, milliseconds, python } from "./timing.ts";
 
-const COMMAND = fileURLToPath(import.meta.resolve("@elsewise/recorder/bin/elsewise.js"));
 const CASES = [
   { name: "vector", shape: [4], things: 0, steps: 100_000 },
   { name: "12×12", shape: [12, 12, 4], things: 8, steps: 50_000 },
@@ -37,44 +35,33 @@ print(time.perf_counter() - start)`;
 
 export async function run(): Promise<Figure[]> {
   const figures: Figure[] = [];
-  const python = process.env.BENCH_PYTHON;
   for (const { name, shape, things, steps: usual } of CASES) {
     for (const steps of [usual, 10 * usual]) {
-      const folder = mkdtempSync(join(tmpdir(), "elsewise-"));
-      const [file, out, arrow] = ["recording.npz", "run", "peer.arrow"].map((name) => join(folder, name));
-      const add = (work: string, value: number, peer?: number): void => {
-        const figure = { name: `${work}, ${name}, ${steps} steps`, value, unit: "s" };
-        figures.push(peer === undefined ? figure : { ...figure, peer: { name: "NumPy + pyarrow", value: peer } });
-      };
-      const read = (observations: boolean): Promise<number> =>
-        seconds(async () => {
-          let count = 0;
-          for await (const batch of (await RunReader.open(out)).read(0, steps, { observations })) count += batch.count;
-          if (count !== steps) throw new Error(`${count} of ${steps} steps came back`);
-        });
-      try {
+      await inTemporaryFolder(async (folder) => {
+        const [file, out, arrow] = ["recording.npz", "run", "peer.arrow"].map((name) => join(folder, name));
+        const add = (work: string, value: number, peer?: number): void => {
+          const figure = { name: `${work}, ${name}, ${steps} steps`, value, unit: "s" };
+          figures.push(peer === undefined ? figure : { ...figure, peer: { name: "NumPy + pyarrow", value: peer } });
+        };
+        const read = (observations: boolean): Promise<number> =>
+          seconds(async () => {
+            let count = 0;
+            for await (const batch of (await RunReader.open(out)).read(0, steps, { observations }))
+              count += batch.count;
+            if (count !== steps) throw new Error(`${count} of ${steps} steps came back`);
+          });
         writeFileSync(file, recording(shape, things, steps));
-        add(
-          "import (command)",
-          await seconds(() => execFileSync(process.execPath, [COMMAND, "import", file, "--out", out])),
-          python ? await seconds(() => execFileSync(python, ["-c", PEER_IMPORT, file, arrow])) : undefined,
-        );
-        const peer = python ? Number(execFileSync(python, ["-c", PEER_READ, arrow], { encoding: "utf8" })) : undefined;
-        add("read a run (library)", await read(true), peer);
+        const importing = await seconds(() => elsewise("import", file, "--out", out));
+        add("import (command)", importing, await seconds(() => python(["-c", PEER_IMPORT, file, arrow])));
+        add("read a run (library)", await read(true), Number((await python(["-c", PEER_READ, arrow])).stdout));
         add("read a run without observations (library)", await read(false));
-      } finally {
-        rmSync(folder, { recursive: true });
-      }
+      });
     }
   }
   return figures;
 }
 
-async function seconds(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
-}
+const seconds = async (work: () => Promise<unknown>): Promise<number> => (await milliseconds(work)) / 1000;
 
 /** A compressed .npz of random vectors, or of grids with so many things in each. */
 function recording(shape: number[], things: number, steps: number): Uint8Array {

@@ -39,3 +39,10 @@ export function port(text: string): number {
 export function each(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
+
+/** In bytes. */
+export function size(text: string): number {
+  const [, amount, prefix, binary] = /^(\d+\.?\d*|\.\d+) ?([kmgt])(i?)b?$/i.exec(text.trim()) ?? [];
+  if (!(Number(amount) > 0)) throw new InvalidArgumentError("It must be a size with a unit, such as 800MB or 2GB.");
+  return Number(amount) * (binary ? 1024 : 1000) ** ("kmgt".indexOf(prefix.toLowerCase()) + 1);
+}

@@ -5,9 +5,9 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Server, ServerOptions } from "@elsewise/core/serve";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command } from "commander";
 import { withDevice } from "../device.ts";
-import { each, port } from "../options.ts";
+import { each, port, size } from "../options.ts";
 
 interface Options extends Pick<ServerOptions, "host" | "port" | "memory" | "disk" | "terms" | "device"> {
   allowHost?: string[];
@@ -51,10 +51,4 @@ async function serve(runs: string, { allowHost, ...options }: Options): Promise<
     console.error(`On other machines, set ELSEWISE_URL to this link, with ${hostname()} as its host.`);
   }
   console.log(server.link);
-}
-
-function size(text: string): number {
-  const [, amount, prefix, binary] = /^(\d+\.?\d*|\.\d+) ?([kmgt])(i?)b?$/i.exec(text.trim()) ?? [];
-  if (!(Number(amount) > 0)) throw new InvalidArgumentError("It must be a size with a unit, such as 800MB or 2GB.");
-  return Number(amount) * (binary ? 1024 : 1000) ** ("kmgt".indexOf(prefix.toLowerCase()) + 1);
 }

@@ -4,7 +4,7 @@ import type { TrainingProgress } from "@elsewise/client";
 import { type Device, sayDevice } from "@elsewise/engine/devices";
 import type { Command } from "commander";
 import { withDevice } from "../device.ts";
-import { count, positive, whole } from "../options.ts";
+import { count, positive, size, whole } from "../options.ts";
 import { progressBar } from "../terminal/progress.ts";
 import { tableText } from "../terminal/table.ts";
 
@@ -14,7 +14,7 @@ interface Options {
   seed: number;
   effort: number;
   threads: number;
-  memory: number;
+  memory?: number;
   json?: boolean;
 }
 
@@ -29,7 +29,7 @@ export function register(program: Command): void {
     .option("--seed <n>", "the same seed gives the same model", whole, 0)
     .option("--effort <times>", "train this many times as long as usual", positive, 1)
     .option("--threads <n>", "processor threads", count, 1)
-    .option("--memory <megabytes>", "about how much memory to use; a larger run is sampled", positive, 1024)
+    .option("--memory <size>", "about how much memory to use; a larger run is sampled (default: 1GB)", size)
     .option("--json", "print the report as JSON")
     .action(train);
 }
@@ -43,7 +43,7 @@ async function train(run: string, { agent, memory, json, ...options }: Options):
   const report = await trainRun(run, {
     ...options,
     witness,
-    memoryBudget: memory * 2 ** 20,
+    memoryBudget: memory,
     onProgress,
     onDevice: sayDevice,
   }).finally(bar.clear);

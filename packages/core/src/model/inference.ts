@@ -105,7 +105,8 @@ export class Model {
   }
 
   async dispose(): Promise<void> {
-    for (const program of this.programs.values()) await (await program).dispose();
+    // One that failed to compile has told its caller so.
+    await Promise.allSettled([...this.programs.values()].map(async (program) => (await program).dispose()));
     this.programs.clear();
   }
 }

@@ -42,6 +42,8 @@ export function rulesOf(
   const limits = Object.entries(ranges).flatMap(([name, range]) => {
     const [low, high] = [range[0] ?? -Infinity, range[1] ?? Infinity];
     if (low > high) throw new ElsewiseError("bad_input", `the range of ${name} runs from ${low} down to ${high}`);
+    const span =
+      high === Infinity ? `at ${low} or more` : low === -Infinity ? `at ${high} or less` : `from ${low} to ${high}`;
     return find(name).members.map(({ leaf, feature }): Rule => {
       const { levels, whole, empty } = library.cases.profile[leaf][feature];
       const inside = levels?.filter((level) => level >= low && level <= high);
@@ -56,7 +58,7 @@ export function rulesOf(
       // On a sparse grid, the range is for what stands in a cell. An empty cell that is out of range stays empty.
       const staysEmpty = (position: number): boolean => origin[position] === empty && (empty < low || empty > high);
       return {
-        text: `keeping ${find(name).name} from ${low} to ${high}`,
+        text: `keeping ${find(name).name} ${span}`,
         positions: cellsOf(layout.leaves[leaf], feature),
         bounds: (position) => (staysEmpty(position) ? [origin[position], origin[position]] : bounds),
       };

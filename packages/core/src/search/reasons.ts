@@ -17,6 +17,11 @@ export function obstacleIn({ target, before, constraints, origin, otherPolicy }:
   );
   if (fixed && !otherPolicy)
     return `${fixed.label.name} does not depend on the observation in this run, so it has no counterfactual`;
+  const torn = target.contradiction();
+  if (torn) return `the goals for ${torn.name} contradict each other`;
+  if (constraints.forced.at.length > constraints.maxChanges) {
+    return `the ranges need ${constraints.forced.at.length} changes, but the cap on changes is ${constraints.maxChanges}`;
+  }
   if (constraints.maxChanges === 0) return "the cap on changes is 0, so nothing may change";
   if (constraints.forced.at.length === 0 && !origin.some((_, position) => constraints.isFree(position))) {
     return "every feature is frozen, so nothing may change";

@@ -88,6 +88,15 @@ export class Target {
     return least;
   }
 
+  /** A numeric outcome that one goal wants above the level that another wants it below. */
+  contradiction(): Label | undefined {
+    const numeric = this.conditions.filter(({ label }) => !label.classes);
+    const bounds = numeric.flatMap(({ ways }) => ways[0]);
+    const clashes = (floor: Bound): boolean =>
+      floor.plus >= 0 && bounds.some((ceiling) => ceiling.minus === floor.plus && ceiling.offset + floor.offset < 0);
+    return numeric.find(({ ways }) => ways[0].some(clashes))?.label;
+  }
+
   /** The rows of these labels that come within `shortfall` of meeting the goals. */
   filter(labels: Float64Array, width: number, shortfall = 0): Required<Filter> {
     const box: Filter["box"] = (high, low, at) => this.slack(high, low, at) >= -shortfall;

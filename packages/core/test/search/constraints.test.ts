@@ -70,6 +70,18 @@ test("the reason names what is in the way, and how far the outcome could be move
 
 test.each([
   [{ freeze: NAMES }, "every feature is frozen, so nothing may change"],
+  [
+    { freeze: ["speed"], ranges: { speed: [0, null] } },
+    "freezing speed and keeping speed at 0 or more leaves no value to take",
+  ],
+  [
+    { ranges: { speed: [0, 1], height: [1090, null] }, max_changes: 1 },
+    "the ranges need 2 changes, but the cap on changes is 1",
+  ],
+  [
+    { goals: [up("value", 1), { outcome: "value", direction: "steady", within: 0.5 }] },
+    "the goals for value contradict each other",
+  ],
   [{ max_changes: 0 }, "the cap on changes is 0, so nothing may change"],
   [
     { freeze: ["speed"], ranges: { speed: [0, 1] } },

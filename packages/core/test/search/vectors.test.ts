@@ -1,6 +1,6 @@
 import { METHODS } from "@elsewise/client";
 import { tf } from "@elsewise/engine";
-import { odiff } from "@elsewise/core/search";
+import { Explainer, odiff } from "@elsewise/core/search";
 import { beforeAll, describe, expect, test } from "vitest";
 import { CLIMBER, down, toy, up } from "../toys.ts";
 
@@ -157,6 +157,14 @@ describe("methods", () => {
       await explainer.explain({ ...query, weights: { calm: 1 } }),
     ];
     expect(steered.observation[3]).toBeGreaterThan(plain.observation[3] + 0.05);
+  });
+
+  test("a term that names no feature fails its own query, and nothing else", async () => {
+    const explainer = await Explainer.open(run.folder, { terms: { odd: ({ feature }) => feature("nosie") } });
+    const query = { step, goals: [up("value", 2)], method: "gradient" };
+    await expect(explainer.explain({ ...query, weights: { odd: 1 } })).rejects.toThrow('unknown feature "nosie"');
+    expect((await explainer.explain(query)).found).toBe(true);
+    await explainer.close();
   });
 
   test("count gives answers that change different things", async () => {
