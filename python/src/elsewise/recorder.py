@@ -103,10 +103,8 @@ class Recorder:
         if model is not None:
             self._model = model
         if stream := self._own_stream():
-            stream.label()
-            if not stream.watched:
-                stream.count_version(changed=True)
-            elif model is not None and (agent := agent_of(self._layout, model, self._witness)):
+            stream.end_version()
+            if model is not None and (agent := agent_of(self._layout, model, self._witness)):
                 stream.replace(agent)
 
     def flush(self) -> None:

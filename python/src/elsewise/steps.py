@@ -15,7 +15,7 @@ SKIPPED = -1
 
 @dataclass(slots=True)
 class Steps:
-    """It owns its arrays. Those in `outputs` and `custom` have two dimensions."""
+    """Nothing changes its arrays once it has them. Those in `outputs` and `custom` have two dimensions."""
 
     observations: Leaves
     actions: Array
@@ -121,22 +121,25 @@ class Lanes:
     def __init__(self, episodes: Episodes, count: int) -> None:
         self._episodes = episodes
         self._numbers = np.array([episodes.start() for _ in range(count)])
-        self._times = np.zeros(count, np.int64)
+        self._times, self._ones = np.zeros(count, np.int64), np.ones(count, np.int64)
 
     def restart(self, lanes: Iterable[int]) -> None:
+        # The steps so far share the array.
+        self._numbers = self._numbers.copy()
         for lane in lanes:
             if self._times[lane] > 0:
                 self._numbers[lane] = self._episodes.start()
                 self._times[lane] = 0
 
-    def advance(self, ended: Iterable[int], resting: Array | None = None) -> tuple[Array, Array]:
+    def advance(self, ended: list[int], resting: Array | None = None) -> tuple[Array, Array]:
         """The episode and time of one step of each lane. A resting lane spends the step on its reset."""
-        numbers, times = self._numbers.copy(), self._times
-        self._times = times + 1
+        numbers, times = self._numbers, self._times
+        self._times = times + self._ones
         if resting is not None:
-            numbers[resting] = SKIPPED
+            numbers = np.where(resting, SKIPPED, numbers)
             self._times[resting] = 0
-        self.restart(ended)
+        if ended:
+            self.restart(ended)
         return numbers, times
 
 

@@ -56,11 +56,18 @@ class Stream:
         if self._rows >= self._most_rows or time.monotonic() >= self._flush_at:
             self.flush()
 
-    def label(self) -> None:
+    def label(self, probe: bool = True) -> None:
         """Gives the rows so far the agent's outputs. Call it before the weights change, to have exactly those."""
         fresh, self._fresh = self._fresh, []
-        if fresh and not self._shield("steps were dropped", self._label, fresh):
+        if fresh and not self._shield("steps were dropped", self._label, fresh, probe):
             self.link.outbox.drop(sum(int((steps.episodes != SKIPPED).sum()) for steps in fresh))
+
+    def end_version(self) -> None:
+        """For an agent that is sure to change now, and has not since the last call. It spares a pass to find out."""
+        self.label(probe=False)
+        self.version = max(self.version + 1, self.link.first_version)
+        if self.watched:
+            self.watched.forget()
 
     def flush(self) -> None:
         self.label()
@@ -78,10 +85,10 @@ class Stream:
         elif not self.closed:
             self.watched = Watched(agent, self.layout)
 
-    def count_version(self, changed: bool = False) -> None:
-        """A change in an agent that can be asked is noticed. One in any other has to be told."""
+    def count_version(self, probe: bool = True) -> None:
+        """A change in an agent that can be asked is noticed. Any other needs `end_version`."""
         if self.leader:
-            changed = bool(self.watched and self.watched.changed()) or changed
+            changed = bool(probe and self.watched and self.watched.changed())
             self.version = max(self.version + changed, self.link.first_version)
 
     def publish(self) -> None:
@@ -119,21 +126,21 @@ class Stream:
         self.count_version()
         watched.publish(self.link, self.version)
 
-    def _label(self, fresh: list[Steps]) -> None:
+    def _label(self, fresh: list[Steps], probe: bool) -> None:
         steps = join(fresh)
         if (steps.episodes == SKIPPED).any():
             steps = steps.take(np.flatnonzero(steps.episodes != SKIPPED))
         if len(steps):
-            self._ask("steps are recorded without the agent's outputs", self._add_outputs, steps)
+            self._ask("steps are recorded without the agent's outputs", self._add_outputs, steps, probe)
             self._shield("steps are recorded without your outcomes or captions", self._annotate, steps)
             steps.policies = np.full(len(steps), self.version, np.uint32)
             self._labelled.append(steps)
 
-    def _add_outputs(self, steps: Steps) -> None:
+    def _add_outputs(self, steps: Steps, probe: bool) -> None:
         for name, computed in (self.watched.label(steps.observations) if self.watched else {}).items():
             given = steps.outputs.get(name)
             steps.outputs[name] = computed if given is None else np.where(np.isnan(given), computed, given)
-        self.count_version()
+        self.count_version(probe)
 
     def _annotate(self, steps: Steps) -> None:
         outcomes, caption = self._options.get("outcomes", {}), self._options.get("captions")

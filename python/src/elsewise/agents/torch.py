@@ -29,7 +29,7 @@ class TorchAgent:
         count = len(observations[0])
         rows = min(_PASS_ROWS, max(1, _PASS_ELEMENTS // sum(leaf[0].size for leaf in observations)))
         # Not `eval()`, which cannot be undone for a model whose parts are in different modes.
-        training = [part for part in self.module.modules() if part.training]
+        training = [part for part in _parts(self.module) if part.training]
         try:
             for part in training:
                 part.training = False
@@ -38,6 +38,8 @@ class TorchAgent:
         finally:
             for part in training:
                 part.training = True
+        if len(passes) == 1:
+            return passes[0]
         return {name: np.concatenate([outputs[name] for outputs in passes]) for name in passes[0]}
 
     def _pass(self, observations: Leaves) -> Outputs:
@@ -68,6 +70,17 @@ class TorchAgent:
 
     def onnx(self, observations: Leaves, check: bool) -> bytes:
         return export(self.module, self._tensors(observations), check)
+
+
+def _parts(module: nn.Module) -> list[nn.Module]:
+    """As `modules()`, which spends as long on their names as a small network takes to run."""
+    parts, seen = [module], {module}
+    for part in parts:
+        for inner in part._modules.values():
+            if inner is not None and inner not in seen:
+                seen.add(inner)
+                parts.append(inner)
+    return parts
 
 
 class _CopyingDetached(TorchFunctionMode):

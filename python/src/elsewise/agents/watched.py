@@ -61,6 +61,10 @@ class Watched:
         before, self._seen = self._seen, [*self.label(self._probe).values(), np.array(self.agent.checksum() or 0)]
         return bool(before) and not _same(before, self._seen)
 
+    def forget(self) -> None:
+        """Its next change has been counted already."""
+        self._seen = []
+
     def due(self, share: float = PUBLISH_SHARE, seconds: float | None = None) -> bool:
         wait = max(PUBLISH_SECONDS if seconds is None else seconds, self.cost / share)
         return time.monotonic() - self._published_at >= wait

@@ -77,7 +77,9 @@ class Driver:
                 stream.replace(TorchAgent(policy))
             if stream.watched:
                 stream.watched.try_out(stream.layout.example())
-            stream.count_version(changed=self._shared and not alone)
+            if self._shared and not alone:
+                stream.end_version()
+            stream.count_version()
             stream.flush()
             briefings[name] = Briefing(
                 stream.link.run,

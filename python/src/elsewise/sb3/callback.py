@@ -87,9 +87,12 @@ class ElsewiseCallback(BaseCallback):
     def _on_rollout_end(self) -> None:
         # An off-policy rollout is often one step, and a pass for each would slow training by a tenth or more.
         if self._training and isinstance(self.model, OnPolicyAlgorithm):
-            self._training.stream.label()
-            if is_recurrent(self.model.policy):
-                self._training.stream.count_version(changed=True)
+            stream = self._training.stream
+            # VecNormalize's statistics change the agent between updates too, which has to be found out by asking.
+            if stream.watched and self.model.get_vec_normalize_env():
+                stream.label()
+            else:
+                stream.end_version()
 
     def _on_training_end(self) -> None:
         if self._training:
@@ -102,6 +105,7 @@ class _Training:
     def __init__(self, model: Any, options: Options, earlier: "_Training | None") -> None:
         env = model.get_env()
         self.count: int = min(env.num_envs, options.get("envs", env.num_envs))
+        self._no_ends = np.zeros(self.count, bool)
         self._normalize = model.get_vec_normalize_env()
         self._observations = observations = Observations(env, model._last_obs)
         self._recurrent = is_recurrent(model.policy)
@@ -140,20 +144,18 @@ class _Training:
         self._seen = found["new_obs"]
         all_ended = found["dones"].nonzero()[0].tolist()
         acted_on = self._observations.advance(self._seen, all_ended)
-        ended = [lane for lane in all_ended if lane < count]
-        terminations, truncations = np.zeros(count, bool), np.zeros(count, bool)
-        for lane in ended:
-            (truncations if infos[lane].get("TimeLimit.truncated") else terminations)[lane] = True
+        ended = all_ended and [lane for lane in all_ended if lane < count]
+        terminations = truncations = self._no_ends
+        if ended:
+            terminations, truncations = terminations.copy(), truncations.copy()
+            for lane in ended:
+                (truncations if infos[lane].get("TimeLimit.truncated") else terminations)[lane] = True
         # Copies, because the algorithm goes on to add a bootstrap value to these very rewards.
         rewards = self._normalize.old_reward if self._normalize else found["rewards"]
-        steps = Steps(
-            acted_on if count == len(infos) else [leaf[:count].copy() for leaf in acted_on],
-            found.get("clipped_actions", found["actions"])[:count].copy(),
-            rewards[:count].copy(),
-            terminations,
-            truncations,
-            *self.lanes.advance(ended),
-        )
+        actions = found.get("clipped_actions", found["actions"])
+        if count < len(infos):
+            acted_on, actions, rewards = [leaf[:count].copy() for leaf in acted_on], actions[:count], rewards[:count]
+        steps = Steps(acted_on, actions.copy(), rewards.copy(), terminations, truncations, *self.lanes.advance(ended))
         if ended:
             final = self._observations.final
             steps.finals = finals_of(ended, lambda lane: final(infos[lane].get("terminal_observation"), acted_on, lane))

@@ -153,6 +153,8 @@ class Observations:
         self.space = self.leaves[0].space if self.keys == [None] else spaces.Dict(named)
 
     def advance(self, seen: Any, ended: list[int]) -> Leaves:
+        if self.keys == [None]:
+            return [self.leaves[0].advance(seen, ended)]
         return [leaf.advance(at(seen, key), ended) for key, leaf in zip(self.keys, self.leaves, strict=True)]
 
     def final(self, seen: Any, acted_on: Leaves, lane: int) -> Leaves | None:

@@ -112,7 +112,7 @@ class ElsewiseCallback:
         stream.add(steps)
         stream.label()
         if not stream.watched:
-            stream.count_version(changed=True)
+            stream.end_version()
 
     def _open(self, policy: Policy, keys: list[Key], leaves: Leaves, stored: dict[str, Any], rows: "_Rows") -> Stream:
         actions = rows.get(policy.action_key)
