@@ -38,7 +38,7 @@ def patient(monkeypatch):
 def eager(monkeypatch):
     """Labels and exports at every step, to give any disturbance the most chances to show."""
     monkeypatch.setattr(stream, "FLUSH_SECONDS", 0)
-    monkeypatch.setattr(watched.Watched, "due", lambda *_, **__: True)
+    monkeypatch.setattr(watched.Watched, "due", lambda _: True)
 
 
 class Notices(logging.Handler):

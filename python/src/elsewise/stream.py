@@ -99,7 +99,7 @@ class Stream:
     def pause(self) -> None:
         """Training has ended for now, and the process may end without running its exit handlers."""
         self.flush()
-        if self.watched and self.watched.due(share=0.1, seconds=0):
+        if self.watched and self.watched.affordable():
             self.publish()
         # However slow the server, all these waits add up to a second.
         start = time.monotonic()

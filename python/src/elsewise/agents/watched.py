@@ -25,6 +25,7 @@ class Watched:
         self.agent = agent
         self.cost = 0.0
         """The seconds that the last frozen policy took."""
+        self._spent, self._since = 0.0, time.monotonic()
         self._layout = layout
         self._probe: Leaves = []
         self._seen: list[Array] = []
@@ -65,9 +66,12 @@ class Watched:
         """Its next change has been counted already."""
         self._seen = []
 
-    def due(self, share: float = PUBLISH_SHARE, seconds: float | None = None) -> bool:
-        wait = max(PUBLISH_SECONDS if seconds is None else seconds, self.cost / share)
-        return time.monotonic() - self._published_at >= wait
+    def due(self) -> bool:
+        return time.monotonic() - self._published_at >= max(PUBLISH_SECONDS, self.cost / PUBLISH_SHARE)
+
+    def affordable(self) -> bool:
+        """Each end of training deserves a frozen policy, unless a loop ends it so often that they would add up."""
+        return self._spent < 1 + 0.1 * (time.monotonic() - self._since)
 
     def publish(self, link: Link, version: int) -> None:
         if not (self._probe and self._pure) or version == self._published:
@@ -81,6 +85,7 @@ class Watched:
         self._published, self._published_at = version, time.monotonic()
         # The first export also loads the exporter, which says nothing about the next.
         self.cost, self._first = 0 if self._first else self._published_at - start, False
+        self._spent += self.cost
 
     def _export(self, frozen: Agent) -> bytes | None:
         try:
