@@ -78,7 +78,7 @@ export function GoalFields({
           <Select<Goal["direction"]>
             label="Direction"
             value={direction}
-            options={named(["up", "down", "steady"])}
+            options={named(["up", "down", "steady"] as const)}
             onChange={(next) => onChange({ outcome, direction: next, by: next === "steady" ? undefined : goal.by })}
           />
           <NumberField

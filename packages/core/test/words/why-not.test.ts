@@ -18,7 +18,10 @@ async function open(observation_space, action_space, rows) {
   const count = rows.length;
   await writer.append({
     count,
-    observations: columnsOf(layoutOf(observation_space), rows.map(({ frame }) => frame)),
+    observations: columnsOf(
+      layoutOf(observation_space),
+      rows.map(({ frame }) => frame),
+    ),
     actions: Float64Array.from(rows, ({ action }) => action),
     terminations: new Uint8Array(count).fill(1),
     truncations: new Uint8Array(count),

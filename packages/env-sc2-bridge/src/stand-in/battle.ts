@@ -84,7 +84,8 @@ export class Battle {
     const goal = order?.target ?? (piece.side === ENEMY && foe && gap(piece, foe) <= ALERT_RANGE ? foe : undefined);
     if (!goal || !pace || this.loop % pace !== 0) return;
     const [x, y] = [goal.x, goal.y].map((along) => Math.max(0, Math.min(FIELD - 1, along)));
-    if (Math.max(Math.abs(x - piece.x), Math.abs(y - piece.y)) > NEAR_ENOUGH) return this.field.advance(piece, { x, y });
+    if (Math.max(Math.abs(x - piece.x), Math.abs(y - piece.y)) > NEAR_ENOUGH)
+      return this.field.advance(piece, { x, y });
     if (order && (x !== goal.x || y !== goal.y)) {
       this.failures.push({ unit_tag: piece.tag, ability_id: order.ability, result: "CouldntReachTarget" });
     }

@@ -54,7 +54,15 @@ export class Field {
 
   /** Puts a new unit on the free cell that is nearest to a place. */
   add(kind: Kind, side: number, near: Place): void {
-    const piece = { ...near, tag: FIRST_TAG + 2 ** 18 * this.#placed++, kind, side, health: kind.health, loaded: 0, trail: [] };
+    const piece = {
+      ...near,
+      tag: FIRST_TAG + 2 ** 18 * this.#placed++,
+      kind,
+      side,
+      health: kind.health,
+      loaded: 0,
+      trail: [],
+    };
     for (let ring = 0; ring < FIELD; ring++) {
       for (let y = near.y - ring; y <= near.y + ring; y++) {
         for (let x = near.x - ring; x <= near.x + ring; x++) {
