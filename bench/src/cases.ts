@@ -41,7 +41,7 @@ export async function run(): Promise<Figure[]> {
 async function measure(source: string, folder: string): Promise<Figure[]> {
   const [run, agent, file] = [join(folder, "runs", "case"), join(source, "agent.onnx"), join(source, "queries.jsonl")];
   const peer = async (script: string, method: string): Promise<PeerReport> => {
-    const { stderr } = await python([join(MATERIAL, "judge", script), source, method], { TMPDIR: folder });
+    const { stderr } = await python(["-B", join(MATERIAL, "judge", script), source, method], { TMPDIR: folder });
     return JSON.parse(stderr.trim().split("\n").at(-1) ?? "");
   };
   const figures: Figure[] = [];
@@ -111,7 +111,7 @@ async function scoresOf(source: string, folder: string, answers: string): Promis
   const file = join(folder, "answers.jsonl");
   await writeFile(file, answers);
   const { found, good, precision, distance, changed } = JSON.parse(
-    (await python([join(MATERIAL, "judge", "judge.py"), source, file])).stdout,
+    (await python(["-B", join(MATERIAL, "judge", "judge.py"), source, file])).stdout,
   );
   const calls = answers
     .trim()

@@ -67,7 +67,7 @@ class Interrogation(threading.Thread):
 
 
 @contextmanager
-def rough_weather(server, notices, run, leave=lifetime.close_all):
+def rough_weather(server, notices, run, leave=lifetime.close_all, producers=1):
     """The server is absent, and then, one call at a time, comes, stalls, dies, returns and stalls for good.
 
     Leaving must take under five seconds. The spools are then delivered, so that the run can be checked.
@@ -75,7 +75,7 @@ def rough_weather(server, notices, run, leave=lifetime.close_all):
 
     def come():
         server.start()
-        until(lambda: server.info(run).get("producers"))
+        until(lambda: server.info(run).get("producers", 0) >= producers)
 
     stall = partial(server.signal, signal.SIGSTOP)
     faults = [come, stall, server.kill, come, stall]

@@ -91,7 +91,7 @@ def test_a_seeded_run_ends_with_the_same_bits_while_it_answers_as_the_witness(se
 def test_a_server_that_is_absent_stalls_dies_and_returns_changes_nothing(own_server, eager, notices):
     alone = train(configure().build_algo(), 6)
     algorithm = build(configure(), run="rough")
-    with rough_weather(own_server, notices, "rough", algorithm.stop) as next_fault:
+    with rough_weather(own_server, notices, "rough", algorithm.stop, producers=2) as next_fault:
         assert train(algorithm, 6, next_fault) == alone
     check_counter(own_server.stored("rough"))
     assert len(own_server.stored("rough")) == 6 * 64
