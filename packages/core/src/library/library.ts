@@ -41,8 +41,7 @@ export class Library {
   readonly vector: number[];
   private readonly point: Float64Array;
   private tree?: KdTree;
-  private postings: Postings[] = [];
-  private distances?: Float64Array;
+  private postings?: Postings;
   private columns?: Float64Array[];
 
   constructor(layout: Layout, cases: Cases) {
@@ -93,12 +92,12 @@ export class Library {
   nearest(frame: Frame, k: number, filter?: Filter): Neighbour[] {
     if (this.vector.length === this.layout.size) return this.nearestByVector(frame, k, filter);
     const nearest = new Nearest(k);
-    const distances = this.sparseDistances(frame);
-    for (let row = 0; row < this.count; row++) {
-      if (distances[row] > nearest.reach || (filter && !filter.row(row))) continue;
-      const distance = this.addDenseDistance(frame, row, distances[row], nearest.reach);
+    this.postings ??= new Postings(this.layout, this.cases.frames, this.metric);
+    this.postings.search(frame, nearest, (row, sparse) => {
+      if (filter && !filter.row(row)) return;
+      const distance = this.addDenseDistance(frame, row, sparse, nearest.reach);
       if (distance <= nearest.reach) nearest.offer(row, distance);
-    }
+    });
     return nearest.found;
   }
 
@@ -139,17 +138,6 @@ export class Library {
     const { vector, metric } = this;
     for (let j = 0; j < vector.length; j++) point[j] = (metric[vector[j]] || CATEGORY_SCALE) * frame[vector[j]];
     return point;
-  }
-
-  private sparseDistances(frame: Frame): Float64Array {
-    const distances = (this.distances ??= new Float64Array(this.count)).fill(0);
-    this.cases.frames.leaves.forEach((stored, leaf) => {
-      if (!isSparse(stored)) return;
-      const { offset, size } = this.layout.leaves[leaf];
-      this.postings[leaf] ??= new Postings(stored, this.metric.subarray(offset, offset + size));
-      this.postings[leaf].addDistances(frame.subarray(offset, offset + size), distances);
-    });
-    return distances;
   }
 
   /** Stops early once the sum is past `reach`. */

@@ -4,6 +4,7 @@ import { ElsewiseError, type Query } from "@elsewise/client";
 import { flatten, type Frame, frameAt, type Layout } from "@elsewise/gym";
 import { labelsOf } from "../library/labels.ts";
 import type { Library } from "../library/library.ts";
+import { NEGLIGIBLE } from "../library/postings.ts";
 import type { RunReader } from "../run/reader.ts";
 
 export interface Moment {
@@ -40,7 +41,7 @@ export async function momentOf(
   if (step === undefined) {
     const origin = frameOf(layout, observation);
     const [{ row, distance }] = library.nearest(origin, 1);
-    return distance === 0 ? { ...inLibrary(row), origin } : { origin };
+    return distance < NEGLIGIBLE ? { ...inLibrary(row), origin } : { origin };
   }
   const row = library.rowOf(step);
   if (row !== undefined) return inLibrary(row);

@@ -21,7 +21,7 @@ test.each([
     (random) => ({ grid: sparse(random, 32, 1), mode: random.integer(4), body: times(2, random.normal) }),
   ],
 ])("the library of %s keeps every frame, and finds what a plain scan finds", async (_, space, sample) => {
-  const { folder, frames } = await toy({ space, sample, steps: 1500, agent: () => ({ value: 0 }) }).record();
+  const { folder, frames } = await toy({ space, sample, steps: 9000, agent: () => ({ value: 0 }) }).record();
   const { library } = await loadLibrary(await RunReader.open(folder), { frames: Infinity, bytes: 1e9 });
   expect(frames.every((frame, row) => String(library.frame(row)) === String(frame))).toBe(true);
 
