@@ -57,12 +57,15 @@ export class Postings {
     for (let first = 0; first < norms.length; first += BLOCK) {
       let count = 0;
       for (const cursor of cursors) count = this.gather(cursor, first, count);
-      const every = own + emptiest[first / BLOCK] <= nearest.reach;
+      const least = own + emptiest[first / BLOCK];
+      const every = least <= nearest.reach;
       for (let i = 0, end = every ? Math.min(BLOCK, norms.length - first) : count; i < end; i++) {
         const at = every ? i : touched[i];
-        const distance = own + norms[first + at] - gains[at];
+        const gain = gains[at];
         gains[at] = 0;
-        if (distance <= nearest.reach) visit(first + at, distance);
+        // The first test spares most rows the slow read of their norm.
+        if (least - gain > nearest.reach || own + norms[first + at] - gain > nearest.reach) continue;
+        visit(first + at, own + norms[first + at] - gain);
       }
     }
   }
