@@ -6,7 +6,7 @@ import { Worker } from "node:worker_threads";
 import { connect, type Observer, type Query, Recorder } from "@elsewise/client";
 import type { Figure } from "./figure.ts";
 import { type Load, LOADS } from "./serving/loads.ts";
-import { inTemporaryFolder, serve } from "./serving/process.ts";
+import { inTemporaryFolder, sampleMemory, serve } from "./serving/process.ts";
 import { percentile } from "./timing.ts";
 
 const RUN = "latency";
@@ -42,9 +42,13 @@ async function measure(folder: string, kind: keyof typeof LOADS, stepsPerSecond:
   const workerData = { url: server.link, run: RUN, kind, stepsPerSecond };
   const source = new Worker(new URL("serving/source.js", import.meta.url), { workerData });
   await once(source, "message");
-  const before = snapshots;
+  const [before, memory, started] = [snapshots, sampleMemory(server.pid), performance.now()];
+  const stored = async (): Promise<number> => (await observer.runs())[0].steps;
+  const first = await stored();
   const busy = await timeQueries(observer, steps, QUERIES);
   const switches = snapshots - before;
+  const rate = (1000 * ((await stored()) - first)) / (performance.now() - started);
+  const peak = Math.max(...(await memory()));
   await source.terminate();
   await recorder.close();
   observer.close();
@@ -59,6 +63,8 @@ async function measure(folder: string, kind: keyof typeof LOADS, stepsPerSecond:
       peer: { name: "the same, idle", value: percentile(idle, percent) },
     })),
     { name: `${name}: snapshots published during those queries`, value: switches, unit: "snapshots" },
+    { name: `${name}: intake meanwhile`, value: rate, unit: "steps/s", higherIsBetter: true },
+    { name: `${name}: memory of all server processes meanwhile`, value: peak, unit: "MB" },
   ];
 }
 

@@ -11,6 +11,7 @@ import { snap } from "./vector-rules.ts";
 const EXAMPLE_FRAMES = 12;
 const AMOUNTS_TRIED = 4;
 const SUBSETS = 24;
+const MOST_ATOMS = 64;
 /** On a grid too large to try every cell, things go mostly within this many cells of where their like have stood. */
 const NEAR_CELLS = 4;
 
@@ -36,30 +37,37 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
   const shapes = new Set([...rules.shapes, ...[...originals.values()].map(({ shape }) => shape)]);
   let examples: Thing[] | undefined;
 
-  /** `base` with the thing put on the grid or taken off it. Nothing if its cells are not free. */
-  function withAtom(base: Edit, { thing: { cells, layers, values }, added }: Atom): Edit | undefined {
+  /** `base` with things taken off the grid, and then others put on it. Nothing if their cells are not free. */
+  function applied(base: Edit, atoms: Atom[]): Edit | undefined {
     const frame = canvas.show(base);
-    const writes: [number, number][] = [];
-    for (const cell of cells) {
-      for (const layer of layers) {
-        const position = board.position(cell, layer);
-        if (added && frame[position] !== board.empty(layer)) return undefined;
-        writes.push([position, added ? values[writes.length] : board.empty(layer)]);
+    const writes = new Map<number, number>();
+    for (const { thing, added } of atoms) {
+      let next = 0;
+      for (const cell of thing.cells) {
+        for (const layer of thing.layers) {
+          const [position, empty] = [board.position(cell, layer), board.empty(layer)];
+          if (added && (writes.get(position) ?? frame[position]) !== empty) return undefined;
+          writes.set(position, added ? thing.values[next++] : empty);
+        }
       }
     }
-    if (writes.length > 1) writes.sort((a, b) => a[0] - b[0]);
+    const at = [...writes.keys()].sort((a, b) => a - b);
     return amend(
       origin,
       base,
-      writes.map(([position]) => position),
-      writes.map(([, value]) => value),
+      at,
+      at.map((position) => writes.get(position) ?? 0),
     );
   }
 
-  /** Removals must come first. */
   function withAtoms(base: Edit, atoms: Atom[], emit: Emit): void {
-    const edit = atoms.reduce<Edit | undefined>((from, atom) => from && withAtom(from, atom), base);
+    const edit = applied(base, atoms);
     if (edit && obeysRules(edit)) emit(edit);
+  }
+
+  /** On a busy grid, a round tries only some of what differs. */
+  function someOf(atoms: Atom[], most: number): Atom[] {
+    return atoms.length > most ? random.shuffle([...atoms]).slice(0, most) : atoms;
   }
 
   function atomsOf(frame: Frame): Atom[] {
@@ -71,7 +79,8 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
 
   /** Each atom alone, each removal with an addition that could be the same thing, and larger sets at random. */
   function subsetsOf(atoms: Atom[]): Atom[][] {
-    const pairs = atoms.flatMap((gone) =>
+    const singles = someOf(atoms, MOST_ATOMS);
+    const pairs = singles.flatMap((gone) =>
       atoms
         .filter(
           ({ thing, added }) =>
@@ -82,7 +91,7 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
     const sets = Array.from({ length: atoms.length > 3 ? SUBSETS : 0 }, (_, i) =>
       atoms.filter(() => random.uniform() < (i + 1) / (SUBSETS + 1)),
     );
-    return [...atoms.map((atom) => [atom]), ...random.shuffle(pairs).slice(0, 2 * SUBSETS), ...sets];
+    return [...singles.map((atom) => [atom]), ...random.shuffle(pairs).slice(0, 2 * SUBSETS), ...sets];
   }
 
   /** The thing with each amount passed through `change`. */
@@ -117,7 +126,7 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
 
       const sources = kinds.map((thing) => ({ from: base, thing }));
       for (const thing of random.shuffle(things).slice(0, Math.ceil(limit / 8))) {
-        const from = withAtom(base, { thing, added: false }) ?? base;
+        const from = applied(base, [{ thing, added: false }]) ?? base;
         if (obeysRules(from)) within(from);
         for (const other of random.shuffle(kinds).slice(0, 6)) put(from, board.placed(other, thing.cells[0]));
         for (const layer of thing.layers.filter((i) => !leaf.features[i].categorical)) {
@@ -147,13 +156,16 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
       for (const { thing } of atoms) shapes.add(thing.shape);
       const rest = only(edit, (position) => !owns(position));
       if (atoms.length > 0) emit(rest);
-      for (const subset of subsetsOf(atoms))
+      for (const subset of subsetsOf(atoms).map((undone) => new Set(undone)))
         withAtoms(
           rest,
-          atoms.filter((atom) => !subset.includes(atom)),
+          atoms.filter((atom) => !subset.has(atom)),
           emit,
         );
-      for (const atom of atoms.filter(({ added }) => added)) {
+      for (const atom of someOf(
+        atoms.filter(({ added }) => added),
+        MOST_ATOMS / 2,
+      )) {
         const { cells, layers } = atom.thing;
         if (layers.every((layer) => leaf.features[layer].categorical)) continue;
         for (let i = 0; i < AMOUNTS_TRIED; i++) {
