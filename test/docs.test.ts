@@ -3,7 +3,7 @@
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -19,6 +19,7 @@ const FENCE = /^ *```(.*)\n([^]*?)^ *```$/gm;
 const RUNNERS = { "js run": ["node", "--input-type=module", "-e"], "sh run": ["sh", "-ec"] };
 
 const textOf = (page: string) => readFileSync(join(ROOT, page), "utf8");
+const proseOf = (page: string) => textOf(page).replace(FENCE, "");
 
 describe("examples", () => {
   let home, env;
@@ -56,4 +57,24 @@ describe("examples", () => {
       }
     });
   }
+});
+
+/** The anchors that GitHub gives a page's headings. */
+function anchorsOf(page: string) {
+  const headings = [...proseOf(page).matchAll(/^#+ (.*)$/gm)].map(([, heading]) => heading.toLowerCase());
+  return headings.map((heading) => heading.replace(/[^\p{L}\p{N} _-]/gu, "").replaceAll(" ", "-"));
+}
+
+test.each(PAGES)("the relative links of %s lead somewhere", (page) => {
+  const links = [
+    ...proseOf(page)
+      .replace(/`.*?`/g, "")
+      .matchAll(/\]\((?!\w+:)([^)\s]+)/g),
+  ].map(([, link]) => link);
+  const broken = links.filter((link) => {
+    const [path, anchor] = link.split("#");
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(ROOT, target)) || (anchor && target.endsWith(".md") && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken).toEqual([]);
 });
