@@ -5,7 +5,7 @@ import type { Child, Role } from "./children/child.ts";
 export const MEMORY = { usual: 1e9, least: 8e8 };
 
 /** What the five processes need before they hold any data. */
-const FIXED_BYTES = 6e8;
+const FIXED_BYTES = 6.8e8;
 /** The socket process's queues keep it below this, so any more belongs to a program that embeds the server. */
 const MOST_OWN_BYTES = 2.5e8;
 const WATCH_MS = 1000;
