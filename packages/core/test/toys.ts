@@ -7,7 +7,7 @@ import { box, columnsOf, createRandom, discrete, flatten, frameAt, layoutOf } fr
 import { afterAll } from "vitest";
 import { trainRun } from "../src/model/index.ts";
 import { RunWriter } from "../src/run/index.ts";
-import { Explainer } from "../src/search/index.ts";
+import { Explainer } from "../src/explain/index.ts";
 
 const runs = mkdtempSync(join(tmpdir(), "elsewise-toys-"));
 const opened = [];

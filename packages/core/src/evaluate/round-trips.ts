@@ -1,7 +1,7 @@
 // What is lost as frames are encoded and decoded again and again.
 
 import type { Frame } from "@elsewise/gym";
-import { type Explainer, odiff } from "../search/index.ts";
+import { type Explainer, odiff } from "../explain/index.ts";
 
 export interface RoundTrips {
   /** Recorded frames, or the answers of `gradient` without its adjustment. */

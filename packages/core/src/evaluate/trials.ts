@@ -1,8 +1,8 @@
 // Puts the protocol's questions to one variant, and each of its answers to the agent and the environment's rules.
 
 import { flatten, type Frame, nest, type Scene } from "@elsewise/gym";
-import type { Explainer } from "../search/index.ts";
-import type { ProtocolQuery } from "../words/survey.ts";
+import type { Explainer } from "../explain/index.ts";
+import type { ProtocolQuery } from "../analysis/survey.ts";
 import type { Trial } from "./scores.ts";
 import { type Variant, weightsOf } from "./variants.ts";
 

@@ -2,11 +2,11 @@
 
 import type { Frame, Layout } from "@elsewise/gym";
 import { type Frames, isSparse, readFrame } from "./frames.ts";
-import { KdTree, type Points, treeOrder } from "./kd-tree.ts";
+import { KdTree, type Points, treeOrder } from "../kinds/vector/kd-tree.ts";
 import { type LabelSchema, readLabel } from "./labels.ts";
 import { type Filter, Nearest, type Neighbour } from "./nearest.ts";
 import { apart, type Metric, metricOf } from "./odiff.ts";
-import { Postings } from "./postings.ts";
+import { Postings } from "../kinds/spatial/postings.ts";
 import type { Profile } from "./profile.ts";
 
 /** Plain data, as a snapshot stores it. */

@@ -4,12 +4,12 @@ import { isSparse, type SparseLeaf } from "../library/frames.ts";
 import { type LabelSchema, widthOf } from "../library/labels.ts";
 import type { Library } from "../library/library.ts";
 import { featuresOf } from "../library/profile.ts";
-import type { CellsDesign } from "./cells-part.ts";
-import { classChannels, codingsOf } from "./channels.ts";
+import type { CellsDesign } from "../kinds/grid/autoencoder.ts";
+import { classChannels, codingsOf } from "../kinds/channels.ts";
 import type { LabelScales } from "./heads.ts";
-import type { Sizes } from "./part.ts";
-import type { PatchesDesign } from "./patches-part.ts";
-import type { VectorDesign } from "./vector-part.ts";
+import type { Sizes } from "../kinds/autoencoder.ts";
+import type { PatchesDesign } from "../kinds/spatial/patches.ts";
+import type { VectorDesign } from "../kinds/vector/autoencoder.ts";
 
 export type PartDesign = VectorDesign | CellsDesign | PatchesDesign;
 

@@ -1,7 +1,7 @@
 // Splits a library into the rows that the model learns from and those that measure it.
 
 import type { Random } from "@elsewise/gym";
-import { gapSamples } from "../edits/vector-rules.ts";
+import { gapSamples } from "../kinds/vector/rules.ts";
 import { mix } from "../library/hash.ts";
 import type { Library } from "../library/library.ts";
 import type { Examples } from "./fit.ts";

@@ -1,4 +1,5 @@
-export { onnxWitness, type Witness } from "../library/witness.ts";
+export { onnxWitness } from "../agent/onnx/witness.ts";
+export type { Witness } from "../agent/witness.ts";
 export type { Objective } from "./loss.ts";
 export { latestVersion, readSnapshot, type Snapshot } from "./snapshot.ts";
 export * from "./train.ts";

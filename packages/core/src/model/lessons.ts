@@ -3,7 +3,7 @@
 import { columnsOf } from "@elsewise/gym";
 import { witnessLabels } from "../library/labels.ts";
 import type { Library } from "../library/library.ts";
-import type { Witness } from "../library/witness.ts";
+import type { Witness } from "../agent/witness.ts";
 import type { Examples } from "./fit.ts";
 import type { Model } from "./inference.ts";
 import { frameOf, type Variation } from "./variations.ts";

@@ -3,10 +3,10 @@
 import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
 import { initialWeights, type SessionOptions, viewsOf } from "@elsewise/engine";
 import { createRandom, type Layout, type Random } from "@elsewise/gym";
-import { editorsOf, learnRules } from "../edits/rules.ts";
+import { editorsOf, learnRules } from "../kinds/rules.ts";
 import { infoOf } from "../library/labels.ts";
-import { loadLibrary, type LoadOptions } from "../library/load.ts";
-import type { Witness } from "../library/witness.ts";
+import { loadLibrary, type LoadOptions } from "./load.ts";
+import type { Witness } from "../agent/witness.ts";
 import type { RunReader } from "../run/index.ts";
 import { calibrate } from "./calibration.ts";
 import { designOf } from "./design.ts";

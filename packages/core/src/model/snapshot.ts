@@ -3,7 +3,7 @@
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ElsewiseError, type RunSpec } from "@elsewise/client";
-import type { Rules } from "../edits/rules.ts";
+import type { Rules } from "../kinds/rules.ts";
 import type { Cases } from "../library/library.ts";
 import { codeOf, writeAtomically } from "../run/files.ts";
 import type { Calibration } from "./calibration.ts";

@@ -12,12 +12,12 @@ import {
   tf,
 } from "@elsewise/engine";
 import type { Frame, Layout } from "@elsewise/gym";
-import { cellsPart } from "./cells-part.ts";
+import { cellsPart } from "../kinds/grid/autoencoder.ts";
 import type { Design } from "./design.ts";
 import { headParameters, heads } from "./heads.ts";
-import type { Part } from "./part.ts";
-import { patchesPart } from "./patches-part.ts";
-import { vectorPart } from "./vector-part.ts";
+import type { Part } from "../kinds/autoencoder.ts";
+import { patchesPart } from "../kinds/spatial/patches.ts";
+import { vectorPart } from "../kinds/vector/autoencoder.ts";
 
 export interface Vae {
   design: Design;

@@ -1,8 +1,8 @@
 // Recorded frames with one possible edit each: the kind of observation that a search asks about.
 
 import type { Frame, Random } from "@elsewise/gym";
-import { type Edit, NO_EDIT } from "../edits/edit.ts";
-import type { Editors } from "../edits/rules.ts";
+import { type Edit, NO_EDIT } from "../library/edit.ts";
+import type { Editors } from "../kinds/rules.ts";
 import type { Library } from "../library/library.ts";
 
 export interface Variation {

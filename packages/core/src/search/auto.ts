@@ -2,7 +2,7 @@
 // then undoes, shrinks and trades changes for as long as the answer gets nearer.
 
 import type { Frame } from "@elsewise/gym";
-import type { Edit } from "../edits/edit.ts";
+import type { Edit } from "../library/edit.ts";
 import type { Judge } from "./judge.ts";
 import { LATENT_METHODS } from "./methods.ts";
 import { neighboursOf, type Problem } from "./problem.ts";

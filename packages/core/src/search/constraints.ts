@@ -1,7 +1,7 @@
 // Bounds on the elements of an observation and a cap on changes, which every answer keeps exactly.
 
 import type { Frame } from "@elsewise/gym";
-import { amend, type Edit, NO_EDIT } from "../edits/edit.ts";
+import { amend, type Edit, NO_EDIT } from "../library/edit.ts";
 import { apart } from "../library/odiff.ts";
 
 /** One thing that the user asked for, as bounds for some positions. */

@@ -4,8 +4,8 @@
 // Without one, a proposal passes only if it meets the goals by a margin that covers the model's error.
 
 import type { Frame } from "@elsewise/gym";
-import { Canvas, distanceOf, type Edit, editBetween, hashOf } from "../edits/edit.ts";
-import type { Editor } from "../edits/editor.ts";
+import { Canvas, distanceOf, type Edit, editBetween, hashOf } from "../library/edit.ts";
+import type { Editor } from "../kinds/editor.ts";
 import { pooled } from "./pool.ts";
 import type { Problem } from "./problem.ts";
 import { addToFrontier, atRandom, type Candidate, type Proposal, screen, WORTH_ASKING, worthAsking } from "./screen.ts";

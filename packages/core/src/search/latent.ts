@@ -4,7 +4,7 @@ import { ElsewiseError } from "@elsewise/client";
 import { type Arrays, type InputSpecs, type Tensor, type Tensors, tf } from "@elsewise/engine";
 import type { Frame, Layout } from "@elsewise/gym";
 import type { Encoded, Model } from "../model/inference.ts";
-import { batched, type FrameList, joined } from "./batched.ts";
+import { batched, type FrameList, joined } from "../library/batched.ts";
 import { named } from "./names.ts";
 import type { Term, TermContext } from "./terms.ts";
 

@@ -2,7 +2,7 @@
 // An answer with many needless changes would otherwise lose only one or two of them a round.
 
 import type { Frame } from "@elsewise/gym";
-import { amend, type Edit } from "../edits/edit.ts";
+import { amend, type Edit } from "../library/edit.ts";
 import type { Candidate } from "./screen.ts";
 import type { Verdict } from "./verdict.ts";
 

@@ -1,14 +1,14 @@
 // One query, made ready for a search.
 
 import type { Frame, Random } from "@elsewise/gym";
-import type { Editors } from "../edits/rules.ts";
+import type { Editors } from "../kinds/rules.ts";
 import type { Library } from "../library/library.ts";
 import type { Neighbour } from "../library/nearest.ts";
 import type { Calibration } from "../model/calibration.ts";
-import type { FrameList } from "./batched.ts";
+import type { FrameList } from "../library/batched.ts";
 import type { Constraints } from "./constraints.ts";
 import type { Latent, Point } from "./latent.ts";
-import type { Target } from "./target.ts";
+import type { Target } from "./goals.ts";
 
 /** What one snapshot gives every search. */
 export interface Knowledge {

@@ -1,7 +1,7 @@
 // The model's first look at proposals: what it expects of each, and which of them are worth the witness's time.
 
 import type { Random } from "@elsewise/gym";
-import type { Canvas, Edit } from "../edits/edit.ts";
+import type { Canvas, Edit } from "../library/edit.ts";
 import type { Problem } from "./problem.ts";
 
 export interface Proposal {

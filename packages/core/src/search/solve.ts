@@ -2,7 +2,7 @@
 
 import type { MethodName } from "@elsewise/client";
 import { cast, type Frame } from "@elsewise/gym";
-import { editBetween } from "../edits/edit.ts";
+import { editBetween } from "../library/edit.ts";
 import { auto } from "./auto.ts";
 import { Judge } from "./judge.ts";
 import type { Point } from "./latent.ts";

@@ -1,7 +1,7 @@
 // Whether one observation meets the goals, and who vouches for that.
 
 import type { Evidence } from "@elsewise/client";
-import type { Edit } from "../edits/edit.ts";
+import type { Edit } from "../library/edit.ts";
 import type { Problem } from "./problem.ts";
 import type { Candidate } from "./screen.ts";
 

@@ -11,7 +11,7 @@ import {
 import type { Scene } from "@elsewise/gym";
 import type * as z from "zod";
 import { Digest } from "./digest.ts";
-import type { Explainer } from "../search/index.ts";
+import type { Explainer } from "../explain/index.ts";
 import { mapOf } from "./map.ts";
 import { highlightsIn, momentsAt } from "./moments.ts";
 import { pictureOf } from "./picture.ts";

@@ -2,7 +2,7 @@
 
 import type { LatentMap, Query } from "@elsewise/client";
 import { createRandom } from "@elsewise/gym";
-import type { Explainer } from "../search/index.ts";
+import type { Explainer } from "../explain/index.ts";
 
 /** At most this many frames, and this many of their elements. */
 const SAMPLE = { frames: 4000, elements: 2 ** 24 };

@@ -2,7 +2,7 @@
 
 import type { CheckedViewParams } from "@elsewise/client";
 import { cardSvg, EVIDENCE, formatValue, movesIn, panelsOf } from "@elsewise/gym/picture";
-import { frameOf as givenFrame } from "../search/moment.ts";
+import { frameOf as givenFrame } from "../explain/moment.ts";
 import type { Digest } from "./digest.ts";
 import { frameOf } from "./moments.ts";
 

@@ -1,7 +1,7 @@
 // "Why not that action?" for a run that may still be growing.
 
 import type { CheckedViewParams } from "@elsewise/client";
-import { WhyNot } from "../words/index.ts";
+import { WhyNot } from "../analysis/index.ts";
 import type { Digest } from "./digest.ts";
 
 export class Reasons {

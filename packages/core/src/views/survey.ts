@@ -1,9 +1,9 @@
 // The overall picture, a little more with each request: the page fills in, and nothing is asked once it is closed.
 
 import type { Query, ViewReplies } from "@elsewise/client";
-import type { Explainer } from "../search/index.ts";
-import type { Asked } from "../words/index.ts";
-import { answersTo, pictureFrom, surveyQueries } from "../words/survey.ts";
+import type { Explainer } from "../explain/index.ts";
+import type { Asked } from "../analysis/index.ts";
+import { answersTo, pictureFrom, surveyQueries } from "../analysis/survey.ts";
 
 const AT_ONCE = 8;
 const PATIENCE_MS = 1500;

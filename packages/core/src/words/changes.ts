@@ -2,9 +2,9 @@
 
 import type { Change } from "@elsewise/client";
 import type { Frame, Layout } from "@elsewise/gym";
-import { differ, gridChanges } from "./grid-changes.ts";
-import { imageChanges, isImage } from "./image-changes.ts";
-import { type GridLeaf, isGrid, populationsOf } from "./things.ts";
+import { differ, gridChanges } from "../kinds/grid/changes.ts";
+import { imageChanges, isImage } from "../kinds/image/changes.ts";
+import { type GridLeaf, isGrid, populationsOf } from "../kinds/grid/things.ts";
 
 /** Empty only when the frames are equal. */
 export function changesBetween(layout: Layout, before: Frame, after: Frame): Change[] {

@@ -2,9 +2,9 @@
 
 import type { Change, Evidence, Goal, GridChange, OutcomeInfo, OutcomeValues, Question } from "@elsewise/client";
 import type { Frame, Layout } from "@elsewise/gym";
-import { crowdClause, featureClause, gridClause, presenceClause } from "./clauses.ts";
-import { counted, listed } from "./english.ts";
-import { type Cell, centreOf, isGrid, playerIn, populationsOf } from "./things.ts";
+import { crowdClause, featureClause, gridClause, presenceClause } from "../kinds/spatial/clauses.ts";
+import { counted, listed } from "../english/grammar.ts";
+import { type Cell, centreOf, isGrid, playerIn, populationsOf } from "../kinds/grid/things.ts";
 import { improves, verdict } from "./verdicts.ts";
 
 export interface SentenceInput {

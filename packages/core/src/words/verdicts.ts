@@ -1,7 +1,7 @@
 // One goal as what the agent did, or would have done.
 
 import type { Goal, OutcomeInfo, OutcomeValues } from "@elsewise/client";
-import { definite, figure, indefinite, spaced } from "./english.ts";
+import { definite, figure, indefinite, spaced } from "../english/grammar.ts";
 
 interface Verbs {
   /** After "would have". */

@@ -1,6 +1,6 @@
 import { box, createRandom, dict, discrete, multiBinary, multiDiscrete } from "@elsewise/gym";
 import { expect, test } from "vitest";
-import { loadLibrary } from "../../src/library/load.ts";
+import { loadLibrary } from "../../src/model/load.ts";
 import { odiff } from "../../src/library/odiff.ts";
 import { RunReader } from "../../src/run/index.ts";
 import { toy } from "../toys.ts";

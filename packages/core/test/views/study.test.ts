@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { trainRun } from "../../src/model/index.ts";
-import { Explainer } from "../../src/search/index.ts";
+import { Explainer } from "../../src/explain/index.ts";
 import { Views } from "../../src/views/index.ts";
 import { participate } from "../../src/views/study/participate.ts";
 import { runs, stepsOf, write } from "./runs.ts";

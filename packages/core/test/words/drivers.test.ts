@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { driversOf } from "../../src/words/index.ts";
+import { driversOf } from "../../src/analysis/index.ts";
 
 const rose = (name, to = 1) => ({ kind: "feature", name, from: 0, to });
 const asked = (direction, policy_version, ...changes) => ({

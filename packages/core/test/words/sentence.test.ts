@@ -1,7 +1,7 @@
 import { box, cellIndex, dict, discrete, layoutOf, multiBinary } from "@elsewise/gym";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { changesBetween, sentence } from "../../src/words/index.ts";
+import { changesBetween, sentence } from "../../src/analysis/index.ts";
 
 const named = (...names) => names.map((name) => ({ name }));
 const numeric = (name) => ({ name, categorical: false, low: 0, high: 10, deviation: 1 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { RunReader } from "../../src/run/index.ts";
-import { seriesOf } from "../../src/words/index.ts";
+import { seriesOf } from "../../src/analysis/index.ts";
 import { stepsOf, write } from "../views/runs.ts";
 
 test("the user's own value takes the place of the agent's, in the outcomes that follow from it too", async () => {

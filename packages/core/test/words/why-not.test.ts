@@ -6,8 +6,8 @@ import { box, columnsOf, createRandom, discrete, layoutOf, multiBinary } from "@
 import { afterAll, describe, expect, test } from "vitest";
 import { importRun } from "@elsewise/core/import";
 import { RunReader, RunWriter } from "../../src/run/index.ts";
-import { WhyNot } from "../../src/words/index.ts";
-import { phrasesIn, topicOf } from "../../src/words/why-not/captions.ts";
+import { WhyNot } from "../../src/analysis/index.ts";
+import { phrasesIn, topicOf } from "../../src/analysis/why-not/captions.ts";
 
 const root = await mkdtemp(join(tmpdir(), "why-not-"));
 afterAll(() => rm(root, { recursive: true }));

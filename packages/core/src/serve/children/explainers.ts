@@ -1,6 +1,6 @@
 // A child's explainers, each kept up with its run's snapshots and policies.
 
-import type { Explainer, Term } from "../../search/index.ts";
+import type { Explainer, Term } from "../../explain/index.ts";
 import type { Subject } from "../run.ts";
 import { exported, scenes } from "./modules.ts";
 import { setup } from "./parent.ts";
@@ -55,7 +55,7 @@ export function withExplainer<R>(
 
 async function openFor(subject: Subject): Promise<Open> {
   // Most views need no engine.
-  const { Explainer } = await import("../../search/index.ts");
+  const { Explainer } = await import("../../explain/index.ts");
   const terms = await exported<Record<string, Term>>("terms");
   const explainer = await Explainer.open(subject.folder, {
     device: setup.device,

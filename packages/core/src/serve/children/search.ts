@@ -7,7 +7,7 @@ import { withExplainer } from "./explainers.ts";
 import { serveParent } from "./parent.ts";
 
 serveParent({
-  start: () => import("../../search/index.ts").then(() => void onnxRuntime()),
+  start: () => import("../../explain/index.ts").then(() => void onnxRuntime()),
 
   explain: ({ subject, about: query }: { subject: Subject; about: Query }, { signal, emit }) =>
     withExplainer(subject, query.policy !== undefined, async (explainer) => {

@@ -1,7 +1,7 @@
 // The child that works out the viewer's pages, so that a long timeline holds up no query.
 
 import { encodeMessage, tensorBytes } from "@elsewise/client";
-import type { Explainer } from "../../search/index.ts";
+import type { Explainer } from "../../explain/index.ts";
 import { Views } from "../../views/index.ts";
 import type { Subject } from "../run.ts";
 import { withExplainer } from "./explainers.ts";

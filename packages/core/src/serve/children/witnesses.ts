@@ -1,6 +1,6 @@
 // Producers that answer for their policies, as witnesses that a child can ask by way of the server.
 
-import type { Witness } from "../../library/witness.ts";
+import type { Witness } from "../../agent/witness.ts";
 import type { Subject } from "../run.ts";
 import { parent } from "./parent.ts";
 

@@ -3,9 +3,9 @@
 import type { CheckedViewParams, StudyCondition } from "@elsewise/client";
 import { createRandom, flatten, type Frame, type Layout } from "@elsewise/gym";
 import { cardSvg, panelsOf } from "@elsewise/gym/picture";
-import { changesBetween, sentence } from "../../words/index.ts";
+import { changesBetween, sentence } from "../../analysis/index.ts";
 import type { Digest } from "../digest.ts";
-import type { Explainer } from "../../search/index.ts";
+import type { Explainer } from "../../explain/index.ts";
 import { type Candidate, casesOn, decisionOf } from "./cases.ts";
 import { type Case, newId, StudyFolder } from "./folder.ts";
 import { conditionKey, conditionsOf } from "./script.ts";

@@ -1,0 +1,10 @@
+export { type Label } from "../library/labels.ts";
+export type { Library } from "../library/library.ts";
+export { odiff } from "../library/odiff.ts";
+export { onnxWitness } from "../agent/onnx/witness.ts";
+export type { Witness } from "../agent/witness.ts";
+export * from "./explainer.ts";
+export { defaultChange } from "../search/goals.ts";
+export type { Term, TermContext } from "../search/terms.ts";
+export { listPolicies } from "../run/policies.ts";
+export { readManifest } from "../run/manifest.ts";

@@ -1,0 +1,28 @@
+// What the search needs from each kind of observation: ways to change it, and a sense of what is possible.
+
+import type { Frame, Random } from "@elsewise/gym";
+import type { Library } from "../library/library.ts";
+import type { Edit } from "../library/edit.ts";
+
+export type Emit = (edit: Edit) => void;
+
+/** Edits one part of one origin. Changes to other parts pass through untouched. */
+export interface Editor {
+  /** Adds one more change to `base`, of odiff at most `room`, in up to about `limit` ways. */
+  grow(base: Edit, room: number, limit: number, emit: Emit): void;
+  /** Undoes, shrinks or trades the changes of an edit that works, and has about `spare` of its effect to spare. */
+  shrink(edit: Edit, spare: number, emit: Emit): void;
+  /** Takes some of what another frame has, whether that is recorded or decoded. */
+  borrow(donor: Frame, emit: Emit): void;
+  /** Moves the edit to values that its elements can take. */
+  repair(edit: Edit): Edit;
+  isPossible(edit: Edit): boolean;
+}
+
+export interface EditorContext {
+  library: Library;
+  origin: Frame;
+  random: Random;
+  /** Whether a position may change at all. Only saves work: constraints are enforced elsewhere. */
+  isFree(position: number): boolean;
+}

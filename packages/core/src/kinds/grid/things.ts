@@ -1,0 +1,161 @@
+// Reads a grid as things: which layers say what is in a cell, what it is called, and which one is the player.
+
+import { type Frame, type Grid, isFine, type Leaf } from "@elsewise/gym";
+import { nounOf, singular, spaced } from "../../english/grammar.ts";
+
+export type Cell = [row: number, column: number];
+export type GridLeaf = Leaf & { grid: Grid };
+
+const PLAYER = /^(the )?(player|agent|self|avatar|hero|ego)( position| location)?$/i;
+const EMPTY = /^(empty|none|nothing|background|floor)$/i;
+
+/** One way for a cell to hold a thing: a binary layer, or all the labelled categorical layers together. */
+export interface Population {
+  layers: number[];
+  binary: boolean;
+  /** Whether neighbouring cells of one name are one thing, as a unit is on a fine map. */
+  bodies: boolean;
+  nameAt(frame: Frame, cell: number): string | undefined;
+  isPlayerAt(frame: Frame, cell: number): boolean;
+}
+
+export function isGrid(leaf: Leaf): leaf is GridLeaf {
+  return leaf.grid !== undefined;
+}
+
+export function valueAt({ offset, grid }: GridLeaf, frame: Frame, cell: number, layer: number): number {
+  return frame[offset + grid.layerOffsets[layer] + cell * grid.cellStride];
+}
+
+/** Whether the space, and not the user, named this layer. */
+export function isUnnamed(leaf: Leaf, layer: number): boolean {
+  return /^layer \d+$|\[\d+\]$/.test(leaf.features[layer].name);
+}
+
+/** Users often send binary layers as floats or bytes, so the frames at hand decide which layers are binary. */
+export function populationsOf(leaf: GridLeaf, frames: readonly Frame[]): Population[] {
+  const { features } = leaf;
+  const layers = features.map((_, layer) => layer);
+  const holdsBits = (layer: number): boolean => frames.every((frame) => isBinary(leaf, frame, layer));
+  const labelled = layers.filter((layer) => features[layer].labels);
+  const kinds =
+    labelled.length > 0 || leaf.dtype === "bool"
+      ? labelled
+      : layers.filter((layer) => features[layer].categorical && !holdsBits(layer)).slice(0, 1);
+  const binary = layers.filter((layer) => {
+    const { words, categorical } = features[layer];
+    if (kinds.includes(layer)) return false;
+    return (
+      leaf.dtype === "bool" || words?.player || ((words?.thing || categorical || !kinds.length) && holdsBits(layer))
+    );
+  });
+  return [...binary.map((layer) => ofLayer(leaf, layer)), ...(kinds.length > 0 ? [ofCategories(leaf, kinds)] : [])];
+}
+
+/** The player's cell, when exactly one cell holds it. */
+export function playerIn(leaf: GridLeaf, populations: readonly Population[], frame: Frame): number | undefined {
+  let found: number | undefined;
+  for (const { isPlayerAt } of populations) {
+    if (isPlayerAt === never) continue;
+    for (let cell = 0, count = leaf.grid.height * leaf.grid.width; cell < count; cell++) {
+      if (!isPlayerAt(frame, cell)) continue;
+      if (found !== undefined) return undefined;
+      found = cell;
+    }
+  }
+  return found;
+}
+
+/** The cells that `belongs` accepts and that touch `start`, corners included. They are marked in `seen`. */
+export function flood(grid: Grid, start: number, seen: Set<number>, belongs: (cell: number) => boolean): number[] {
+  const { height, width } = grid;
+  const cells = [start];
+  seen.add(start);
+  for (const cell of cells) {
+    const [row, column] = [Math.floor(cell / width), cell % width];
+    for (let y = Math.max(0, row - 1); y <= Math.min(height - 1, row + 1); y++) {
+      for (let x = Math.max(0, column - 1); x <= Math.min(width - 1, column + 1); x++) {
+        const next = y * width + x;
+        if (seen.has(next) || !belongs(next)) continue;
+        seen.add(next);
+        cells.push(next);
+      }
+    }
+  }
+  return cells;
+}
+
+/** Splits cells into connected regions. */
+export function regionsOf(grid: Grid, cells: readonly number[]): number[][] {
+  const [members, seen] = [new Set(cells), new Set<number>()];
+  return cells.flatMap((cell) => (seen.has(cell) ? [] : [flood(grid, cell, seen, (next) => members.has(next))]));
+}
+
+export function centreOf({ width }: Grid, cells: readonly number[]): Cell {
+  let [rows, columns] = [0, 0];
+  for (const cell of cells) {
+    rows += Math.floor(cell / width);
+    columns += cell % width;
+  }
+  return [Math.round(rows / cells.length), Math.round(columns / cells.length)];
+}
+
+const never = (): boolean => false;
+
+function isBinary(leaf: GridLeaf, frame: Frame, layer: number): boolean {
+  const { height, width, cellStride, layerOffsets } = leaf.grid;
+  const start = leaf.offset + layerOffsets[layer];
+  for (let i = start, end = start + height * width * cellStride; i < end; i += cellStride) {
+    if (frame[i] !== 0 && frame[i] !== 1) return false;
+  }
+  return true;
+}
+
+function ofLayer(leaf: GridLeaf, layer: number): Population {
+  const { name, words } = leaf.features[layer];
+  const noun = words?.thing ?? (isUnnamed(leaf, layer) ? `object in ${name}` : singular(spaced(name)));
+  const holds = (frame: Frame, cell: number): boolean => valueAt(leaf, frame, cell, layer) !== 0;
+  return {
+    layers: [layer],
+    binary: true,
+    bodies: false,
+    nameAt: (frame, cell) => (holds(frame, cell) ? noun : undefined),
+    isPlayerAt: (words?.player ?? PLAYER.test(noun)) ? holds : never,
+  };
+}
+
+function ofCategories(leaf: GridLeaf, layers: number[]): Population {
+  const parts = layers
+    .map((layer) => {
+      const { name, labels = {}, words } = leaf.features[layer];
+      const idOf = (pattern: RegExp): number => Number(Object.keys(labels).find((id) => pattern.test(labels[id])));
+      const of = isUnnamed(leaf, layer) ? "category" : spaced(name);
+      const player = words?.playerId ?? (layers.length === 1 || !words?.adjective ? idOf(PLAYER) : NaN);
+      return { layer, labels, of, player, empty: idOf(EMPTY) || 0, adjective: words?.adjective === true };
+    })
+    // A first layer tends to give the noun, and later ones to narrow it down: "green ball".
+    .sort((a, b) => Number(b.adjective) - Number(a.adjective) || (a.adjective ? 0 : b.layer - a.layer));
+  const hasNoun = parts.some(({ adjective }) => !adjective);
+  const players = parts.filter(({ player }) => !Number.isNaN(player));
+  return {
+    layers,
+    binary: false,
+    bodies: isFine(leaf.grid),
+    nameAt(frame, cell) {
+      let [known, unknown, filled, named] = ["", "", false, false];
+      for (const { layer, labels, of, empty, adjective } of parts) {
+        const id = valueAt(leaf, frame, cell, layer);
+        if (id === empty) continue;
+        filled ||= !adjective || !hasNoun;
+        named ||= !adjective && id in labels;
+        if (!(id in labels)) unknown += ` of ${of} ${id}`;
+        else if (!known.endsWith(` ${nounOf(labels[id])}`)) known += ` ${nounOf(labels[id])}`;
+      }
+      return filled ? `${known}${named ? "" : " object"}${unknown}`.slice(1) : undefined;
+    },
+    isPlayerAt:
+      players.length === 0
+        ? never
+        : (frame, cell) => players.some(({ layer, player }) => valueAt(leaf, frame, cell, layer) === player),
+  };
+}

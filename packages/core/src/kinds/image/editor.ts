@@ -1,0 +1,97 @@
+// Edits of an image: a few connected regions, each plain to see, taken from another frame.
+// Faint noise over many pixels can move an agent too, but it is an adversarial example and explains nothing.
+
+import { cellIndex, type Frame, type Grid, type Leaf } from "@elsewise/gym";
+import { amend, Canvas, type Edit, NO_EDIT, only } from "../../library/edit.ts";
+import type { Editor, EditorContext, Emit } from "../editor.ts";
+import { snap } from "../vector/rules.ts";
+
+/** A pixel is changed visibly when a layer moves by this share of its range. */
+const VISIBLE = 0.1;
+const MOST_REGIONS = 4;
+/** A region covers at least this share of the image. */
+const SMALLEST_REGION = 1 / 1024;
+const WINDOWS = 12;
+const DONOR_FRAMES = 4;
+
+export function imageEditor({ library, origin, random }: EditorContext, index: number, grid: Grid): Editor {
+  const leaf: Leaf = library.layout.leaves[index];
+  const { height, width } = grid;
+  const layers = [...grid.layerOffsets.keys()];
+  const canvas = new Canvas(origin);
+  const owns = (position: number): boolean => position >= leaf.offset && position < leaf.offset + leaf.size;
+  const others = (edit: Edit): Edit => only(edit, (position) => !owns(position));
+  const valueIn = (frame: Frame, cell: number, layer: number): number =>
+    snap(library.cases.profile[index][layer], leaf.dtype, frame[cellIndex(leaf, grid, cell, layer)]);
+
+  /** The largest connected regions in which a frame differs visibly from the origin, within the cells that pass. */
+  function regionsOf(frame: Frame, inside: (y: number, x: number) => boolean = () => true): number[][] {
+    const open = new Set<number>();
+    for (let cell = 0; cell < height * width; cell++) {
+      const visible = (layer: number): boolean => {
+        const position = cellIndex(leaf, grid, cell, layer);
+        return Math.abs(frame[position] - origin[position]) * library.metric[position] >= VISIBLE;
+      };
+      if (inside(Math.floor(cell / width), cell % width) && layers.some(visible)) open.add(cell);
+    }
+    const regions: number[][] = [];
+    for (const start of open) {
+      const region = [start];
+      open.delete(start);
+      for (const cell of region) {
+        const x = cell % width;
+        const beside = [cell - width, cell + width, x > 0 ? cell - 1 : -1, x < width - 1 ? cell + 1 : -1];
+        region.push(...beside.filter((next) => open.delete(next)));
+      }
+      if (region.length >= SMALLEST_REGION * height * width) regions.push(region);
+    }
+    return regions.sort((a, b) => b.length - a.length).slice(0, MOST_REGIONS);
+  }
+
+  function pasted(base: Edit, frame: Frame, cells: number[]): Edit {
+    const writes = cells.flatMap((cell) =>
+      layers.map((layer) => [cellIndex(leaf, grid, cell, layer), valueIn(frame, cell, layer)]),
+    );
+    writes.sort((a, b) => a[0] - b[0]);
+    return amend(
+      origin,
+      base,
+      writes.map(([position]) => position),
+      writes.map(([, value]) => value),
+    );
+  }
+
+  /** All regions, each alone, all but each, and what falls inside random windows around them. */
+  function pieces(base: Edit, frame: Frame, emit: Emit): void {
+    const regions = regionsOf(frame);
+    const choices = [regions, ...regions.flatMap((region) => [[region], regions.filter((other) => other !== region)])];
+    for (let i = 0; i < WINDOWS && regions.length > 0; i++) {
+      const cells = regions.flat();
+      const [ys, xs] = [cells.map((cell) => Math.floor(cell / width)), cells.map((cell) => cell % width)].map(
+        (along) => {
+          const [low, high] = [along.reduce((a, b) => Math.min(a, b)), along.reduce((a, b) => Math.max(a, b))];
+          const trim = (): number => (high - low + 1) * 0.6 * random.uniform() ** 2;
+          return [Math.floor(low + trim()), Math.ceil(high - trim())];
+        },
+      );
+      choices.push(regionsOf(frame, (y, x) => y >= ys[0] && y <= ys[1] && x >= xs[0] && x <= xs[1]));
+    }
+    for (const choice of choices) emit(pasted(base, frame, choice.flat()));
+  }
+
+  const repair = (edit: Edit): Edit => {
+    const frame = canvas.show(edit);
+    return pasted(others(edit), frame, regionsOf(frame).flat());
+  };
+
+  return {
+    grow(base, _, limit, emit) {
+      for (let i = 0; i < Math.min(DONOR_FRAMES, limit / WINDOWS); i++)
+        pieces(base, library.frame(random.integer(library.count)), emit);
+    },
+    shrink: (edit, _, emit) => pieces(others(edit), canvas.show(edit), emit),
+    borrow: (donor, emit) => pieces(NO_EDIT, donor, emit),
+    repair,
+    isPossible: (edit) => repair(edit).at.length === edit.at.length,
+  };
+}

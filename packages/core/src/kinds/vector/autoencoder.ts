@@ -1,0 +1,55 @@
+// The elements outside grids: an MLP each way, beside a linear path that starts as the identity.
+
+import { dense, denseParameters, type Parameter, silu, tf } from "@elsewise/engine";
+import { classChannels, type Coding, readChannels, reconstructionLoss, soften, writeChannels } from "../channels.ts";
+import type { Part, Sizes } from "../autoencoder.ts";
+
+export interface VectorDesign {
+  kind: "vector";
+  /** The position in a frame of each coding's element. */
+  positions: number[];
+  codings: Coding[];
+}
+
+export function vectorPart(name: string, { positions, codings }: VectorDesign, sizes: Sizes): Part {
+  const { shared: latent, hidden } = sizes;
+  const isClass = classChannels(codings);
+  const width = isClass.length;
+  const narrow = Math.max(32, hidden / 2);
+  const weight = 2 / width;
+  return {
+    parameters: {
+      [`${name}.in`]: identity(width, latent),
+      ...denseParameters(`${name}.encoder`, width, hidden, 1.5),
+      [`${name}.out`]: identity(latent, width),
+      ...denseParameters(`${name}.decoder`, latent, narrow),
+      ...denseParameters(`${name}.output`, narrow, width, 0),
+    },
+    inputs: { [name]: { shape: [null, width] } },
+    features: hidden,
+    feed(frame, row, inputs) {
+      const channels = inputs[name];
+      for (let i = 0; i < codings.length; i++) writeChannels(codings[i], frame[positions[i]], channels, row * width);
+    },
+    encode: (weights, inputs) => ({
+      features: silu(dense(weights, `${name}.encoder`, inputs[name])),
+      linear: tf.matMul(inputs[name], weights[`${name}.in`]),
+    }),
+    decode: (weights, z) =>
+      tf.add(
+        dense(weights, `${name}.output`, silu(dense(weights, `${name}.decoder`, z))),
+        tf.matMul(z, weights[`${name}.out`]),
+      ),
+    loss: (decoded, inputs) => tf.mul(reconstructionLoss(decoded, inputs[name], isClass), weight),
+    soften: (decoded) => soften(decoded, isClass),
+    reread: (soft) => ({ [name]: soft }),
+    harden(decoded, frame) {
+      for (let i = 0; i < codings.length; i++) frame[positions[i]] = readChannels(codings[i], decoded, 0);
+    },
+  };
+}
+
+function identity(rows: number, columns: number): Parameter {
+  const mean = Float32Array.from({ length: rows * columns }, (_, i) => Number(Math.floor(i / columns) === i % columns));
+  return { shape: [rows, columns], mean };
+}

@@ -1,0 +1,133 @@
+// An exact nearest-neighbour index under odiff for the vector elements of frames.
+//
+// Node `n` has children 2n and 2n + 1, which split its range of `order` in the middle. Each node knows the
+// bounds of its rows' labels as well as of their coordinates, so a search skips whatever cannot meet its goals.
+
+import quickselect from "quickselect";
+import type { Filter, Nearest } from "../../library/nearest.ts";
+
+const LEAF_ROWS = 24;
+
+/** Rows × dimensions. The distance along dimension `j` is min(caps[j], |a − b|). */
+export interface Points {
+  values: Float64Array;
+  caps: Float64Array;
+}
+
+interface Bounds {
+  low: Float64Array;
+  high: Float64Array;
+}
+
+export class KdTree {
+  private readonly order: Uint32Array;
+  private readonly caps: Float64Array;
+  /** The points in tree order, so that a leaf is one run of memory. */
+  private readonly sorted: Float64Array;
+  private readonly boxes: Bounds;
+  private readonly labelBoxes: Bounds;
+  private readonly labelWidth: number;
+
+  constructor({ values, caps }: Points, order: Uint32Array, labels: Float64Array) {
+    this.order = order;
+    this.caps = caps;
+    this.labelWidth = labels.length / order.length;
+    this.sorted = new Float64Array(values.length);
+    const d = caps.length;
+    for (let i = 0; i < order.length; i++)
+      for (let j = 0; j < d; j++) this.sorted[i * d + j] = values[order[i] * d + j];
+    this.boxes = boundsOf(values, d, order);
+    this.labelBoxes = boundsOf(labels, this.labelWidth, order);
+  }
+
+  /** Offers every row that passes the filter and may be within reach. A negative reach ends the search. */
+  search(point: Float64Array, nearest: Pick<Nearest, "reach" | "offer">, filter?: Filter): void {
+    const { order, caps, sorted, labelBoxes, labelWidth } = this;
+    const d = caps.length;
+    const visit = (node: number, start: number, end: number): void => {
+      if (filter?.box && !filter.box(labelBoxes.high, labelBoxes.low, node * labelWidth)) return;
+      if (end - start <= LEAF_ROWS) {
+        for (let i = start; i < end; i++) {
+          let distance = 0;
+          for (let j = 0; j < d; j++) {
+            const along = Math.abs(sorted[i * d + j] - point[j]);
+            distance += along < caps[j] ? along : caps[j];
+          }
+          if (distance <= nearest.reach && (!filter || filter.row(order[i]))) nearest.offer(order[i], distance);
+        }
+        return;
+      }
+      const middle = (start + end) >>> 1;
+      const toLeft = this.distanceTo(2 * node, point);
+      const toRight = this.distanceTo(2 * node + 1, point);
+      if (toLeft <= toRight && toLeft <= nearest.reach) visit(2 * node, start, middle);
+      if (toRight <= nearest.reach) visit(2 * node + 1, middle, end);
+      if (toLeft > toRight && toLeft <= nearest.reach) visit(2 * node, start, middle);
+    };
+    visit(1, 0, order.length);
+  }
+
+  private distanceTo(node: number, point: Float64Array): number {
+    const { caps, boxes } = this;
+    let distance = 0;
+    for (let j = 0, at = node * caps.length; j < caps.length; j++, at++) {
+      const below = boxes.low[at] - point[j];
+      const outside = below > 0 ? below : point[j] - boxes.high[at];
+      if (outside > 0) distance += outside < caps[j] ? outside : caps[j];
+    }
+    return distance;
+  }
+}
+
+/** The order of rows in which every node's range is split across its widest dimension. */
+export function treeOrder({ values, caps }: Points, rows: number): Uint32Array {
+  const d = caps.length;
+  const order = new Uint32Array(rows).map((_, i) => i);
+  const split = (start: number, end: number): void => {
+    if (end - start <= LEAF_ROWS || d === 0) return;
+    let [widest, width] = [0, -1];
+    const stride = Math.ceil((end - start) / 64);
+    for (let j = 0; j < d; j++) {
+      let [low, high] = [Infinity, -Infinity];
+      for (let i = start; i < end; i += stride) {
+        low = Math.min(low, values[order[i] * d + j]);
+        high = Math.max(high, values[order[i] * d + j]);
+      }
+      if (Math.min(caps[j], high - low) > width) [widest, width] = [j, Math.min(caps[j], high - low)];
+    }
+    const middle = (start + end) >>> 1;
+    quickselect(
+      order as unknown as number[],
+      middle,
+      start,
+      end - 1,
+      (a, b) => values[a * d + widest] - values[b * d + widest],
+    );
+    split(start, middle);
+    split(middle, end);
+  };
+  split(0, rows);
+  return order;
+}
+
+function boundsOf(values: Float64Array, width: number, order: Uint32Array): Bounds {
+  const nodes = 2 ** (Math.ceil(Math.log2(Math.max(1, order.length / LEAF_ROWS))) + 1);
+  const low = new Float64Array(nodes * width).fill(Infinity);
+  const high = new Float64Array(nodes * width).fill(-Infinity);
+  const cover = (node: number, from: number, lows: Float64Array, highs: Float64Array): void => {
+    for (let j = 0, at = node * width; j < width; j++, at++) {
+      if (lows[from + j] < low[at]) low[at] = lows[from + j];
+      if (highs[from + j] > high[at]) high[at] = highs[from + j];
+    }
+  };
+  const visit = (node: number, start: number, end: number): void => {
+    if (end - start <= LEAF_ROWS) for (let i = start; i < end; i++) cover(node, order[i] * width, values, values);
+    else {
+      visit(2 * node, start, (start + end) >>> 1);
+      visit(2 * node + 1, (start + end) >>> 1, end);
+    }
+    if (node > 1) cover(node >>> 1, node * width, low, high);
+  };
+  visit(1, 0, order.length);
+  return { low, high };
+}

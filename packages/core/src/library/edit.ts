@@ -1,0 +1,82 @@
+// An edit: the few elements in which a counterfactual differs from its origin. All others stay bit-identical.
+
+import type { Frame } from "@elsewise/gym";
+import { mix } from "./hash.ts";
+import { apart, type Metric } from "./odiff.ts";
+
+export interface Edit {
+  /** Positions in the frame, rising. */
+  at: number[];
+  to: number[];
+}
+
+export const NO_EDIT: Edit = { at: [], to: [] };
+
+/** The edit with further values, at rising positions, written over it. Whatever now equals the origin is dropped. */
+export function amend(origin: Frame, edit: Edit, at: readonly number[], to: ArrayLike<number>): Edit {
+  const result: Edit = { at: [], to: [] };
+  for (let i = 0, j = 0; i < edit.at.length || j < at.length;) {
+    const older = j === at.length || (i < edit.at.length && edit.at[i] < at[j]);
+    if (!older && i < edit.at.length && edit.at[i] === at[j]) i++;
+    const position = older ? edit.at[i] : at[j];
+    const value = older ? edit.to[i++] : to[j++];
+    if (value === origin[position]) continue;
+    result.at.push(position);
+    result.to.push(value);
+  }
+  return result;
+}
+
+export function editBetween(origin: Frame, frame: Frame): Edit {
+  const edit: Edit = { at: [], to: [] };
+  for (let i = 0; i < origin.length; i++) {
+    if (frame[i] === origin[i]) continue;
+    edit.at.push(i);
+    edit.to.push(frame[i]);
+  }
+  return edit;
+}
+
+/** The part of the edit at the positions that pass. */
+export function only({ at, to }: Edit, keep: (position: number) => boolean): Edit {
+  return { at: at.filter(keep), to: to.filter((_, i) => keep(at[i])) };
+}
+
+export function distanceOf(metric: Metric, origin: Frame, { at, to }: Edit): number {
+  let sum = 0;
+  for (let i = 0; i < at.length; i++) sum += apart(metric[at[i]], origin[at[i]], to[i]);
+  return sum;
+}
+
+const BITS = new Float32Array(1);
+const WORD = new Int32Array(BITS.buffer);
+
+export function hashOf({ at, to }: Edit): number {
+  let hash = 0;
+  for (let i = 0; i < at.length; i++) {
+    BITS[0] = to[i];
+    hash = mix(mix(hash, at[i]), WORD[0]);
+  }
+  return hash;
+}
+
+/** Shows one edit of an origin after another in a single array, at the cost of the edits alone. */
+export class Canvas {
+  private readonly origin: Frame;
+  private readonly frame: Frame;
+  private shown = NO_EDIT;
+
+  constructor(origin: Frame) {
+    this.origin = origin;
+    this.frame = origin.slice();
+  }
+
+  /** The frame is valid until the next call. */
+  show(edit: Edit): Frame {
+    const { origin, frame, shown } = this;
+    for (let i = 0; i < shown.at.length; i++) frame[shown.at[i]] = origin[shown.at[i]];
+    for (let i = 0; i < edit.at.length; i++) frame[edit.at[i]] = edit.to[i];
+    this.shown = edit;
+    return frame;
+  }
+}

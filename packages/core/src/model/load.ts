@@ -1,0 +1,172 @@
+// Reads a run into a library, with labels that describe one policy as far as that can be had.
+
+import { ElsewiseError, type Outputs, type Steps } from "@elsewise/client";
+import { ARRAYS, type Columns, isFloat, type Layout, type NumericArray } from "@elsewise/gym";
+import { outcomesOf } from "@elsewise/interestingness";
+import type { RunReader } from "../run/index.ts";
+import { FramesBuilder, grown } from "../library/frames.ts";
+import { labelSchemaOf, labelsOf } from "../library/labels.ts";
+import { Library } from "../library/library.ts";
+import { profileOf } from "../library/profile.ts";
+import { recentRange, spreadRanges, wholeRunRanges } from "./window.ts";
+import type { Witness } from "../agent/witness.ts";
+
+export interface LoadOptions {
+  /** The most frames to take, and about the most memory that they may fill. */
+  frames: number;
+  bytes: number;
+  /** Relabels the steps that another policy version recorded. */
+  witness?: Witness;
+  signal?: AbortSignal;
+}
+
+export interface Loaded {
+  library: Library;
+  /** Steps left out because they hold NaN or infinity. */
+  skipped: number;
+  witnessCalls: number;
+}
+
+const SAMPLE_FRAMES = 256;
+/** What labels, step numbers and the index add to each frame, roughly. */
+const OVERHEAD_BYTES = 200;
+/** The witness is asked about this many observation values at a time. */
+const ASK_VALUES = 2 ** 19;
+/** With fewer episodes than this, stretches of the recording stand in for them. */
+const FEWEST_EPISODES = 20;
+const STRETCHES = 100;
+
+export async function loadLibrary(reader: RunReader, options: LoadOptions): Promise<Loaded> {
+  const { layout, spec, count } = reader;
+  const { witness } = options;
+  const builder = new FramesBuilder(layout, await sampleOf(reader, count));
+  const room = Math.max(
+    1,
+    Math.min(options.frames, Math.floor(options.bytes / (builder.bytesPerFrame + OVERHEAD_BYTES))),
+  );
+  const ranges = witness ? wholeRunRanges(count, room) : [await recentRange(reader, count, room)];
+
+  const [outputs, custom, ids] = [new Table(), new Table(), new Table()];
+  let [skipped, witnessCalls] = [0, 0];
+  for (const range of ranges) {
+    for await (const batch of reader.read(...range)) {
+      options.signal?.throwIfAborted();
+      const stale = witness && (!hasOutputs(batch) || batch.policies.some((version) => version !== witness.version));
+      const given = stale ? { mask: batch.outputs.mask, ...(await relabel(witness, layout, batch)) } : batch.outputs;
+      const rows = finiteRows(layout, batch, given);
+      builder.add(batch.observations, rows);
+      outputs.add(given, batch.count, rows);
+      custom.add(batch.custom, batch.count, rows);
+      const steps = new Float64Array(batch.count).map((_, i) => batch.first + i);
+      ids.add({ steps, episodes: batch.episodes, policies: batch.policies }, batch.count, rows);
+      skipped += batch.count - rows.length;
+      if (stale) witnessCalls += batch.count;
+    }
+  }
+
+  const frames = builder.build();
+  if (frames.count === 0) {
+    throw new ElsewiseError(
+      "not_ready",
+      `there is nothing to learn from: ${skipped} of ${count} steps hold NaN or infinity`,
+    );
+  }
+  const [given, own, { steps, episodes, policies }] = [outputs.build(), custom.build(), ids.build()];
+  if (witness) policies.fill(witness.version ?? 0);
+  const schema = labelSchemaOf(spec, given, own, policies);
+  if (schema.outcomes.length === 0) {
+    throw new ElsewiseError(
+      "bad_input",
+      "the run has no outcomes to learn: record the agent's outputs, or give an agent to label it",
+    );
+  }
+  const library = new Library(layout, {
+    frames,
+    steps,
+    groups: groupsOf(episodes),
+    labels: labelsOf(schema, given, own, frames.count),
+    schema,
+    profile: profileOf(layout, frames),
+    ...(given.mask && { masks: Uint8Array.from(given.mask, (legal) => Number(legal !== 0)) }),
+    ...(witness?.version !== null && { policies: Uint32Array.from(policies) }),
+  });
+  return { library, skipped, witnessCalls };
+}
+
+/** Named columns of several batches, joined. A batch that lacks a column has NaN there. */
+class Table {
+  private rows = 0;
+  private readonly columns = new Map<string, { values: Float64Array; width: number; filled: number }>();
+
+  add(batch: object, count: number, rows: number[]): void {
+    for (const [name, source] of Object.entries(batch) as [string, NumericArray | undefined][]) {
+      if (!source) continue;
+      const column = this.columns.get(name) ?? { values: new Float64Array(0), width: source.length / count, filled: 0 };
+      this.columns.set(name, column);
+      const { width } = column;
+      if (source.length !== width * count) {
+        throw new ElsewiseError(
+          "bad_input",
+          `${name} has ${width} columns in some steps and ${source.length / count} in others`,
+        );
+      }
+      let at = this.rows * width;
+      const values = (column.values = grown(column.values, at + rows.length * width).fill(NaN, column.filled, at));
+      for (const row of rows) for (let j = row * width; j < (row + 1) * width; j++) values[at++] = source[j];
+      column.filled = at;
+    }
+    this.rows += rows.length;
+  }
+
+  build(): Record<string, Float64Array> {
+    const whole = [...this.columns].map(([name, { values, width, filled }]) => {
+      const length = this.rows * width;
+      return [name, grown(values, length).subarray(0, length).fill(NaN, filled)];
+    });
+    return Object.fromEntries(whole);
+  }
+}
+
+function hasOutputs({ outputs }: Steps): boolean {
+  return Object.keys(outputs).some((name) => name !== "mask");
+}
+
+async function sampleOf(reader: RunReader, count: number): Promise<Columns> {
+  const pieces: Columns[] = [];
+  const needed = reader.layout.leaves.some(({ grid }) => grid);
+  for (const range of needed ? spreadRanges(count, SAMPLE_FRAMES) : []) {
+    for await (const { observations } of reader.read(...range)) pieces.push(observations);
+  }
+  return reader.layout.leaves.map(({ dtype }, leaf) => {
+    const column = new ARRAYS[dtype](pieces.reduce((sum, piece) => sum + piece[leaf].length, 0));
+    pieces.reduce((at, piece) => (column.set(piece[leaf], at), at + piece[leaf].length), 0);
+    return column;
+  });
+}
+
+async function relabel(witness: Witness, layout: Layout, { observations, count }: Steps): Promise<Outputs> {
+  const table = new Table();
+  const chunk = Math.ceil(ASK_VALUES / layout.size);
+  for (let start = 0; start < count; start += chunk) {
+    const rows = Math.min(chunk, count - start);
+    const columns = layout.leaves.map(({ size }, i) => observations[i].subarray(start * size, (start + rows) * size));
+    table.add(await witness.ask(columns, rows), rows, [...Array(rows).keys()]);
+  }
+  return table.build();
+}
+
+function finiteRows(layout: Layout, { observations, count }: Steps, outputs: Outputs): number[] {
+  const bad = new Uint8Array(count);
+  const check = (values: NumericArray): void => {
+    const width = values.length / count;
+    for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) bad[Math.floor(i / width)] = 1;
+  };
+  layout.leaves.forEach(({ dtype }, i) => isFloat(dtype) && check(observations[i]));
+  for (const { values } of outcomesOf(outputs, count)) check(values);
+  return [...bad.keys()].filter((row) => !bad[row]);
+}
+
+function groupsOf(episodes: Float64Array): Uint32Array {
+  const enough = new Set(episodes).size >= FEWEST_EPISODES;
+  return new Uint32Array(episodes).map((episode, row) => (enough ? episode : (row * STRETCHES) / episodes.length));
+}

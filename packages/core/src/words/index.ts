@@ -1,8 +1,0 @@
-export { changesBetween } from "./changes.ts";
-export { sentence, type SentenceInput } from "./sentence.ts";
-export * from "./drivers.ts";
-export type { CheckerName } from "./why-not/checkers.ts";
-export type { WhyNotMeasures } from "./why-not/measures.ts";
-export * from "./why-not/why-not.ts";
-export * from "./series.ts";
-export { survey, type Surveyed, type SurveyOptions } from "./survey.ts";
