@@ -9,7 +9,7 @@ import { TokenPage } from "./pages/token.tsx";
 import { Icon } from "./parts/icon.tsx";
 import { Notice } from "./parts/notice.tsx";
 import { fragmentOf, linkTo, route, token } from "./route.ts";
-import { RunPage, TABS } from "./run.tsx";
+import { RunPage, TABS } from "./run-page.tsx";
 import { connection, connectWith, runs } from "./server.ts";
 import { theme, toggleTheme } from "./theme.ts";
 

@@ -88,6 +88,11 @@ export async function openSocket(
     const socket = new WebSocket(game.url, { perMessageDeflate: false, maxPayload: 2 ** 30, handshakeTimeout });
     // Every error is followed by "close", which is where the socket's users deal with it.
     socket.on("error", () => {});
+    let status: number | undefined;
+    socket.on("unexpected-response", (_, response) => {
+      status = response.statusCode;
+      socket.terminate();
+    });
     try {
       await once(socket, "open", { signal });
       return socket;
@@ -96,9 +101,10 @@ export async function openSocket(
       signal?.throwIfAborted();
       if (game.exit()) throw new GameLost("ended while starting", game);
       const { code, message } = error as NodeJS.ErrnoException;
-      const starting = code === "ECONNREFUSED" || message.endsWith("404") || (game.owned && code === "ECONNRESET");
+      const starting = code === "ECONNREFUSED" || status === 404 || (game.owned && code === "ECONNRESET");
       if (!starting || Date.now() > deadline) {
-        const cause = code === "ECONNRESET" ? "it hung up, so another client may be attached" : message || code;
+        const fault = status ? `it replied ${status}` : message || code;
+        const cause = code === "ECONNRESET" ? "it hung up, so another client may be attached" : fault;
         throw new GameLost(`accepted no connection at ${game.url}: ${cause}`, game);
       }
       if (Date.now() > warnAt) {

@@ -10,23 +10,28 @@ export type Observation = number | boolean | NumericArray | readonly Observation
 /** Many observations: one array for each leaf of the layout, row after row, in the leaf's element type. */
 export type Columns = NumericArray[];
 
-/** The frame of an observation, with each element rounded to its type. Throws if it does not fit the space. */
-export function flatten(layout: Layout, observation: unknown, frame: Frame = new Float64Array(layout.size)): Frame {
+/** The frame of an observation, with each element rounded to its type. Throws if it does not fit the space, and calls it `what`. */
+export function flatten(
+  layout: Layout,
+  observation: unknown,
+  frame: Frame = new Float64Array(layout.size),
+  what = "the observation",
+): Frame {
   let next = 0;
   const visit = (space: Space, value: unknown): void => {
     if (space.type === "Dict") {
       for (const [key, inner] of space.entries) {
         if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) {
-          throw new TypeError(`the observation needs the key "${key}", but is ${describe(value)}`);
+          throw new TypeError(`${what} needs the key "${key}", but is ${describe(value)}`);
         }
         visit(inner, (value as Record<string, unknown>)[key]);
       }
     } else if (space.type === "Tuple") {
       if (!Array.isArray(value) || value.length !== space.spaces.length) {
-        throw new TypeError(`the observation needs a tuple of ${space.spaces.length}, but has ${describe(value)}`);
+        throw new TypeError(`${what} needs a tuple of ${space.spaces.length}, but has ${describe(value)}`);
       }
       space.spaces.forEach((inner, i) => visit(inner, value[i]));
-    } else writeLeaf(layout.leaves[next++], value, frame);
+    } else writeLeaf(layout.leaves[next++], value, frame, what);
   };
   visit(layout.space, observation);
   return frame;
@@ -77,9 +82,9 @@ function copy(source: NumericArray, from: number, target: NumericArray, to: numb
   else for (let i = 0; i < length; i++) target[to + i] = source[from + i];
 }
 
-function writeLeaf(leaf: Leaf, value: unknown, frame: Frame): void {
+function writeLeaf(leaf: Leaf, value: unknown, frame: Frame, what: string): void {
   const { shape, size, dtype } = leaf;
-  const where = leaf.name ? `"${leaf.name}" of the observation` : "the observation";
+  const where = leaf.name ? `"${leaf.name}" of ${what}` : what;
   if (dtype !== "bool" && !dtype.endsWith("int64") && value instanceof ARRAYS[dtype] && value.length === size) {
     copy(value, 0, frame, leaf.offset, size);
     return;

@@ -7,7 +7,7 @@ import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
 import { SceneView } from "../parts/scene.tsx";
 import { amend } from "../route.ts";
 import { Measures, useAnswer, useFrame } from "./explain.tsx";
-import type { ModeProps } from "./inspect.tsx";
+import type { ModeProps } from "./mode.ts";
 import { QuestionForm, useRegions } from "./question.tsx";
 
 export function Compare(props: ModeProps): VNode {

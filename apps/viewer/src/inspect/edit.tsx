@@ -11,7 +11,7 @@ import { amend, route } from "../route.ts";
 import { observer } from "../server.ts";
 import { Actual } from "./actual.tsx";
 import { useGridTools } from "./grid-tools.tsx";
-import type { ModeProps } from "./inspect.tsx";
+import type { ModeProps } from "./mode.ts";
 import { Sliders } from "./sliders.tsx";
 
 /** For the link: `position_value` for each element that differs. */

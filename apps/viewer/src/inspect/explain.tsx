@@ -11,11 +11,11 @@ import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
 import { SceneView } from "../parts/scene.tsx";
 import { type Remote, useRemote } from "../remote.ts";
 import { amend } from "../route.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 import { observer } from "../server.ts";
 import { Actual } from "./actual.tsx";
 import { editsBetween } from "./edit.tsx";
-import type { ModeProps } from "./inspect.tsx";
+import type { ModeProps } from "./mode.ts";
 import { QuestionForm, useRegions } from "./question.tsx";
 import { SaveButtons } from "./save.tsx";
 

@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { NumberField, Segments, Select } from "../parts/controls.tsx";
 import type { Touch } from "../parts/scene.tsx";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 
 type Values = [index: number, value: number][];
 

@@ -7,25 +7,14 @@ import { useKeys } from "../keys.ts";
 import { Segments } from "../parts/controls.tsx";
 import { Notice, Problem } from "../parts/notice.tsx";
 import { amend, parsed, route, wholeIn } from "../route.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 import { Compare } from "./compare.tsx";
 import { Edit } from "./edit.tsx";
 import { Explain } from "./explain.tsx";
 import { goalFor } from "./goals.tsx";
-import { type Moment, useMoment } from "./moments.ts";
+import { useMoment } from "./moments.ts";
 import { TimelinePanel } from "./timeline.tsx";
 import { actionsOf, WhyNot } from "./why-not.tsx";
-
-export interface ModeProps {
-  run: Run;
-  moment: Moment;
-  question: Question;
-  setQuestion(question: Question): void;
-  /** Whether the playhead is at rest on this moment, so that it is worth asking about. */
-  resting: boolean;
-  /** The switch between modes, for the top of the side panel. */
-  modes: VNode;
-}
 
 export function InspectPage({ run }: { run: Run }): VNode {
   const { step: given, mode, ask } = route.use();

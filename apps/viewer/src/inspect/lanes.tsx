@@ -7,7 +7,7 @@ import { useMemo } from "preact/hooks";
 import uPlot from "uplot";
 import { Plot, withGaps } from "../parts/chart.tsx";
 import { count } from "../parts/controls.tsx";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 
 interface LanesProps {
   run: Run;

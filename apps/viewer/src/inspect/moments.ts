@@ -3,7 +3,7 @@
 import type { ElsewiseError, Moments, OutcomeValues } from "@elsewise/client";
 import { type Frame, frameAt } from "@elsewise/gym";
 import { useEffect, useMemo, useReducer } from "preact/hooks";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 import { view } from "../server.ts";
 
 export interface Moment extends Pick<Moments, "episode" | "neighbours"> {

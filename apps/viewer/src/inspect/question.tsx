@@ -6,7 +6,7 @@ import { useState } from "preact/hooks";
 import { FeatureSearch, named, NumberField, Select } from "../parts/controls.tsx";
 import type { Touch } from "../parts/scene.tsx";
 import { Goals } from "./goals.tsx";
-import type { ModeProps } from "./inspect.tsx";
+import type { ModeProps } from "./mode.ts";
 
 type FormProps = Pick<ModeProps, "run" | "question" | "setQuestion">;
 

@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { download } from "../parts/controls.tsx";
 import { fragmentOf, route } from "../route.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 import { view } from "../server.ts";
 
 export function SaveButtons({ run, answer }: { run: Run; answer: Answer }): VNode {

@@ -4,7 +4,7 @@ import { type Frame, isFloat } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { FeatureSearch, NumberField, Select } from "../parts/controls.tsx";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 
 interface SlidersProps {
   run: Run;

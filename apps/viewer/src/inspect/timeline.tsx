@@ -9,7 +9,7 @@ import { count, NumberField, Segments, Select } from "../parts/controls.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { useView } from "../remote.ts";
 import { amend, route } from "../route.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 import { Lanes } from "./lanes.tsx";
 import type { Moment } from "./moments.ts";
 

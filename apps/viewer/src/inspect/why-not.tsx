@@ -7,9 +7,9 @@ import { Loaded, Notice } from "../parts/notice.tsx";
 import { Outcomes } from "../parts/outcomes.tsx";
 import { useView } from "../remote.ts";
 import { amend, route } from "../route.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 import { Actual } from "./actual.tsx";
-import type { ModeProps } from "./inspect.tsx";
+import type { ModeProps } from "./mode.ts";
 
 const MOST_ACTIONS = 12;
 

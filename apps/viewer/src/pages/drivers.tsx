@@ -7,7 +7,7 @@ import { useEffect } from "preact/hooks";
 import { count } from "../parts/controls.tsx";
 import { Loaded, Notice } from "../parts/notice.tsx";
 import { useView } from "../remote.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 
 const MOST_DRIVERS = 8;
 

@@ -7,7 +7,7 @@ import { count } from "../parts/controls.tsx";
 import { Loaded } from "../parts/notice.tsx";
 import { useView } from "../remote.ts";
 import { amend, linkTo, route, wholeIn } from "../route.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 
 const PAGE = 100;
 

@@ -9,7 +9,7 @@ import { Loaded, Notice } from "../parts/notice.tsx";
 import { SceneView } from "../parts/scene.tsx";
 import { useView } from "../remote.ts";
 import { amend, linkTo, route } from "../route.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 
 /** The server holds the whole span in memory, so the longest must be asked for. */
 const [SPANS, USUAL_SPAN] = [[1_000_000, 250_000, 50_000, 10_000], 250_000];

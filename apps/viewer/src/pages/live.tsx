@@ -15,7 +15,7 @@ import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
 import { SceneView } from "../parts/scene.tsx";
 import { useView } from "../remote.ts";
 import { amend, linkTo, parsed, route } from "../route.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 import { observer } from "../server.ts";
 
 const watchSchema = z.object({

@@ -14,7 +14,7 @@ import { Scatter } from "../parts/scatter.tsx";
 import { SceneView } from "../parts/scene.tsx";
 import { useView } from "../remote.ts";
 import { amend, linkTo, parsed, route, wholeIn } from "../route.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 
 export function MapPage({ run }: { run: Run }): VNode {
   const { step: given, ask, of } = route.use();

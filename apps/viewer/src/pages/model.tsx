@@ -8,7 +8,7 @@ import { count } from "../parts/controls.tsx";
 import { Loaded, Notice, useTraining } from "../parts/notice.tsx";
 import { useView } from "../remote.ts";
 import { linkTo } from "../route.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 
 export function ModelPage({ run }: { run: Run }): VNode {
   const progress = useTraining(run.name);

@@ -7,7 +7,7 @@ import { CopyButton } from "../inspect/save.tsx";
 import { download, named, Select } from "../parts/controls.tsx";
 import { Problem } from "../parts/notice.tsx";
 import { useRemote, useView } from "../remote.ts";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 import { view } from "../server.ts";
 
 const FACTORS = [

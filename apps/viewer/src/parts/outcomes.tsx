@@ -3,7 +3,7 @@
 import type { Evidence, OutcomeValues } from "@elsewise/client";
 import { EVIDENCE, formatNumber, formatValue } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 
 const MEANINGS: Record<Evidence, string> = {
   agent: "The agent itself evaluated exactly this observation.",

@@ -5,7 +5,7 @@ import type { Frame } from "@elsewise/gym";
 import { ACCENT, columnsFor, movesIn, type Panel, panelsOf, svgOf } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Run } from "../run.tsx";
+import type { Run } from "../run.ts";
 
 export interface Touch {
   cells: NonNullable<Panel["cells"]>;

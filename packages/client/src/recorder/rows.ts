@@ -152,9 +152,5 @@ export class Rows {
 
 function flattenAction(layout: Layout, action: unknown, frame: Frame): Frame {
   if (frame.length === 1 && Number.isInteger(action)) return frame.fill(action as number);
-  try {
-    return flatten(layout, action, frame);
-  } catch (error) {
-    throw new Error((error as Error).message.replace("the observation", "the action"), { cause: error });
-  }
+  return flatten(layout, action, frame, "the action");
 }

@@ -8,12 +8,15 @@ import { codeOf } from "./files.ts";
 /** A JavaScript string cannot be much longer. */
 const MOST_BYTES = 500e6;
 
+/** A fault whose message already names its file. */
+export class FileError extends ElsewiseError {}
+
 /** The size of a file that the user named. */
 export async function sizeOf(path: string): Promise<number> {
   const info = await stat(path).catch((error) => {
-    throw codeOf(error) === "ENOENT" ? new ElsewiseError("not_found", `there is no file ${path}`) : error;
+    throw codeOf(error) === "ENOENT" ? new FileError("not_found", `there is no file ${path}`) : error;
   });
-  if (info.isDirectory()) throw new ElsewiseError("bad_input", `${path} is a folder, not a file`);
+  if (info.isDirectory()) throw new FileError("bad_input", `${path} is a folder, not a file`);
   return info.size;
 }
 
@@ -21,12 +24,12 @@ export async function sizeOf(path: string): Promise<number> {
 export async function readText(path: string): Promise<string> {
   const size = await sizeOf(path);
   if (size > MOST_BYTES) {
-    throw new ElsewiseError("limit", `a text file may have ${MOST_BYTES} bytes, but ${path} has ${size}`);
+    throw new FileError("limit", `a text file may have ${MOST_BYTES} bytes, but ${path} has ${size}`);
   }
   const text = legacyHookDecode(await readFile(path)).replace(/\r\n?/g, "\n");
   const unreadable = text.search(/[\0\uFFFD]/);
   if (unreadable < 0) return text;
-  throw new ElsewiseError("bad_input", `${path} line ${lineAt(text, unreadable)} is not UTF-8 text: save it as UTF-8`);
+  throw new FileError("bad_input", `${path} line ${lineAt(text, unreadable)} is not UTF-8 text: save it as UTF-8`);
 }
 
 export function lineAt(text: string, position: number): number {
@@ -42,7 +45,7 @@ export function* jsonLines(path: string, text: string): Generator<[value: unknow
     if (/^($|#|\/\/)/.test(line)) continue;
     if (line[0] === "[") {
       const fix = "write one object a line, as pandas does with lines=True";
-      throw new ElsewiseError("bad_input", `${path} line ${i + 1} starts a JSON list: ${fix}`);
+      throw new FileError("bad_input", `${path} line ${i + 1} starts a JSON list: ${fix}`);
     }
     const quote = (token: string): string => (token.startsWith('"') ? token : `"${token}"`);
     const json = /NaN|Infinity/.test(line) ? line.replace(/"(?:[^"\\]|\\.)*"?|NaN|-?Infinity/g, quote) : line;
@@ -51,7 +54,7 @@ export function* jsonLines(path: string, text: string): Generator<[value: unknow
       value = JSON.parse(json);
     } catch (error) {
       const cause = `${(error as Error).message}. Each line must be one whole JSON object`;
-      throw new ElsewiseError("bad_input", `${path} line ${i + 1}: ${cause}`);
+      throw new FileError("bad_input", `${path} line ${i + 1}: ${cause}`);
     }
     yield [value, i + 1];
   }

@@ -1,6 +1,7 @@
 // Sends a run's new steps to all who subscribe to them. Each event is made and encoded once.
 
 import { setTimeout as sleep } from "node:timers/promises";
+import type { FeedCalls } from "./children/calls.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { Child } from "./children/child.ts";
 import type { EventQueue } from "./outbox.ts";
@@ -16,7 +17,7 @@ export class Broadcast {
   /** Rejects when the broadcast cannot go on. */
   readonly ended: Promise<void>;
 
-  constructor(run: Run, observations: boolean, feed: Child) {
+  constructor(run: Run, observations: boolean, feed: Child<FeedCalls>) {
     this.ended = this.#run(run, observations, feed);
     this.ended.catch(() => {});
   }
@@ -32,7 +33,7 @@ export class Broadcast {
     return this.#queues.size === 0;
   }
 
-  async #run(run: Run, observations: boolean, feed: Child): Promise<void> {
+  async #run(run: Run, observations: boolean, feed: Child<FeedCalls>): Promise<void> {
     const { signal } = this.#stop;
     for (let from = run.steps; ;) {
       await run.until(() => (from = Math.min(from, run.steps)) < run.steps, signal);
@@ -41,13 +42,11 @@ export class Broadcast {
         from += skipped * EVENT_STEPS;
         for (const queue of this.#queues) queue.skip(skipped);
       }
-      const request = { subject: run.subject, from, to: Math.min(run.steps, from + EVENT_STEPS), observations };
-      const { next, event } = await feed
-        .call<{ next: number; event?: Uint8Array }>("read", request, { signal })
-        .catch((error) => {
-          if (asElsewiseError(error).code !== "unavailable") throw error;
-          return { next: from, event: undefined };
-        });
+      const request = { run: run.ref, from, to: Math.min(run.steps, from + EVENT_STEPS), observations };
+      const { next, event } = await feed.call("read", request, { signal }).catch((error) => {
+        if (asElsewiseError(error).code !== "unavailable") throw error;
+        return { next: from, event: undefined };
+      });
       from = next;
       const started = performance.now();
       if (event) for (const queue of this.#queues) queue.push(event);

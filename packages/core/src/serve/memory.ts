@@ -1,6 +1,6 @@
 // Shares out the memory budget, and watches that it holds.
 
-import type { Child, Role } from "./children/child.ts";
+import type { Children } from "./children/child.ts";
 
 export const MEMORY = { usual: 1e9, least: 8e8 };
 
@@ -26,11 +26,7 @@ export function intakeShare(budget: number): number {
  * Only the views keep anything that grows with a run: a row for each episode. They can work it all out again, so their
  * process gives way. Returns a function that ends the watch.
  */
-export function watchMemory(
-  budget: number,
-  children: Record<Role, Child>,
-  warn: (message: string) => void,
-): () => void {
+export function watchMemory(budget: number, children: Children, warn: (message: string) => void): () => void {
   let warned = false;
   const look = (): void => {
     const own = Math.min(MOST_OWN_BYTES, process.memoryUsage.rss());

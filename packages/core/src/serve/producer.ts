@@ -3,27 +3,27 @@
 
 import { type ClientMessage, ElsewiseError, type Opened } from "@elsewise/client";
 import type { WebSocket } from "ws";
+import { fitBatch, type Widths, widthsOf } from "../run/fit.ts";
 import type { RunWriter } from "../run/index.ts";
-import { fitBatch, type Widths, widthsOf } from "./batch.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { Outbox } from "./outbox.ts";
-import type { Run } from "./run.ts";
+import type { ConnectedProducer, Run } from "./run.ts";
 import type { Services } from "./services.ts";
 import { RemoteWitness } from "./witness.ts";
 
 /** After a failed write the producer is sent away to resend, but not so soon that it spins. */
 const RETRY_MS = 1000;
 
-export interface Line {
+export interface Connection {
   socket: WebSocket;
   outbox: Outbox;
   services: Services;
 }
 
-export class Producer {
+export class Producer implements ConnectedProducer {
   readonly witness: RemoteWitness;
-  readonly widths: Widths;
-  readonly #line: Line;
+  readonly #widths: Widths;
+  readonly #connection: Connection;
   readonly #run: Run;
   readonly #writer: RunWriter;
   readonly #id: string;
@@ -36,22 +36,26 @@ export class Producer {
   #dismissed = false;
   #left = false;
 
-  constructor(line: Line, run: Run, writer: RunWriter, { producer, budget = Infinity }: ClientMessage<"open">) {
-    this.#line = line;
+  constructor(
+    connection: Connection,
+    run: Run,
+    writer: RunWriter,
+    { producer, budget = Infinity }: ClientMessage<"open">,
+  ) {
+    this.#connection = connection;
     this.#run = run;
     this.#writer = writer;
     this.#id = producer;
-    this.#budget = Math.min(budget, line.services.disk);
-    this.widths = widthsOf(writer.spec);
-    this.witness = new RemoteWitness(line.outbox, () => run.changed());
+    this.#budget = Math.min(budget, connection.services.disk);
+    this.#widths = widthsOf(writer.spec);
+    this.witness = new RemoteWitness(connection.outbox, this.#widths, () => run.changed());
   }
 
   async join(): Promise<Opened> {
     const run = this.#run;
-    const former = run.producers.get(this.#id);
-    if (former) former.#dismiss(0);
+    run.producers.get(this.#id)?.dismiss(0);
     run.producers.set(this.#id, this);
-    const [seq] = await Promise.all([this.#writer.resume(this.#id), run.roster.enter(this.#id)]);
+    const [seq] = await Promise.all([this.#writer.resume(this.#id), run.producerList.enter(this.#id)]);
     this.#stored = Math.max(0, seq);
     run.changed();
     const policy = Math.max(run.acting ?? -1, ...run.policies);
@@ -60,10 +64,10 @@ export class Producer {
 
   /** `size` is the message's, in bytes. Throws if the batch does not fit the run. */
   take({ seq, dropped, steps: batch }: ClientMessage<"steps">, size: number): void {
-    const { socket, outbox, services } = this.#line;
+    const { socket, outbox, services } = this.#connection;
     if (this.#halted || this.#left) return;
     if (this.#writer.bytes >= this.#budget) return this.#stop();
-    const steps = fitBatch(batch, this.#writer.layout, this.widths);
+    const steps = fitBatch(batch, this.#writer.layout, this.#widths);
     const release = services.intake.admit(socket, size);
     const storing = this.#writer.append(steps, { producer: this.#id, sequence: seq, dropped }).then(
       (receipt) => {
@@ -80,12 +84,12 @@ export class Producer {
   }
 
   async addPolicy({ version, onnx }: ClientMessage<"policy">): Promise<void> {
-    const release = this.#line.services.intake.admit(this.#line.socket, onnx.length);
+    const release = this.#connection.services.intake.admit(this.#connection.socket, onnx.length);
     const storing = this.#writer.addPolicy(version, onnx).finally(release);
     this.#last = Promise.allSettled([this.#last, storing]).then(() => {});
     await storing;
     await this.#run.recount();
-    this.#line.services.training.learn(this.#run);
+    this.#connection.services.training.learn(this.#run);
   }
 
   async finish({ dropped }: ClientMessage<"finish">): Promise<void> {
@@ -95,7 +99,7 @@ export class Producer {
     this.#run.dropped = this.#writer.dropped;
     if (this.#run.producers.get(this.#id) !== this) throw new ElsewiseError("unavailable", "this producer has left");
     this.#run.producers.delete(this.#id);
-    await this.#run.roster.finish(this.#id, this.#run.producers.size === 0);
+    await this.#run.producerList.finish(this.#id, this.#run.producers.size === 0);
     this.leave();
   }
 
@@ -105,12 +109,12 @@ export class Producer {
     this.witness.close();
     if (this.#run.producers.get(this.#id) === this) this.#run.producers.delete(this.#id);
     this.#run.changed();
-    this.#run.release().catch((error) => this.#line.services.warn(`${this.#run.name}: ${error.message}`));
+    this.#run.release().catch((error) => this.#connection.services.warn(`${this.#run.name}: ${error.message}`));
   }
 
-  #dismiss(afterMs: number): void {
+  dismiss(afterMs: number): void {
     this.#halted = this.#dismissed = true;
-    setTimeout(() => this.#line.socket.terminate(), afterMs).unref();
+    setTimeout(() => this.#connection.socket.terminate(), afterMs).unref();
   }
 
   /** Batches that reached the disk together share one acknowledgement. */
@@ -121,14 +125,14 @@ export class Producer {
     process.nextTick(() => {
       const run = this.#run;
       this.#acknowledging = false;
-      this.#line.outbox.send({ type: "ack", seq: this.#stored });
+      this.#connection.outbox.send({ type: "ack", seq: this.#stored });
       if (run.steps >= this.#writer.count) return;
       run.steps = this.#writer.count;
       run.dropped = this.#writer.dropped;
       run.updated = Date.now();
       if (!this.#halted) run.problems.recording = undefined;
       run.changed();
-      this.#line.services.training.learn(run);
+      this.#connection.services.training.learn(run);
     });
   }
 
@@ -137,19 +141,19 @@ export class Producer {
     const message = `the run "${this.#run.name}" has reached its disk budget of ${budget}. Nothing was deleted`;
     this.#halt(message);
     // After the acknowledgements that are still due, so that the producer's count of lost steps is exact.
-    this.#last = this.#last.then(() => setImmediate(() => this.#line.outbox.send({ type: "stop", message })));
+    this.#last = this.#last.then(() => setImmediate(() => this.#connection.outbox.send({ type: "stop", message })));
   }
 
   #fail(code: ElsewiseError["code"], message: string): void {
     if (this.#dismissed) return;
     this.#halt(message);
-    this.#line.outbox.send({ type: "error", code, message });
-    this.#dismiss(RETRY_MS);
+    this.#connection.outbox.send({ type: "error", code, message });
+    this.dismiss(RETRY_MS);
   }
 
   #halt(problem: string): void {
     // The names of temporary files differ from one attempt to the next; the trouble does not.
-    if (!this.#run.problems.recording) this.#line.services.warn(problem);
+    if (!this.#run.problems.recording) this.#connection.services.warn(problem);
     this.#halted = true;
     this.#run.problems.recording = problem;
     this.#run.changed();

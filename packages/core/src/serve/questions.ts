@@ -1,6 +1,7 @@
 // Passes a question to the child that answers it, once the run has what the question needs.
 
-import { ElsewiseError, LIMITS } from "@elsewise/client";
+import { ElsewiseError, LIMITS, type Query } from "@elsewise/client";
+import type { Encoded, SearchCalls, ViewCalls } from "./children/calls.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { Child } from "./children/child.ts";
 import type { Run } from "./run.ts";
@@ -9,25 +10,35 @@ import type { Training } from "./training.ts";
 const LOOK_MS = 1000;
 
 export class Questions {
-  readonly #search: Child;
-  readonly #views: Child;
+  readonly #search: Child<SearchCalls>;
+  readonly #views: Child<ViewCalls>;
   readonly #training: Training;
   #pending = 0;
 
-  constructor(search: Child, views: Child, training: Training) {
+  constructor(search: Child<SearchCalls>, views: Child<ViewCalls>, training: Training) {
     this.#search = search;
     this.#views = views;
     this.#training = training;
   }
 
-  /** The encoded answer. */
-  async ask(
-    run: Run,
-    method: "explain" | "assess",
-    about: unknown,
-    wait: boolean,
-    signal: AbortSignal,
-  ): Promise<Uint8Array> {
+  explain(run: Run, query: Query, wait: boolean, signal: AbortSignal): Promise<Encoded> {
+    const options = { signal, onEvent: () => this.#training.learn(run) };
+    return this.#withModel(run, wait, signal, () => this.#search.call("explain", { run: run.ref, query }, options));
+  }
+
+  assess(run: Run, observation: unknown, wait: boolean, signal: AbortSignal): Promise<Encoded> {
+    return this.#withModel(run, wait, signal, () =>
+      this.#search.call("assess", { run: run.ref, observation }, { signal }),
+    );
+  }
+
+  isExplainable(run: Run, step: number, signal: AbortSignal): Promise<boolean> {
+    return this.#withModel(run, true, signal, () =>
+      this.#search.call("isExplainable", { run: run.ref, step }, { signal }),
+    );
+  }
+
+  async #withModel<T>(run: Run, wait: boolean, signal: AbortSignal, ask: () => Promise<T>): Promise<T> {
     if (this.#pending >= LIMITS.pending_queries) {
       throw new ElsewiseError("limit", `the server already has ${LIMITS.pending_queries} queries to answer`);
     }
@@ -36,16 +47,15 @@ export class Questions {
       // A model that `elsewise train` made meanwhile, or a run that was deleted, shows only on disk.
       if (!run.model) await this.awaitModel(run, wait, signal);
       else if (performance.now() - run.looked > LOOK_MS) await run.look().then(() => checkExists(run));
-      const onEvent = (): void => this.#training.learn(run);
       for (;;) {
         try {
-          return await this.#search.call(method, { subject: run.subject, about }, { signal, onEvent });
+          return await ask();
         } catch (error) {
           if (asElsewiseError(error).code !== "not_ready") throw error;
           // The snapshot is damaged or gone, so the trainer makes another.
           run.model = null;
           this.#training.learn(run);
-          if (wait) await run.until(() => run.model ?? this.#training.isHopeless(run), signal);
+          if (wait) await run.until(() => run.model ?? this.#training.willNotFinish(run), signal);
           if (!run.model) throw error;
         }
       }
@@ -54,10 +64,10 @@ export class Questions {
     }
   }
 
-  async view(run: Run, name: string, params: unknown, signal: AbortSignal): Promise<Uint8Array> {
+  async view(run: Run, name: string, params: unknown, signal: AbortSignal): Promise<Encoded> {
     await run.look();
     checkExists(run);
-    return this.#views.call<Uint8Array>("view", { subject: run.subject, name, params }, { signal }).catch((error) => {
+    return this.#views.call("view", { run: run.ref, name, params }, { signal }).catch((error) => {
       if (error.code === "not_ready") this.#training.learn(run);
       throw error;
     });
@@ -79,8 +89,8 @@ export class Questions {
     this.#training.learn(run);
     if (wait) {
       // The search process can load while the model trains.
-      this.#search.call("start", {}).catch(() => {});
-      await run.until(() => run.model ?? this.#training.isHopeless(run), signal);
+      this.#search.call("start", null).catch(() => {});
+      await run.until(() => run.model ?? this.#training.willNotFinish(run), signal);
       checkExists(run);
     }
     if (run.model) return;

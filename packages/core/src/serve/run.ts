@@ -7,24 +7,16 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { RunInfo, RunSpec, TrainingProgress } from "@elsewise/client";
 import { RunReader, RunWriter } from "../run/index.ts";
+import type { RunRef } from "./children/calls.ts";
 import { checkAgreement } from "./conflict.ts";
-import type { Producer } from "./producer.ts";
-import { Roster, ROSTER } from "./roster.ts";
+import { ProducerList, PRODUCER_LIST } from "./producer-list.ts";
+import type { RemoteWitness } from "./witness.ts";
 
-/** What a child needs to know of a run. */
-export interface Subject {
-  name: string;
-  folder: string;
-  /** Differs for a run that was deleted and made again under the same name. */
-  key: string;
-  live: boolean;
-  steps: number;
-  /** The newest version that the run keeps. */
-  policy?: number;
-  /** Changes with each snapshot and stored policy. */
-  edition: string;
-  /** The policy version that a producer offers to answer for. */
-  witness: number | null;
+/** What a run needs of a producer that is connected to it. */
+export interface ConnectedProducer {
+  readonly witness: RemoteWitness;
+  /** Closes its connection after that long, and stores no more of its batches. */
+  dismiss(afterMs: number): void;
 }
 
 const HISTORY = join("model", "history.jsonl");
@@ -34,8 +26,8 @@ const HISTORY_TAIL_BYTES = 1 << 20;
 export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress] }> {
   readonly name: string;
   readonly folder: string;
-  readonly producers = new Map<string, Producer>();
-  readonly roster: Roster;
+  readonly producers = new Map<string, ConnectedProducer>();
+  readonly producerList: ProducerList;
   /** Absent while the run does not exist or cannot be read. */
   spec?: RunSpec;
   steps = 0;
@@ -58,7 +50,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
     this.setMaxListeners(0);
     this.name = name;
     this.folder = join(runs, name);
-    this.roster = new Roster(this.folder);
+    this.producerList = new ProducerList(this.folder);
   }
 
   get exists(): boolean {
@@ -70,9 +62,9 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
     return offered.length > 0 ? Math.max(...offered) : null;
   }
 
-  get subject(): Subject {
+  get ref(): RunRef {
     const { name, folder, steps, witness } = this;
-    const edition = `${this.model?.model_version} ${this.policies}`;
+    const revision = `${this.model?.model_version} ${this.policies}`;
     return {
       name,
       folder,
@@ -80,16 +72,16 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
       live: this.producers.size > 0,
       steps,
       policy: this.policies.at(-1),
-      edition,
+      revision,
       witness,
     };
   }
 
   get info(): RunInfo {
-    const { name, spec, steps, dropped, policies, witness, model, updated, roster, problems } = this;
+    const { name, spec, steps, dropped, policies, witness, model, updated, producerList, problems } = this;
     const producers = this.producers.size;
-    const state = !spec ? "unreadable" : producers > 0 ? "live" : roster.interrupted ? "interrupted" : "finished";
-    const vanished = [...roster.unfinished].filter((id) => !this.producers.has(id)).length;
+    const state = !spec ? "unreadable" : producers > 0 ? "live" : producerList.interrupted ? "interrupted" : "finished";
+    const vanished = [...producerList.unfinished].filter((id) => !this.producers.has(id)).length;
     const problem = problems.reading ?? problems.recording ?? problems.training;
     return { name, state, spec, steps, dropped, producers, vanished, policies, witness, model, updated, problem };
   }
@@ -163,7 +155,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
         ({ mtimeMs }) => mtimeMs,
         () => 0,
       );
-    const times = await Promise.all(["run.json", "steps", "policies", HISTORY, ROSTER].map(modified));
+    const times = await Promise.all(["run.json", "steps", "policies", HISTORY, PRODUCER_LIST].map(modified));
     if (times.join() === this.#seen) return;
     // File times are coarse, so a second change in the same moment could hide behind the first.
     this.#seen = Date.now() - Math.max(...times) > 2000 ? times.join() : "";
@@ -174,7 +166,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
     [this.#born, this.updated] = times;
     this.model = await lastSnapshot(this.folder);
     this.problems.reading = undefined;
-    await this.roster.load();
+    await this.producerList.load();
     if (this.#born > 0) await this.recount().catch((error) => (this.problems.reading = error.message));
     this.changed();
   }

@@ -10,7 +10,7 @@ import type { Device } from "@elsewise/engine";
 import { DEFAULT_BUDGET } from "../run/index.ts";
 import type { Role } from "./children/child.ts";
 import { announce, newToken, storedToken } from "./http/announce.ts";
-import { openDoor } from "./http/door.ts";
+import { startListener } from "./http/listener.ts";
 import { MEMORY } from "./memory.ts";
 import { Services } from "./services.ts";
 import { Session } from "./session.ts";
@@ -81,7 +81,7 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   const token = options.token ?? own;
   const services = new Services({ runs, memory, disk, scenes, terms, idleMs, warn, device: options.device ?? "cpu" });
   const sessions = new Set<Promise<void>>();
-  const door = await openDoor({
+  const listener = await startListener({
     ...{ host, port: options.port, allowHosts, tokens: [token, own], runs, viewer, warn },
     admit(socket) {
       const { ended } = new Session(socket, services);
@@ -90,7 +90,7 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
     },
   });
 
-  const { port } = door;
+  const { port } = listener;
   const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
   const url = `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
   const withdraw = state
@@ -98,7 +98,7 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
     : undefined;
   const close = async (): Promise<void> => {
     await withdraw?.();
-    await Promise.all([door.close(), ...sessions]);
+    await Promise.all([listener.close(), ...sessions]);
     await services.close();
   };
   let closing: Promise<void> | undefined;

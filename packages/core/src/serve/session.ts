@@ -5,7 +5,7 @@ import { PROTOCOL_VERSION, requestSchema } from "@elsewise/client";
 import type { WebSocket } from "ws";
 import { asElsewiseError } from "./children/channel.ts";
 import { Outbox } from "./outbox.ts";
-import { type Line, Producer } from "./producer.ts";
+import { type Connection, Producer } from "./producer.ts";
 import type { Services } from "./services.ts";
 import { subscribe } from "./topics.ts";
 
@@ -14,7 +14,7 @@ type Request = Exclude<ClientMessage, { type: "steps" | "outputs" | "cancel" }>;
 export class Session {
   /** Resolves when the socket has closed, and the producer, if there was one, has let go of its run. */
   readonly ended: Promise<void>;
-  readonly #line: Line;
+  readonly #connection: Connection;
   readonly #requests = new Map<number, AbortController>();
   #subscriptions = 0;
   #opening?: Promise<unknown>;
@@ -22,7 +22,7 @@ export class Session {
 
   constructor(socket: WebSocket, services: Services) {
     const outbox = new Outbox(socket);
-    this.#line = { socket, outbox, services };
+    this.#connection = { socket, outbox, services };
     this.ended = new Promise((resolve) => socket.on("close", () => resolve(this.#end())));
     socket.on("message", (data: Buffer, isBinary) => this.#receive(data, isBinary));
     outbox.send({ type: "hello", version: PROTOCOL_VERSION, limits: LIMITS });
@@ -43,7 +43,7 @@ export class Session {
       const { id, seq } = (data ?? {}) as Record<string, unknown>;
       // An id that is in use belongs to the earlier request.
       const free = typeof id === "number" && !this.#requests.has(id) ? id : undefined;
-      this.#line.outbox.send({
+      this.#connection.outbox.send({
         type: "error",
         id: free,
         seq: typeof seq === "number" ? seq : undefined,
@@ -62,7 +62,7 @@ export class Session {
     // It is done at once, so that a producer can use one id for all its offers.
     if (request.type === "offer") {
       this.#opened().witness.offer(request.version);
-      return this.#line.outbox.send({ type: "result", id, result: null });
+      return this.#connection.outbox.send({ type: "result", id, result: null });
     }
     const controller = new AbortController();
     const settle = (outcome: Uint8Array | ElsewiseError): void => {
@@ -76,20 +76,19 @@ export class Session {
     const controller = this.#requests.get(id);
     if (!controller) return;
     this.#requests.delete(id);
-    if (outcome instanceof Uint8Array) return this.#line.outbox.reply(id, outcome);
+    if (outcome instanceof Uint8Array) return this.#connection.outbox.reply(id, outcome);
     controller.abort();
-    this.#line.outbox.send({ type: "error", id, code: outcome.code, message: outcome.message });
+    this.#connection.outbox.send({ type: "error", id, code: outcome.code, message: outcome.message });
   }
 
   /** The encoded result. */
   async #perform(request: Exclude<Request, { type: "offer" }>, signal: AbortSignal): Promise<Uint8Array> {
-    const { catalogue, questions } = this.#line.services;
+    const { catalogue, questions } = this.#connection.services;
     switch (request.type) {
       case "explain":
-      case "assess": {
-        const about = request.type === "explain" ? request.query : request.observation;
-        return catalogue.use(request.run, (run) => questions.ask(run, request.type, about, !!request.wait, signal));
-      }
+        return catalogue.use(request.run, (run) => questions.explain(run, request.query, !!request.wait, signal));
+      case "assess":
+        return catalogue.use(request.run, (run) => questions.assess(run, request.observation, !!request.wait, signal));
       case "view":
         return catalogue.use(request.run, (run) => questions.view(run, request.name, request.params, signal));
       case "runs":
@@ -113,8 +112,8 @@ export class Session {
 
   async #open(request: ClientMessage<"open">): Promise<object> {
     try {
-      return await this.#line.services.catalogue.use(request.run, async (run) => {
-        this.#producer = new Producer(this.#line, run, await run.hold(request.spec), request);
+      return await this.#connection.services.catalogue.use(request.run, async (run) => {
+        this.#producer = new Producer(this.#connection, run, await run.hold(request.spec), request);
         return this.#producer.join();
       });
     } catch (error) {
@@ -126,7 +125,7 @@ export class Session {
   }
 
   async #subscribe(request: ClientMessage<"subscribe">, signal: AbortSignal): Promise<void> {
-    const { outbox, services } = this.#line;
+    const { outbox, services } = this.#connection;
     if (this.#subscriptions >= LIMITS.subscriptions) {
       throw new ElsewiseError("limit", `a connection may have ${LIMITS.subscriptions} subscriptions`);
     }

@@ -52,9 +52,14 @@ async function followTraining(run: Run, { signal, accept }: Subscriber): Promise
   run.off("progress", report);
 }
 
-async function followSteps(run: Run, observations: boolean, subscriber: Subscriber, { feed }: Services): Promise<void> {
+async function followSteps(
+  run: Run,
+  observations: boolean,
+  subscriber: Subscriber,
+  { children }: Services,
+): Promise<void> {
   const all = broadcasts[Number(observations)];
-  const broadcast = all.get(run) ?? new Broadcast(run, observations, feed);
+  const broadcast = all.get(run) ?? new Broadcast(run, observations, children.feed);
   const queue = subscriber.accept();
   all.set(run, broadcast);
   broadcast.add(queue);
@@ -69,7 +74,7 @@ async function standingQuestion(
   run: Run,
   { when, question, every_ms }: Subscribe & { topic: "answers" },
   { signal, accept }: Subscriber,
-  { questions, feed }: Services,
+  { questions, children }: Services,
 ): Promise<void> {
   const queue = accept();
   for (let seen = run.steps; ;) {
@@ -79,16 +84,18 @@ async function standingQuestion(
     if (when && !known.includes(when.outcome)) {
       throw new ElsewiseError("bad_input", `unknown outcome "${when.outcome}": the run has ${known.join(", ")}`);
     }
-    const stretch = { subject: run.subject, from: Math.max(seen, run.steps - RECENT_STEPS), to: run.steps };
-    let step: number | undefined = stretch.to - 1;
+    const range = { run: run.ref, from: Math.max(seen, run.steps - RECENT_STEPS), to: run.steps };
+    let step: number | undefined = range.to - 1;
     try {
-      if (when) step = await feed.call<number | undefined>("match", { ...stretch, when }, { signal });
-      if (step !== undefined) queue.push(await questions.ask(run, "explain", { ...question, step }, true, signal));
-      seen = stretch.to;
+      if (when) step = await children.feed.call("match", { ...range, when }, { signal });
+      if (step !== undefined) queue.push(await questions.explain(run, { ...question, step }, true, signal));
+      seen = range.to;
     } catch (error) {
-      const { code, message } = asElsewiseError(error);
+      const { code } = asElsewiseError(error);
       // One step that cannot be explained, such as one that holds NaN, is no reason to end the question.
-      if (code === "bad_input" && message.startsWith("step ")) seen = stretch.to;
+      const isStepAtFault =
+        code === "bad_input" && step !== undefined && !(await questions.isExplainable(run, step, signal));
+      if (isStepAtFault) seen = range.to;
       else if (!["unavailable", "limit", "not_ready"].includes(code)) throw error;
     }
     await sleep(step === undefined ? Math.min(every_ms, 100) : every_ms, undefined, { signal });

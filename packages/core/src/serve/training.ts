@@ -1,6 +1,7 @@
 // Decides which runs the trainer works on: those with something new to learn, a few at a time, each in its turn.
 
 import type { TrainingProgress } from "@elsewise/client";
+import type { TrainerCalls } from "./children/calls.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { Child } from "./children/child.ts";
 import type { Run } from "./run.ts";
@@ -15,11 +16,11 @@ const RETRY_MS = { first: 2000, longest: 300_000 };
 interface Job {
   stop: AbortController;
   /** Restarts the clock that ends a job with nothing left to do. */
-  stir(): void;
+  touch(): void;
 }
 
 export class Training {
-  readonly #trainer: Child;
+  readonly #trainer: Child<TrainerCalls>;
   readonly #idleMs: number;
   readonly #warn: (message: string) => void;
   readonly #jobs = new Map<Run, Job>();
@@ -27,7 +28,7 @@ export class Training {
   readonly #retries = new WeakMap<Run, { at: number; delay: number }>();
   #closed = false;
 
-  constructor(trainer: Child, idleMs: number, warn: (message: string) => void) {
+  constructor(trainer: Child<TrainerCalls>, idleMs: number, warn: (message: string) => void) {
     this.#trainer = trainer;
     this.#idleMs = idleMs;
     this.#warn = warn;
@@ -36,14 +37,14 @@ export class Training {
   /** The run has new steps or a new policy, or somebody needs its model. */
   learn(run: Run): void {
     const job = this.#jobs.get(run);
-    if (job && !job.stop.signal.aborted) return job.stir();
+    if (job && !job.stop.signal.aborted) return job.touch();
     if (run.steps === 0 || run.spec?.policy_kind || performance.now() < (this.#retries.get(run)?.at ?? 0)) return;
     this.#waiting.add(run);
     this.#fill();
   }
 
   /** No snapshot will come by waiting. */
-  isHopeless(run: Run): boolean {
+  willNotFinish(run: Run): boolean {
     const isBusy = run.producers.size > 0 || this.#jobs.has(run) || this.#waiting.has(run);
     return !run.spec || (run.problems.training !== undefined && !isBusy);
   }
@@ -68,14 +69,14 @@ export class Training {
     const { steps } = run;
     let { witness } = run;
     // A round is silent while it reads the run, so a job that owes a snapshot is given longer.
-    let [resting, owing, stirred] = [false, true, started];
+    let [resting, owing, lastActive] = [false, true, started];
     const endIfIdle = (): void => {
       const patience = Math.min(this.#waiting.size > 0 ? TURN_MS : Infinity, this.#idleMs) + (owing ? OWED_MS : 0);
-      if (method === "follow" && resting && performance.now() - stirred > patience) stop.abort();
+      if (method === "follow" && resting && performance.now() - lastActive > patience) stop.abort();
     };
     const clock = setInterval(endIfIdle, Math.min(1000, this.#idleMs));
     const onEvent = (progress: TrainingProgress | "started"): void => {
-      stirred = performance.now();
+      lastActive = performance.now();
       if (progress === "started") return void (resting = run.model !== null);
       resting = progress.snapshot !== undefined;
       owing = !resting;
@@ -85,7 +86,7 @@ export class Training {
       run.model = progress.snapshot;
       run.problems.training = undefined;
       run.changed();
-      if (method === "follow" && this.#waiting.size > 0 && stirred - started > TURN_MS) {
+      if (method === "follow" && this.#waiting.size > 0 && lastActive - started > TURN_MS) {
         this.#waiting.add(run);
         stop.abort();
       }
@@ -93,12 +94,12 @@ export class Training {
     const onChange = (): void => {
       if (witness === run.witness) return;
       witness = run.witness;
-      this.#trainer.call("offer", run.subject).catch(() => {});
+      this.#trainer.call("offer", run.ref).catch(() => {});
     };
-    this.#jobs.set(run, { stop, stir: () => ([owing, stirred] = [true, performance.now()]) });
+    this.#jobs.set(run, { stop, touch: () => ([owing, lastActive] = [true, performance.now()]) });
     run.on("change", onChange);
     try {
-      await this.#trainer.call(method, run.subject, { signal: stop.signal, onEvent });
+      await this.#trainer.call(method, run.ref, { signal: stop.signal, onEvent });
       if (method === "fit" && run.steps > steps) this.#waiting.add(run);
     } catch (error) {
       if (!stop.signal.aborted) this.#failed(run, error);

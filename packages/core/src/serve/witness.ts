@@ -1,19 +1,15 @@
 // A producer's offer to answer for a frozen policy over its socket.
 
 import { type ClientMessage, ElsewiseError, type Outputs } from "@elsewise/client";
-import type { Columns } from "@elsewise/gym";
+import { checkWidths, type Widths } from "../run/fit.ts";
+import type { WitnessCall } from "./children/calls.ts";
 import type { Outbox } from "./outbox.ts";
-
-export interface WitnessCall {
-  version: number;
-  count: number;
-  observations: Columns;
-}
 
 export const WITNESS_MS = 3000;
 
 export class RemoteWitness {
   readonly #outbox: Outbox;
+  readonly #widths: Widths;
   readonly #changed: () => void;
   readonly #calls = new Map<number, (reply: Pick<ClientMessage<"outputs">, "outputs" | "error">) => void>();
   #offered?: number;
@@ -21,8 +17,9 @@ export class RemoteWitness {
   /** After a missed deadline it is left alone until it is heard from, so that each query need not wait to find out. */
   #silent = false;
 
-  constructor(outbox: Outbox, changed: () => void) {
+  constructor(outbox: Outbox, widths: Widths, changed: () => void) {
     this.#outbox = outbox;
+    this.#widths = widths;
     this.#changed = changed;
   }
 
@@ -35,7 +32,17 @@ export class RemoteWitness {
     this.#setSilent(false);
   }
 
-  ask(request: WitnessCall): Promise<Outputs> {
+  async ask(request: WitnessCall): Promise<Outputs> {
+    const outputs = await this.#send(request);
+    try {
+      checkWidths({ ...outputs }, request.count, this.#widths);
+    } catch (error) {
+      throw new ElsewiseError("unavailable", `the witness's answer does not fit: ${(error as Error).message}`);
+    }
+    return outputs;
+  }
+
+  #send(request: WitnessCall): Promise<Outputs> {
     const call = this.#nextCall++;
     return new Promise((resolve, reject) => {
       const deadline = setTimeout(() => {

@@ -10,15 +10,13 @@ import {
 } from "@elsewise/client";
 import type { Scene } from "@elsewise/gym";
 import type * as z from "zod";
-import { Digest } from "./digest.ts";
 import type { Explainer } from "../explain/index.ts";
+import { buildStudy, csvOf, infoOf, StudyFolder } from "../study/index.ts";
 import { mapOf } from "./map.ts";
 import { highlightsIn, momentsAt } from "./moments.ts";
 import { pictureOf } from "./picture.ts";
 import { Reasons } from "./reasons.ts";
-import { buildStudy } from "./study/build.ts";
-import { StudyFolder } from "./study/folder.ts";
-import { csvOf, infoOf } from "./study/results.ts";
+import { RunIndex } from "./run-index.ts";
 import { Survey } from "./survey.ts";
 import { timelineOf } from "./timeline.ts";
 import { historyOf } from "./training.ts";
@@ -36,26 +34,29 @@ export class Views {
   readonly #options: ViewOptions;
   readonly #reasons = new Reasons();
   readonly #survey = new Survey();
-  #opening?: Promise<Digest>;
+  #opening?: Promise<RunIndex>;
 
   readonly #handlers: Handlers = {
     summary: async () => (await this.#fresh()).summary(),
-    timeline: async (params) => timelineOf(await this.#digest(), params),
+    timeline: async (params) => timelineOf(await this.#index(), params),
     episodes: async ({ sort, descending, offset, limit }) => {
-      const { episodes } = await this.#digest();
+      const { episodes } = await this.#index();
       return { total: episodes.count, episodes: episodes.page(sort, descending, offset, limit) };
     },
-    moments: async ({ step }) => momentsAt(await this.#digest(), step),
-    observation: async ({ step }) => (await (await this.#digest()).reader.step(step)).observations,
-    highlights: async (params) => highlightsIn(await this.#digest(), params),
-    picture: async (params) => ({ svg: await pictureOf(await this.#digest(), params) }),
-    why_not: async (params) => this.#reasons.explain(await this.#digest(), params),
+    moments: async ({ step }) => momentsAt(await this.#index(), step),
+    observation: async ({ step }) => (await (await this.#index()).reader.step(step)).observations,
+    highlights: async (params) => highlightsIn(await this.#index(), params),
+    picture: async (params) => ({ svg: await pictureOf(await this.#index(), params) }),
+    why_not: async (params) => this.#reasons.explain(await this.#index(), params),
     drivers: (_, signal) => this.#drivers(signal),
     training: () => historyOf(this.#folder),
     map: async ({ query }, signal) => mapOf(await this.#options.explainer(), query, signal),
     studies: async () => Promise.all((await StudyFolder.list(this.#folder)).map(infoOf)),
-    create_study: async (design, signal) =>
-      infoOf(await buildStudy(await this.#digest(), await this.#options.explainer(), design, signal)),
+    create_study: async (design, signal) => {
+      const { layout, scene, ranges, reader } = await this.#index();
+      const source = { folder: this.#folder, layout, scene, ranges: await ranges.upTo(reader.count) };
+      return infoOf(await buildStudy(source, await this.#options.explainer(), design, signal));
+    },
     close_study: async ({ id, closed }) => infoOf(await (await StudyFolder.open(this.#folder, id)).close(closed)),
     study_csv: async ({ id }) => csvOf(await StudyFolder.open(this.#folder, id)),
   };
@@ -83,21 +84,21 @@ export class Views {
   }
 
   async #drivers(signal?: AbortSignal): Promise<ViewReplies["drivers"]> {
-    const [explainer, { reader }] = await Promise.all([this.#options.explainer(), this.#digest()]);
+    const [explainer, { reader }] = await Promise.all([this.#options.explainer(), this.#index()]);
     return this.#survey.advance(explainer, await reader.policies(), signal);
   }
 
   /** As far as the run has been read. Only `summary` looks for new steps, so that scrubbing never waits for them. */
-  async #digest(): Promise<Digest> {
-    const digest = await this.#opening;
-    return digest && digest.count > 0 ? digest : this.#fresh();
+  async #index(): Promise<RunIndex> {
+    const index = await this.#opening;
+    return index && index.count > 0 ? index : this.#fresh();
   }
 
-  async #fresh(): Promise<Digest> {
-    this.#opening ??= Digest.open(this.#folder, this.#options.scenes);
+  async #fresh(): Promise<RunIndex> {
+    this.#opening ??= RunIndex.open(this.#folder, this.#options.scenes);
     this.#opening.catch(() => (this.#opening = undefined));
-    const digest = await this.#opening;
-    await digest.update();
-    return digest;
+    const index = await this.#opening;
+    await index.update();
+    return index;
   }
 }

@@ -9,27 +9,27 @@ const SAMPLE = { frames: 4000, elements: 2 ** 24 };
 const CHUNK = 128;
 const ITERATIONS = 40;
 
-interface Atlas {
+interface Projection {
   map: LatentMap;
   project(latents: Float32Array[]): Float32Array;
 }
 
 /** By library, since each snapshot has its own. */
-const atlases = new WeakMap<object, Promise<Atlas>>();
+const projections = new WeakMap<object, Promise<Projection>>();
 
 export async function mapOf(explainer: Explainer, query: Query | undefined, signal?: AbortSignal): Promise<LatentMap> {
   const { library } = explainer;
-  const atlas = atlases.get(library) ?? atlasOf(explainer);
-  atlases.set(library, atlas);
-  atlas.catch(() => atlases.delete(library));
-  const { map, project } = await atlas;
+  const projection = projections.get(library) ?? projectionOf(explainer);
+  projections.set(library, projection);
+  projection.catch(() => projections.delete(library));
+  const { map, project } = await projection;
   const traced = query && (await explainer.trace(query, { signal }));
   // Latents of two snapshots do not belong on one map.
   if (explainer.library !== library) return mapOf(explainer, query, signal);
   return traced ? { ...map, answer: traced.answer, path: project(traced.path) } : map;
 }
 
-async function atlasOf(explainer: Explainer): Promise<Atlas> {
+async function projectionOf(explainer: Explainer): Promise<Projection> {
   const { library, outcomes } = explainer;
   const count = Math.min(library.count, SAMPLE.frames, Math.ceil(SAMPLE.elements / library.frame(0).length));
   const rows = Array.from({ length: count }, (_, i) => Math.floor((i * library.count) / count));
@@ -38,7 +38,7 @@ async function atlasOf(explainer: Explainer): Promise<Atlas> {
     latents.push(...(await explainer.embed(rows.slice(i, i + CHUNK).map((row) => library.frame(row)))));
   }
   const { centre, axes, shares } = principalAxes(latents);
-  const project: Atlas["project"] = (points) =>
+  const project: Projection["project"] = (points) =>
     Float32Array.from(points.flatMap((point) => axes.map((axis) => dot(point, axis) - dot(centre, axis))));
   const columns = outcomes.map(({ name }, k) => [name, Float32Array.from(rows, (row) => library.outcomes[k][row])]);
   const steps = Float64Array.from(rows, (row) => library.steps[row]);

@@ -4,16 +4,16 @@ import type { CheckedViewParams, Highlights, Moments } from "@elsewise/client";
 import { ElsewiseError } from "@elsewise/client";
 import { columnsOf, type Frame, frameAt } from "@elsewise/gym";
 import { highlightsOf } from "@elsewise/interestingness";
-import type { Digest } from "./digest.ts";
+import type { RunIndex } from "./run-index.ts";
 import { gather } from "./table.ts";
 
 /** A window holds about this many elements of observations, and at most this many steps. */
 const WINDOW = { elements: 2 ** 18, steps: 128 };
 
-export async function momentsAt(digest: Digest, step: number): Promise<Moments> {
-  const { reader, layout, episodes } = digest;
+export async function momentsAt(index: RunIndex, step: number): Promise<Moments> {
+  const { reader, layout, episodes } = index;
   const [id] = (await reader.step(step)).episodes;
-  await digest.update(step + 1);
+  await index.update(step + 1);
   const episode = episodes.get(id);
   const size = Math.max(12, Math.min(WINDOW.steps, Math.floor(WINDOW.elements / layout.size)));
 
@@ -45,7 +45,7 @@ export async function momentsAt(digest: Digest, step: number): Promise<Moments> 
     rewards: rows.map((row) => row.rewards?.[0] ?? NaN),
     actions: rows.map((row) => [...(row.actions ?? [])]),
     outcomes: rows.map((row) =>
-      Object.fromEntries(digest.outcomesIn(row).map(({ name, values }) => [name, digest.rescale(name, values[0])])),
+      Object.fromEntries(index.outcomesIn(row).map(({ name, values }) => [name, index.rescale(name, values[0])])),
     ),
     captions: rows.map((row) => row.captions?.[0] ?? null),
     observations: columnsOf(
@@ -55,16 +55,16 @@ export async function momentsAt(digest: Digest, step: number): Promise<Moments> 
   };
 }
 
-export async function frameOf({ reader, layout }: Digest, step: number): Promise<Frame> {
+export async function frameOf({ reader, layout }: RunIndex, step: number): Promise<Frame> {
   return frameAt(layout, (await reader.step(step)).observations, 0);
 }
 
 export async function highlightsIn(
-  digest: Digest,
+  index: RunIndex,
   { outcome: wanted, last }: CheckedViewParams<"highlights">,
 ): Promise<Highlights> {
-  const { raw, series } = await gather(digest, Math.max(0, digest.count - last), digest.count);
-  const unranked = ["return", ...digest.outcomes().flatMap(({ name, categorical }) => (categorical ? [name] : []))];
+  const { raw, series } = await gather(index, Math.max(0, index.count - last), index.count);
+  const unranked = ["return", ...index.outcomes().flatMap(({ name, categorical }) => (categorical ? [name] : []))];
   const varies = (values: Float64Array, first = values.find(Number.isFinite)): boolean =>
     values.some((value) => Number.isFinite(value) && value !== first);
   const outcomes = [...series].flatMap(([name, values]) => (!unranked.includes(name) && varies(values) ? [name] : []));
@@ -74,6 +74,6 @@ export async function highlightsIn(
 
   const moments = highlightsOf(values, raw.episodes, 6).map((moment) => ({ ...moment, step: raw.steps[moment.step] }));
   const frames: Frame[] = [];
-  for (const { step } of moments) frames.push(await frameOf(digest, step));
-  return { outcomes, outcome, moments, observations: columnsOf(digest.layout, frames) };
+  for (const { step } of moments) frames.push(await frameOf(index, step));
+  return { outcomes, outcome, moments, observations: columnsOf(index.layout, frames) };
 }

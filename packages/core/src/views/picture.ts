@@ -3,18 +3,18 @@
 import type { CheckedViewParams } from "@elsewise/client";
 import { cardSvg, EVIDENCE, formatValue, movesIn, panelsOf } from "@elsewise/gym/picture";
 import { frameOf as givenFrame } from "../explain/moment.ts";
-import type { Digest } from "./digest.ts";
+import type { RunIndex } from "./run-index.ts";
 import { frameOf } from "./moments.ts";
 
 export async function pictureOf(
-  digest: Digest,
+  index: RunIndex,
   { answer, observation }: CheckedViewParams<"picture">,
 ): Promise<string> {
-  const { layout, scene } = digest;
+  const { layout, scene } = index;
   const { step, text, before, after, evidence } = answer;
-  const actual = step === undefined ? givenFrame(layout, observation) : await frameOf(digest, step);
+  const actual = step === undefined ? givenFrame(layout, observation) : await frameOf(index, step);
   const changed = answer.observation === undefined ? undefined : givenFrame(layout, answer.observation);
-  const look = { scene, ranges: await digest.ranges.upTo(digest.reader.count) };
+  const look = { scene, ranges: await index.ranges.upTo(index.reader.count) };
 
   const title = step === undefined ? "Actual" : `Actual, step ${step}`;
   const sides = [{ title, panels: panelsOf(layout, actual, { ...look, against: changed }) }];
@@ -27,7 +27,7 @@ export async function pictureOf(
     });
     sides.push({ title: "Counterfactual", panels });
   }
-  const infos = digest.outcomes();
+  const infos = index.outcomes();
   const outcomes = Object.keys(before).map((name) => {
     const info = infos.find((one) => one.name === name);
     const values = new Set([before, after ?? before].map((side) => formatValue(side[name] ?? NaN, info)));

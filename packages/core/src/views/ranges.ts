@@ -4,8 +4,8 @@ import { cellIndex, frameAt } from "@elsewise/gym";
 import type { Ranges } from "@elsewise/gym/picture";
 import type { RunReader } from "../run/index.ts";
 
-const STRETCHES = 8;
-/** Elements of observations in each stretch. */
+const SAMPLES = 8;
+/** Elements of observations in each sample. */
 const BUDGET = 2 ** 16;
 
 export class FeatureRanges {
@@ -28,7 +28,7 @@ export class FeatureRanges {
 
   async #sample(from: number, to: number): Promise<void> {
     const { layout } = this.#reader;
-    const gap = Math.ceil((to - from) / STRETCHES);
+    const gap = Math.ceil((to - from) / SAMPLES);
     const length = Math.min(gap, Math.max(4, Math.floor(BUDGET / layout.size)));
     const frame = new Float64Array(layout.size);
     for (let start = from; start < to; start += gap) {

@@ -2,14 +2,14 @@
 
 import type { CheckedViewParams } from "@elsewise/client";
 import { WhyNot } from "../analysis/index.ts";
-import type { Digest } from "./digest.ts";
+import type { RunIndex } from "./run-index.ts";
 
 export class Reasons {
   #opened?: { count: number; whyNot: Promise<WhyNot> };
   /** Questions take turns, so that none is under way when its checkers are replaced. */
   #turn: Promise<unknown> = Promise.resolve();
 
-  explain({ reader, spec }: Digest, query: CheckedViewParams<"why_not">): Promise<{ text: string }> {
+  explain({ reader, spec }: RunIndex, query: CheckedViewParams<"why_not">): Promise<{ text: string }> {
     const answer = this.#turn.then(async () => {
       // What usually goes with an action changes as the agent learns.
       if (!this.#opened || reader.count > 1.25 * this.#opened.count) {

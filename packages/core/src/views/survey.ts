@@ -6,7 +6,7 @@ import type { Asked } from "../analysis/index.ts";
 import { answersTo, pictureFrom, surveyQueries } from "../analysis/survey.ts";
 
 const AT_ONCE = 8;
-const PATIENCE_MS = 1500;
+const WAIT_MS = 1500;
 
 export class Survey {
   #state?: { library: WeakRef<object>; waiting: Query[]; asked: Asked[]; total: number };
@@ -21,7 +21,7 @@ export class Survey {
     const state = this.#state;
     // A live run thins out its stored policies.
     state.waiting = state.waiting.filter(({ policy }) => policy === undefined || policies.includes(policy));
-    for (const start = Date.now(); state.waiting.length > 0 && Date.now() - start < PATIENCE_MS;) {
+    for (const start = Date.now(); state.waiting.length > 0 && Date.now() - start < WAIT_MS;) {
       const queries = state.waiting.splice(0, AT_ONCE);
       const answers = await answersTo(explainer, queries, signal).catch((error) => {
         state.waiting.push(...queries);

@@ -1,7 +1,7 @@
-// A stretch of a run as named columns, without its observations.
+// A range of steps as named columns, without its observations.
 
 import { furtherOutcomesOf } from "@elsewise/interestingness";
-import type { Digest } from "./digest.ts";
+import type { RunIndex } from "./run-index.ts";
 
 const RAW = ["steps", "times", "episodes", "atoms", "value_std", "ensemble"] as const;
 
@@ -12,8 +12,8 @@ export interface Table {
 }
 
 /** One table for each batch from `from` up to `to`, of all its steps or of one episode's. */
-export async function* scan(digest: Digest, from: number, to: number, episode?: number): AsyncGenerator<Table> {
-  for await (const steps of digest.reader.read(from, Math.min(to, digest.count), { observations: false })) {
+export async function* scan(index: RunIndex, from: number, to: number, episode?: number): AsyncGenerator<Table> {
+  for await (const steps of index.reader.read(from, Math.min(to, index.count), { observations: false })) {
     const rows: number[] = [];
     for (let i = 0; i < steps.count; i++) if (episode === undefined || steps.episodes[i] === episode) rows.push(i);
     if (rows.length === 0) continue;
@@ -25,8 +25,8 @@ export async function* scan(digest: Digest, from: number, to: number, episode?: 
       );
     };
     const { atoms, value_std, ensemble } = steps.outputs;
-    const series = new Map([...digest.seriesIn(steps)].map(([name, values]) => [name, pick(values)]));
-    series.get("riskiness")?.forEach((value, i, values) => (values[i] = digest.rescale("riskiness", value)));
+    const series = new Map([...index.seriesIn(steps)].map(([name, values]) => [name, pick(values)]));
+    series.get("riskiness")?.forEach((value, i, values) => (values[i] = index.rescale("riskiness", value)));
     const raw = {
       steps: new Float64Array(rows).map((row) => steps.first + row),
       times: pick(steps.times),
@@ -40,9 +40,9 @@ export async function* scan(digest: Digest, from: number, to: number, episode?: 
 }
 
 /** The same as one table, with the outcomes that need several steps at once. */
-export async function gather(digest: Digest, from: number, to: number, episode?: number): Promise<Table> {
+export async function gather(index: RunIndex, from: number, to: number, episode?: number): Promise<Table> {
   const parts: Table[] = [];
-  for await (const part of scan(digest, from, to, episode)) parts.push(part);
+  for await (const part of scan(index, from, to, episode)) parts.push(part);
   const count = parts.reduce((sum, part) => sum + part.count, 0);
   const join = (columnOf: (part: Table) => Float64Array | undefined): Float64Array | undefined => {
     const holder = parts.find(columnOf);
@@ -63,14 +63,14 @@ export async function gather(digest: Digest, from: number, to: number, episode?:
   const names = new Set(parts.flatMap((part) => [...part.series.keys()]));
   const series = new Map([...names].map((name) => [name, join((part) => part.series.get(name)) ?? none]));
 
-  const bounds = digest.bounds();
+  const bounds = index.bounds();
   const [[least, most], [low, high]] = ["value", "reward"].map((name) => bounds.get(name) ?? [0, 0]);
   const widths = { value: most - least, rewards: high - low || Math.abs(high) || 1 };
   const recording = {
     ...raw,
     value: series.get("value"),
     rewards: series.get("reward"),
-    gamma: digest.spec.gamma,
+    gamma: index.spec.gamma,
     widths,
   };
   for (const { name, values } of furtherOutcomesOf(recording)) if (!series.has(name)) series.set(name, values);

@@ -1,9 +1,9 @@
 // Where a program runs. This entry loads no runtime, so that a command can list and check devices at no cost.
 
+import { type Device, DEVICES } from "./names.ts";
 import { tryDevice, type Verdict } from "./trial.ts";
 
-export const DEVICES = ["auto", "cpu", "webgpu", "cuda", "tfjs-gpu"] as const;
-export type Device = (typeof DEVICES)[number];
+export * from "./names.ts";
 
 export interface DeviceOptions {
   /** Defaults to `auto`, which trains a large model on an idle GPU if that proves faster, and all else on the CPU. */

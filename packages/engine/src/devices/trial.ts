@@ -3,7 +3,7 @@
 
 import { fork } from "node:child_process";
 import type { Graph } from "../graph.ts";
-import type { Device } from "./index.ts";
+import type { Device } from "./names.ts";
 
 export interface Trial {
   device: Exclude<Device, "auto">;

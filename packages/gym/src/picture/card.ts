@@ -1,7 +1,7 @@
 // An explanation as one self-contained image: the sentence, the scenes side by side, and a line of facts.
 
 import { shorten, wrap } from "./labels.ts";
-import type { Panel } from "./panels.ts";
+import type { Panel } from "./panel.ts";
 import { element, paint, svgOf, textElement } from "./svg.ts";
 
 export interface Card {

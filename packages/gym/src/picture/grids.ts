@@ -3,7 +3,7 @@
 import { cellIndex, type Frame, type Grid, type Leaf } from "../layout.ts";
 import type { Shape } from "../scene.ts";
 import { ACCENT, CATEGORY_COUNT, categoryColour, channelsOf } from "./palette.ts";
-import type { Panel, Ranges } from "./panels.ts";
+import type { Panel, Ranges } from "./panel.ts";
 
 const MOST_BOARD_CELLS = 32 * 32;
 type Pixel = [red: number, green: number, blue: number, opacity: number];

@@ -2,5 +2,6 @@ export * from "./card.ts";
 export * from "./labels.ts";
 export { type Move, movesIn } from "./marks.ts";
 export { ACCENT, categoryColour, CHANGED } from "./palette.ts";
+export * from "./panel.ts";
 export * from "./panels.ts";
 export { element, escape, svgOf, textElement } from "./svg.ts";

@@ -3,7 +3,7 @@
 import { cellIndex, type Frame, isFine } from "../layout.ts";
 import type { Shape } from "../scene.ts";
 import { CHANGED } from "./palette.ts";
-import type { Panel } from "./panels.ts";
+import type { Panel } from "./panel.ts";
 
 /** A thing of one part of the observation went from one `[row, column]` to another. */
 export interface Move {

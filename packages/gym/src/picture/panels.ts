@@ -1,30 +1,11 @@
 // Any observation as a row of panels: its scene's picture where it has one, and a default for each part that is left.
 
-import type { Frame, Layout, Leaf } from "../layout.ts";
-import type { Picture, Scene } from "../scene.ts";
+import type { Frame, Layout } from "../layout.ts";
+import type { Scene } from "../scene.ts";
 import { gridPanels } from "./grids.ts";
 import { type Move, outlineChanges } from "./marks.ts";
+import type { Panel, Ranges } from "./panel.ts";
 import { vectorPanel } from "./vectors.ts";
-
-/** Pixels that lie beneath a picture's shapes, one for each of its units. */
-export type Raster = Uint8ClampedArray;
-
-export interface Panel extends Picture {
-  title?: string;
-  /** Red, green, blue and opacity, row by row. */
-  raster?: Raster;
-  /** What the picture was before a change, to be drawn faintly beneath it. */
-  ghost?: Picture["shapes"];
-  /** Present when one unit of the picture is one cell of this part, with the layers that it shows. */
-  cells?: { leaf: Leaf; layers: number[] };
-  /** Lines of text that start or end at a point, where a shape's text is centred on it. */
-  labels?: { x: number; y: number; text: string; fill: string; anchor: "start" | "end" }[];
-  /** Set for the default picture of vectors, which is a list of bars. */
-  bars?: boolean;
-}
-
-/** For each leaf and each of its features, the lowest and highest recorded value. */
-export type Ranges = [number, number][][];
 
 export interface Look {
   scene?: Scene;

@@ -2,7 +2,7 @@
 
 import { encode } from "fast-png";
 import type { Colour, Shape } from "../scene.ts";
-import type { Panel } from "./panels.ts";
+import type { Panel } from "./panel.ts";
 
 type Attributes = Record<string, string | number | undefined>;
 

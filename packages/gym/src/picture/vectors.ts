@@ -4,7 +4,7 @@ import type { Frame, Layout } from "../layout.ts";
 import type { Shape } from "../scene.ts";
 import { formatValue, shorten } from "./labels.ts";
 import { ACCENT, CHANGED, CHANGED_TEXT } from "./palette.ts";
-import type { Panel, Ranges } from "./panels.ts";
+import type { Panel, Ranges } from "./panel.ts";
 
 const WIDTH = 400;
 const ROW = 20;

@@ -5,7 +5,7 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { ElsewiseError } from "@elsewise/client";
 import { codeOf, namesIn, syncFolder, temporaryName } from "../files.ts";
-import { readText, sizeOf } from "../text.ts";
+import { FileError, readText, sizeOf } from "../text.ts";
 import { convert } from "./convert.ts";
 import { Destination } from "./destination.ts";
 import { type ImportOptions, type Recording, refuse } from "./source.ts";
@@ -43,7 +43,7 @@ export async function importRun(
       await importFile(path, `file ${done + 1}`, destination, options)
         .then(() => destination.flush())
         .catch((error) => {
-          if (!(error instanceof ElsewiseError) || error.message.startsWith(path)) throw error;
+          if (!(error instanceof ElsewiseError) || error instanceof FileError) throw error;
           throw new ElsewiseError(error.code, `${path}: ${error.message}`, { cause: error });
         });
       done++;

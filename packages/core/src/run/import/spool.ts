@@ -3,7 +3,7 @@
 import { open } from "node:fs/promises";
 import { decodeGuarded, ElsewiseError, LIMITS, messageLength, parse, requestSchema } from "@elsewise/client";
 import type { ClientMessage } from "@elsewise/client";
-import { fitBatch, widthsOf } from "../../serve/batch.ts";
+import { fitBatch, widthsOf } from "../fit.ts";
 import type { Destination } from "./destination.ts";
 import { refuse } from "./source.ts";
 

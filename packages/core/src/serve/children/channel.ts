@@ -2,25 +2,41 @@
 
 import { ElsewiseError, type ErrorCode } from "@elsewise/client";
 
-export interface CallContext {
+/** The types of one call: what it takes, what it returns, and what it reports while it runs. */
+export interface Call<Params, Result, Event = never> {
+  params: Params;
+  result: Result;
+  event: Event;
+}
+
+/** An interface whose every member is a `Call`. */
+export type Calls<C> = Record<keyof C, Call<unknown, unknown, unknown>>;
+
+export interface CallContext<Event> {
   signal: AbortSignal;
-  emit(event: unknown): void;
+  emit(event: Event): void;
 }
 
-export interface CallOptions {
+export interface CallOptions<Event> {
   signal?: AbortSignal;
-  onEvent?(event: never): void;
+  onEvent?(event: Event): void;
 }
 
-export type Handlers = Record<string, (params: never, context: CallContext) => unknown>;
+export type Handlers<C extends Calls<C>> = {
+  [M in keyof C]: (
+    params: C[M]["params"],
+    context: CallContext<C[M]["event"]>,
+  ) => C[M]["result"] | Promise<C[M]["result"]>;
+};
 
+/** What travels between the processes. Only this file sees it. */
 export type Note =
   | { kind: "call"; id: number; method: string; params: unknown }
   | { kind: "cancel"; id: number }
   | { kind: "event" | "result"; id: number; value: unknown }
   | { kind: "error"; id: number; code: ErrorCode; message: string };
 
-interface Call extends CallOptions {
+interface Pending extends CallOptions<unknown> {
   resolve(value: unknown): void;
   reject(error: unknown): void;
 }
@@ -31,23 +47,28 @@ export function asElsewiseError(error: unknown): ElsewiseError {
   return new ElsewiseError("internal", error instanceof Error ? error.message : String(error));
 }
 
-export class Channel {
+/** Makes the calls of `Out`, and answers those of `In`. */
+export class Channel<Out extends Calls<Out>, In extends Calls<In>> {
   readonly #post: (note: Note) => void;
-  readonly #handlers: Handlers;
-  readonly #calls = new Map<number, Call>();
+  readonly #handlers: Handlers<In>;
+  readonly #calls = new Map<number, Pending>();
   readonly #served = new Map<number, AbortController>();
   #nextId = 0;
 
-  constructor(post: (note: Note) => void, handlers: Handlers) {
+  constructor(post: (note: Note) => void, handlers: Handlers<In>) {
     this.#post = post;
     this.#handlers = handlers;
   }
 
   /** A cancelled call settles only once the other side has stopped working on it. */
-  call<T>(method: string, params: unknown, { signal, onEvent }: CallOptions = {}): Promise<T> {
+  call<M extends keyof Out & string>(
+    method: M,
+    params: Out[M]["params"],
+    { signal, onEvent }: CallOptions<Out[M]["event"]> = {},
+  ): Promise<Out[M]["result"]> {
     const id = this.#nextId++;
     const cancel = (): void => this.#post({ kind: "cancel", id });
-    return new Promise<T>((resolve, reject) => {
+    return new Promise<Out[M]["result"]>((resolve, reject) => {
       signal?.throwIfAborted();
       this.#post({ kind: "call", id, method, params });
       this.#calls.set(id, { resolve, reject, onEvent });
@@ -59,10 +80,10 @@ export class Channel {
   }
 
   receive(note: Note): void {
-    if (note.kind === "call") void this.#serve(note.id, note.method, note.params);
+    if (note.kind === "call") void this.#serve(note.id, note.method as keyof In, note.params);
     else if (note.kind === "cancel") this.#served.get(note.id)?.abort();
     else if (note.kind === "error") this.#calls.get(note.id)?.reject(new ElsewiseError(note.code, note.message));
-    else if (note.kind === "event") this.#calls.get(note.id)?.onEvent?.(note.value as never);
+    else if (note.kind === "event") this.#calls.get(note.id)?.onEvent?.(note.value);
     else this.#calls.get(note.id)?.resolve(note.value);
   }
 
@@ -72,12 +93,12 @@ export class Channel {
     for (const served of this.#served.values()) served.abort();
   }
 
-  async #serve(id: number, method: string, params: unknown): Promise<void> {
+  async #serve(id: number, method: keyof In, params: unknown): Promise<void> {
     const controller = new AbortController();
     const emit = (value: unknown): void => this.#post({ kind: "event", id, value });
     this.#served.set(id, controller);
     try {
-      const value = await this.#handlers[method](params as never, { signal: controller.signal, emit });
+      const value = await this.#handlers[method](params, { signal: controller.signal, emit });
       this.#post({ kind: "result", id, value });
     } catch (error) {
       const { code, message } = asElsewiseError(error);

@@ -7,9 +7,17 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ElsewiseError } from "@elsewise/client";
 import type { Device } from "@elsewise/engine";
-import { type CallOptions, Channel, type Handlers, type Note } from "./channel.ts";
+import type { FeedCalls, SearchCalls, ServerCalls, TrainerCalls, ViewCalls } from "./calls.ts";
+import { type CallOptions, type Calls, Channel, type Handlers, type Note } from "./channel.ts";
 
-export type Role = "trainer" | "search" | "views" | "feed";
+export interface Children {
+  trainer: Child<TrainerCalls>;
+  search: Child<SearchCalls>;
+  views: Child<ViewCalls>;
+  feed: Child<FeedCalls>;
+}
+
+export type Role = keyof Children;
 
 /** What every child is told at its start. */
 export interface Setup {
@@ -24,7 +32,7 @@ export interface Setup {
 export interface ChildOptions {
   setup: Setup;
   idleMs: number;
-  handlers: Handlers;
+  handlers: Handlers<ServerCalls>;
   warn(message: string): void;
 }
 
@@ -33,21 +41,21 @@ export interface Usage {
   resident: number;
 }
 
-interface Running extends Usage {
+interface Running<C extends Calls<C>> extends Usage {
   process: ChildProcess;
-  channel: Channel;
+  channel: Channel<C, ServerCalls>;
   retiring?: boolean;
 }
 
 const BACK_OFF_MS = { first: 100, longest: 30_000, forgotten: 60_000 };
 /** glibc otherwise keeps a heap for each thread, puts large arrays in them, and returns little of any. */
-const THRIFT = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "1048576", MALLOC_TRIM_THRESHOLD_: "8388608" };
+const MALLOC_SETTINGS = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "1048576", MALLOC_TRIM_THRESHOLD_: "8388608" };
 
-export class Child {
+export class Child<C extends Calls<C>> {
   readonly #role: Role;
   readonly #options: ChildOptions;
   readonly #closing = new AbortController();
-  #running?: Running;
+  #running?: Running<C>;
   #idle?: NodeJS.Timeout;
   #calls = 0;
   #died = -Infinity;
@@ -67,14 +75,18 @@ export class Child {
     return this.#running?.resident ?? 0;
   }
 
-  async call<T>(method: string, params: unknown, options: CallOptions = {}): Promise<T> {
+  async call<M extends keyof C & string>(
+    method: M,
+    params: C[M]["params"],
+    options: CallOptions<C[M]["event"]> = {},
+  ): Promise<C[M]["result"]> {
     this.#calls++;
     clearTimeout(this.#idle);
     try {
       const pause = this.#died + this.#backOff - performance.now();
       if (pause > 0) await sleep(pause, undefined, { signal: options.signal, ref: false });
       this.#closing.signal.throwIfAborted();
-      return await (this.#running ??= this.#start()).channel.call<T>(method, params, options);
+      return await (this.#running ??= this.#start()).channel.call(method, params, options);
     } finally {
       if (--this.#calls === 0) this.#idle = setTimeout(() => this.#stop(), this.#options.idleMs).unref();
       if (this.#running?.retiring) this.retire();
@@ -92,7 +104,7 @@ export class Child {
     return this.#stop();
   }
 
-  #start(): Running {
+  #start(): Running<C> {
     const { setup, handlers, warn } = this.#options;
     // By way of dist/, so that it is also found when this file runs from source.
     const entry = new URL(`../../../dist/serve/children/${this.#role}.js`, import.meta.url);
@@ -101,14 +113,14 @@ export class Child {
       // A search's proposals must be able to die young. The other roles save the memory.
       execArgv: ["--expose-gc", `--max-semi-space-size=${this.#role === "search" ? 16 : 2}`],
       stdio: ["ignore", 2, "pipe", "ipc"],
-      env: { ...THRIFT, ...process.env },
+      env: { ...MALLOC_SETTINGS, ...process.env },
     });
     // From here and at once, because threads take their priority when they start. Not the very lowest, which would
     // get next to no time on a machine that the watched training keeps busy.
     if (this.#role === "trainer" && child.pid) setPriority(child.pid, Math.min(19, getPriority() + 10));
     if (child.stderr) createInterface(child.stderr).on("line", (line) => this.#relay(line));
     // A message to a dead child fails, and its exit says so.
-    const channel = new Channel((note) => child.send(note, () => {}), handlers);
+    const channel = new Channel<C, ServerCalls>((note) => child.send(note, () => {}), handlers);
     const died = (cause: string): void => {
       const error = new ElsewiseError("unavailable", `the ${this.#role} process ended (${cause})`);
       if (this.#running?.process === child) {

@@ -1,18 +1,12 @@
 // The child that works out the outcomes of newly stored steps. It loads no engine, and waits for no search or view.
 
-import { type Condition, encodeMessage, type StepsEvent, tensorBytes } from "@elsewise/client";
+import { encodeMessage, type StepsEvent, tensorBytes } from "@elsewise/client";
 import { actionShapeOf } from "@elsewise/gym";
 import { outcomesOf, qBounds } from "@elsewise/interestingness";
 import { RunReader, type StoredSteps } from "../../run/index.ts";
-import type { Subject } from "../run.ts";
+import type { FeedCalls, StepRange } from "./calls.ts";
 import { serveParent } from "./parent.ts";
-import { Shelf } from "./shelf.ts";
-
-export interface Stretch {
-  subject: Subject;
-  from: number;
-  to: number;
-}
+import { Cache } from "./cache.ts";
 
 interface Tail {
   reader: RunReader;
@@ -22,28 +16,26 @@ interface Tail {
 }
 
 const Q_HISTORY = 65_536;
-const tails = new Shelf<Tail>(8);
+const tails = new Cache<Tail>(8);
 
-serveParent({
-  /** The first of the stored batches in the stretch, as an encoded event. */
-  read: ({ observations, ...stretch }: Stretch & { observations: boolean }) =>
-    withTail(stretch, async (tail) => {
-      for await (const steps of tail.reader.read(stretch.from, stretch.to, { observations })) {
+serveParent<FeedCalls>({
+  read: ({ observations, ...range }) =>
+    withTail(range, async (tail) => {
+      for await (const steps of tail.reader.read(range.from, range.to, { observations })) {
         const { first, count, episodes, times, policies, terminations, truncations, actions, rewards } = steps;
         const columns = { episodes, times, policies, terminations, truncations, actions, rewards };
         const event: StepsEvent = { from: first, count, ...columns, outcomes: outcomesIn(tail, steps) };
         if (observations) event.observations = steps.observations;
         return { next: first + count, event: encodeMessage(event, 1024 + tensorBytes(event)) };
       }
-      return { next: stretch.to };
+      return { next: range.to };
     }),
 
-  /** The newest step in the stretch that meets the condition. */
-  match: ({ when, ...stretch }: Stretch & { when: Condition }) =>
-    withTail(stretch, async (tail) => {
+  match: ({ when, ...range }) =>
+    withTail(range, async (tail) => {
       const { outcome, above = -Infinity, below = Infinity, equals } = when;
       let newest: number | undefined;
-      for await (const steps of tail.reader.read(stretch.from, stretch.to, { observations: false })) {
+      for await (const steps of tail.reader.read(range.from, range.to, { observations: false })) {
         const values = outcomesIn(tail, steps)[outcome] ?? [];
         const row = values.findLastIndex((value) => value > above && value < below && value === (equals ?? value));
         if (row >= 0) newest = steps.first + row;
@@ -52,13 +44,13 @@ serveParent({
     }),
 });
 
-function withTail<R>({ subject, from, to }: Stretch, work: (tail: Tail) => Promise<R>): Promise<R> {
+function withTail<R>({ run, from, to }: StepRange, work: (tail: Tail) => Promise<R>): Promise<R> {
   const open = async (): Promise<Tail> => {
-    const tail = { reader: await RunReader.open(subject.folder), low: Infinity, high: -Infinity };
+    const tail = { reader: await RunReader.open(run.folder), low: Infinity, high: -Infinity };
     for await (const steps of tail.reader.read(from - Q_HISTORY, from, { observations: false })) widen(tail, steps);
     return tail;
   };
-  return tails.use(subject.key, open, async (tail) => {
+  return tails.use(run.key, open, async (tail) => {
     if (tail.reader.count < to) await tail.reader.refresh();
     return work(tail);
   });

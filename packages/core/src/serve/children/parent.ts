@@ -1,7 +1,8 @@
 // The server, as a child process sees it.
 
 import { Worker } from "node:worker_threads";
-import { Channel, type Handlers, type Note } from "./channel.ts";
+import type { ServerCalls } from "./calls.ts";
+import { type Calls, Channel, type Handlers, type Note } from "./channel.ts";
 import type { Setup, Usage } from "./child.ts";
 
 export const setup: Setup = JSON.parse(process.argv[2]);
@@ -12,11 +13,12 @@ const WATCHDOG = `setInterval(() => process.ppid === ${process.ppid} || process.
 /** V8 is slow to free large arrays, which are nearly all that a child holds, and never does in a quiet process. */
 const COLLECT = { everyMs: 250, growthBytes: 24e6 };
 
-const served: Handlers = {};
+/** Filled in by the entry of whichever child this is. */
+const served = {};
 const post = (note: Note | Usage): unknown => process.send?.(note, undefined, undefined, () => {});
-export const parent = new Channel(post, served);
+export const parent = new Channel<ServerCalls, object>(post, served);
 
-export function serveParent(handlers: Handlers): void {
+export function serveParent<C extends Calls<C>>(handlers: Handlers<C>): void {
   Object.assign(served, handlers);
   process.on("message", (note: Note) => parent.receive(note));
   process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));

@@ -1,12 +1,13 @@
 // The child that trains models.
 
 import { join } from "node:path";
+import type { TrainingProgress } from "@elsewise/client";
 import { sayDevice } from "@elsewise/engine/devices";
 import { followRun, trainRun, type TrainingOptions } from "../../model/index.ts";
 import { MODEL_FOLDER } from "../../model/snapshot.ts";
 import { removeUnfinished } from "../../run/files.ts";
 import { modelShare } from "../memory.ts";
-import type { Subject } from "../run.ts";
+import type { RunRef, TrainerCalls } from "./calls.ts";
 import type { CallContext } from "./channel.ts";
 import { serveParent, setup } from "./parent.ts";
 import { noteOffer, offerFor } from "./witnesses.ts";
@@ -14,7 +15,7 @@ import { noteOffer, offerFor } from "./witnesses.ts";
 const REPORT_MS = 100;
 const ABANDONED_MS = 60_000;
 
-function optionsOf({ signal, emit }: CallContext): TrainingOptions {
+function optionsOf({ signal, emit }: CallContext<TrainingProgress>): TrainingOptions {
   let reported = -Infinity;
   return {
     signal,
@@ -30,15 +31,18 @@ function optionsOf({ signal, emit }: CallContext): TrainingOptions {
 }
 
 /** A trainer that is killed while it publishes leaves a file as large as a snapshot. */
-const tidy = ({ folder }: Subject): Promise<void> => removeUnfinished(join(folder, MODEL_FOLDER), ABANDONED_MS);
+const tidy = ({ folder }: RunRef): Promise<void> => removeUnfinished(join(folder, MODEL_FOLDER), ABANDONED_MS);
 
-serveParent({
-  fit: (subject: Subject, context) => tidy(subject).then(() => trainRun(subject.folder, optionsOf(context))),
-  async follow(subject: Subject, context) {
-    noteOffer(subject);
-    await tidy(subject);
+serveParent<TrainerCalls>({
+  async fit(run, context) {
+    await tidy(run);
+    await trainRun(run.folder, optionsOf(context));
+  },
+  async follow(run, context) {
+    noteOffer(run);
+    await tidy(run);
     context.emit("started");
-    return followRun(subject.folder, { ...optionsOf(context), witness: offerFor(subject) });
+    await followRun(run.folder, { ...optionsOf(context), witness: offerFor(run) });
   },
   offer: noteOffer,
 });

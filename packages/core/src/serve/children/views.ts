@@ -3,28 +3,28 @@
 import { encodeMessage, tensorBytes } from "@elsewise/client";
 import type { Explainer } from "../../explain/index.ts";
 import { Views } from "../../views/index.ts";
-import type { Subject } from "../run.ts";
+import type { RunRef, ViewCalls } from "./calls.ts";
 import { withExplainer } from "./explainers.ts";
 import { scenes } from "./modules.ts";
 import { serveParent } from "./parent.ts";
-import { Shelf } from "./shelf.ts";
+import { Cache } from "./cache.ts";
 
 interface Open {
   views: Views;
-  subject: Subject;
+  run: RunRef;
   /** Resolves when the views that are under way have ended. Until then, their explainer is held open. */
   ended: Promise<unknown>;
 }
 
-const shelf = new Shelf<Open>(3, ({ views }) => views.close());
+const cache = new Cache<Open>(3, ({ views }) => views.close());
 
-serveParent({
-  view: ({ subject, name, params }: { subject: Subject; name: string; params: unknown }, { signal }) =>
-    shelf.use(
-      subject.key,
-      () => openFor(subject),
+serveParent<ViewCalls>({
+  view: ({ run, name, params }, { signal }) =>
+    cache.use(
+      run.key,
+      () => openFor(run),
       async (open) => {
-        open.subject = subject;
+        open.run = run;
         const handling = Promise.resolve().then(() => open.views.handle(name, params, signal));
         open.ended = Promise.allSettled([open.ended, handling]).then(() => {});
         const reply = await handling;
@@ -33,12 +33,12 @@ serveParent({
     ),
 });
 
-async function openFor(subject: Subject): Promise<Open> {
+async function openFor(run: RunRef): Promise<Open> {
   const explainer = (): Promise<Explainer> =>
     new Promise((resolve, reject) => {
-      withExplainer(open.subject, true, (lent) => (resolve(lent), open.ended)).catch(reject);
+      withExplainer(open.run, true, (lent) => (resolve(lent), open.ended)).catch(reject);
     });
-  const views = new Views(subject.folder, { scenes: await scenes(), explainer });
-  const open: Open = { views, subject, ended: Promise.resolve() };
+  const views = new Views(run.folder, { scenes: await scenes(), explainer });
+  const open: Open = { views, run, ended: Promise.resolve() };
   return open;
 }

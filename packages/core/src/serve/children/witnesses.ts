@@ -1,12 +1,12 @@
 // Producers that answer for their policies, as witnesses that a child can ask by way of the server.
 
 import type { Witness } from "../../agent/witness.ts";
-import type { Subject } from "../run.ts";
+import type { RunRef } from "./calls.ts";
 import { parent } from "./parent.ts";
 
 const offers = new Map<string, Witness>();
 
-export function noteOffer({ name: run, witness: version }: Subject): void {
+export function noteOffer({ name: run, witness: version }: RunRef): void {
   if (version === null) offers.delete(run);
   else if (offers.get(run)?.version !== version) {
     // The same object for as long as the version lasts, because searches share batches by it.
@@ -17,6 +17,6 @@ export function noteOffer({ name: run, witness: version }: Subject): void {
   }
 }
 
-export function offerFor({ name }: Subject): () => Witness | undefined {
+export function offerFor({ name }: RunRef): () => Witness | undefined {
   return () => offers.get(name);
 }

@@ -53,7 +53,7 @@ export async function serveStudy(runs: string, request: IncomingMessage, respons
       throw new ElsewiseError("limit", `a response needs a stated length of at most ${STUDY_BYTES}, not ${length}`);
     }
     const body = JSON.parse(await text(request));
-    const { participate } = await import("../../views/study/participate.ts");
+    const { participate } = await import("../../study/participate.ts");
     reply(200, await participate(runs, body));
   } catch (error) {
     if (error instanceof SyntaxError) reply(400, { error: { code: "bad_input", message: "the body is not JSON" } });

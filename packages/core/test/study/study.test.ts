@@ -3,8 +3,8 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { trainRun } from "../../src/model/index.ts";
 import { Explainer } from "../../src/explain/index.ts";
 import { Views } from "../../src/views/index.ts";
-import { participate } from "../../src/views/study/participate.ts";
-import { runs, stepsOf, write } from "./runs.ts";
+import { participate } from "../../src/study/participate.ts";
+import { runs, stepsOf, write } from "../views/runs.ts";
 
 const steps = stepsOf(0, 2000);
 const ALL = { wording: ["counterfactual", "causal"], names: ["familiar", "neutral"], decisions: ["true", "inverted"] };

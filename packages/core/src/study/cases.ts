@@ -2,7 +2,7 @@
 
 import { ElsewiseError, type Found, type Goal, type OutcomeInfo } from "@elsewise/client";
 import type { Frame, Random } from "@elsewise/gym";
-import type { Explainer } from "../../explain/index.ts";
+import type { Explainer } from "../explain/index.ts";
 
 /** An outcome as a choice between two. */
 export interface Decision {

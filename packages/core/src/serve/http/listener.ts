@@ -11,7 +11,7 @@ import { respond, serveFile, serveStudy } from "./pages.ts";
 export const DEFAULT_PORT = 7459;
 const SPARE_PORTS = 50;
 
-export interface DoorOptions {
+export interface ListenerOptions {
   host: string;
   port?: number;
   allowHosts: string[];
@@ -22,7 +22,7 @@ export interface DoorOptions {
   warn(message: string): void;
 }
 
-export interface Door {
+export interface Listener {
   port: number;
   close(): Promise<void>;
 }
@@ -36,7 +36,7 @@ class ExplainingSocket extends WebSocket {
   }
 }
 
-export async function openDoor(options: DoorOptions): Promise<Door> {
+export async function startListener(options: ListenerOptions): Promise<Listener> {
   const { host, allowHosts, tokens } = options;
   const admitted = new WebSocketServer({
     noServer: true,

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { ElsewiseError, parse, type Participation, participationSchema, type StudyProgress } from "@elsewise/client";
-import { namesIn } from "../../run/files.ts";
+import { namesIn } from "../run/files.ts";
 import { newId, StudyFolder } from "./folder.ts";
 import { scriptOf } from "./script.ts";
 

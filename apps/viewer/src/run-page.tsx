@@ -1,10 +1,10 @@
-// One run: what every view of it needs, and the list of those views.
+// One run: loads what its views share, and lists those views.
 
-import { type RecordedOutcome, type RunInfo, type RunSummary, sceneFor } from "@elsewise/client";
+import { type RunInfo, sceneFor } from "@elsewise/client";
 import { scene as canniballs, variantScenes } from "@elsewise/env-canniballs/scene";
 import { scene as cartPole } from "@elsewise/env-cartpole/scene";
 import { assaultScene, scene as starCraft } from "@elsewise/env-sc2-bridge/scene";
-import { type Layout, layoutOf, type Scene } from "@elsewise/gym";
+import { layoutOf } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { InspectPage } from "./inspect/inspect.tsx";
@@ -17,20 +17,9 @@ import { ModelPage } from "./pages/model.tsx";
 import { StudiesPage } from "./pages/studies.tsx";
 import { Loaded, Notice } from "./parts/notice.tsx";
 import { useView } from "./remote.ts";
+import type { Run } from "./run.ts";
 
 const SCENES = [cartPole, ...variantScenes, canniballs, assaultScene, starCraft];
-
-export interface Run extends RunSummary {
-  name: string;
-  info: RunInfo;
-  /** Much of a long run is still to be read. */
-  reading: boolean;
-  layout: Layout;
-  scene?: Scene;
-  outcome(name: string): RecordedOutcome | undefined;
-  /** What to call an outcome or a series on the page. */
-  title(name: string): string;
-}
 
 type Page = (props: { run: Run }) => VNode;
 

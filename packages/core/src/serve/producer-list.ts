@@ -5,12 +5,12 @@ import { join } from "node:path";
 import * as z from "zod";
 import { writeAtomically } from "../run/index.ts";
 
-export const ROSTER = "producers.json";
+export const PRODUCER_LIST = "producers.json";
 const MOST_NAMES = 4096;
 
-const rosterSchema = z.object({ unfinished: z.array(z.string()), interrupted: z.boolean() });
+const listSchema = z.object({ unfinished: z.array(z.string()), interrupted: z.boolean() });
 
-export class Roster {
+export class ProducerList {
   unfinished = new Set<string>();
   /** Whether the run counts as interrupted once nobody is connected. */
   interrupted = false;
@@ -19,13 +19,13 @@ export class Roster {
   #next?: Promise<void>;
 
   constructor(folder: string) {
-    this.#path = join(folder, ROSTER);
+    this.#path = join(folder, PRODUCER_LIST);
   }
 
-  /** An imported run has no roster, and is finished. */
+  /** An imported run has no such file, and is finished. */
   async load(): Promise<void> {
     const stored = await readFile(this.#path, "utf8")
-      .then((text) => rosterSchema.parse(JSON.parse(text)))
+      .then((text) => listSchema.parse(JSON.parse(text)))
       .catch(() => undefined);
     this.unfinished = new Set(stored?.unfinished);
     this.interrupted = stored?.interrupted ?? false;

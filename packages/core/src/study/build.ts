@@ -1,11 +1,10 @@
 // Builds a study from a run: its cases, and their pictures and sentences under each condition.
 
 import type { CheckedViewParams, StudyCondition } from "@elsewise/client";
-import { createRandom, flatten, type Frame, type Layout } from "@elsewise/gym";
-import { cardSvg, panelsOf } from "@elsewise/gym/picture";
-import { changesBetween, sentence } from "../../analysis/index.ts";
-import type { Digest } from "../digest.ts";
-import type { Explainer } from "../../explain/index.ts";
+import { createRandom, flatten, type Frame, type Layout, type Scene } from "@elsewise/gym";
+import { cardSvg, panelsOf, type Ranges } from "@elsewise/gym/picture";
+import { changesBetween, sentence } from "../analysis/index.ts";
+import type { Explainer } from "../explain/index.ts";
 import { type Candidate, casesOn, decisionOf } from "./cases.ts";
 import { type Case, newId, StudyFolder } from "./folder.ts";
 import { conditionKey, conditionsOf } from "./script.ts";
@@ -17,21 +16,29 @@ const usesOf = (side: number): Pick<Case, "part" | "use">[] => [
   ...(["rate", "test"] as const).flatMap((part) => Array(EACH_PART).fill({ part, use: "case" })),
 ];
 
+/** The run that a study is built from, and how its observations are shown. */
+export interface StudySource {
+  folder: string;
+  layout: Layout;
+  ranges: Ranges;
+  scene?: Scene;
+}
+
 export async function buildStudy(
-  digest: Digest,
+  source: StudySource,
   explainer: Explainer,
   given: CheckedViewParams<"create_study">,
   signal?: AbortSignal,
 ): Promise<StudyFolder> {
   const decision = decisionOf(explainer, given.outcome);
   const design = { ...given, outcome: decision.outcome };
-  const layouts = { familiar: digest.layout, neutral: neutralised(digest.layout) };
+  const layouts = { familiar: source.layout, neutral: neutralised(source.layout) };
   const labels = { familiar: decision.labels, neutral: ["option 1", "option 2"] };
   const typical = typicalOf(explainer.library);
 
   const tell = ({ frame, answer }: Candidate, side: number, { wording, names, decisions }: StudyCondition): string => {
     const [layout, shown] = [layouts[names], decisions === "inverted" ? 1 - side : side];
-    const counterfactual = flatten(digest.layout, answer.observation);
+    const counterfactual = flatten(source.layout, answer.observation);
     const action = {
       name: "action",
       categorical: true,
@@ -69,15 +76,14 @@ export async function buildStudy(
     });
   }
 
-  const ranges = await digest.ranges.upTo(digest.reader.count);
   const pictures = design.names.map((names) => {
     // The domain's own picture would give the neutral names away.
-    const look = { ranges, scene: names === "familiar" ? digest.scene : undefined };
+    const look = { ranges: source.ranges, scene: names === "familiar" ? source.scene : undefined };
     return [names, frames.map((frame) => cardSvg({ sides: [{ panels: panelsOf(layouts[names], frame, look) }] }))];
   });
   const study = { id: newId(), created: Date.now(), closed: false, design, labels, cases };
   signal?.throwIfAborted();
-  return StudyFolder.create(digest.reader.folder, study, Object.fromEntries(pictures));
+  return StudyFolder.create(source.folder, study, Object.fromEntries(pictures));
 }
 
 function neutralised(layout: Layout): Layout {

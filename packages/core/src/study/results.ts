@@ -6,7 +6,7 @@ import Papa from "papaparse";
 import type { Participant, StudyFolder } from "./folder.ts";
 import { conditionKey, conditionsOf, scriptOf, type Trial } from "./script.ts";
 
-interface Sitting {
+interface Submission {
   number: number;
   condition: StudyCondition;
   answers: (Participant["responses"][number] & { trial: Trial; correct: boolean })[];
@@ -21,13 +21,13 @@ const COLUMNS =
 
 export async function infoOf(folder: StudyFolder): Promise<StudyInfo> {
   const { id, created, closed, design } = folder.study;
-  return { id, created, closed, design, results: resultsOf(folder, await sittingsOf(folder)) };
+  return { id, created, closed, design, results: resultsOf(folder, await submissionsOf(folder)) };
 }
 
 export async function csvOf(folder: StudyFolder): Promise<ViewReplies["study_csv"]> {
-  const sittings = await sittingsOf(folder);
+  const submissions = await submissionsOf(folder);
   const [run, { task }] = [basename(folder.run), folder.study.design];
-  const responses = sittings.flatMap(({ number, condition, answers, included }) =>
+  const responses = submissions.flatMap(({ number, condition, answers, included }) =>
     answers.map(({ screen, trial, rating, choice, correct, ms, at }) => ({
       run,
       participant: number,
@@ -47,7 +47,7 @@ export async function csvOf(folder: StudyFolder): Promise<ViewReplies["study_csv
       time: new Date(at).toISOString(),
     })),
   );
-  const summary = resultsOf(folder, sittings).map(({ accuracy, helpfulness, confidence, ...counts }) => {
+  const summary = resultsOf(folder, submissions).map(({ accuracy, helpfulness, confidence, ...counts }) => {
     const estimates = Object.entries({ accuracy, helpfulness, confidence }).flatMap(([name, { mean, error }]) =>
       [
         [name, mean],
@@ -64,8 +64,8 @@ export async function csvOf(folder: StudyFolder): Promise<ViewReplies["study_csv
   };
 }
 
-async function sittingsOf(folder: StudyFolder): Promise<Sitting[]> {
-  const sittings: Sitting[] = [];
+async function submissionsOf(folder: StudyFolder): Promise<Submission[]> {
+  const submissions: Submission[] = [];
   for (const id of await folder.participantIds()) {
     const { number, responses } = await folder.participant(id);
     const { condition, trials } = scriptOf(folder.study, number);
@@ -76,7 +76,7 @@ async function sittingsOf(folder: StudyFolder): Promise<Sitting[]> {
     });
     const finished = answers.length === trials.length;
     const checks = answers.filter(({ trial }) => trial.use === "attention" || trial.use === "memory");
-    sittings.push({
+    submissions.push({
       number,
       condition,
       answers,
@@ -84,12 +84,12 @@ async function sittingsOf(folder: StudyFolder): Promise<Sitting[]> {
       included: finished && checks.every(({ correct }) => correct),
     });
   }
-  return sittings.sort((a, b) => a.number - b.number);
+  return submissions.sort((a, b) => a.number - b.number);
 }
 
-function resultsOf({ study }: StudyFolder, sittings: Sitting[]): ConditionResult[] {
+function resultsOf({ study }: StudyFolder, submissions: Submission[]): ConditionResult[] {
   return conditionsOf(study.design).map((condition) => {
-    const started = sittings.filter((one) => conditionKey(one.condition) === conditionKey(condition));
+    const started = submissions.filter((one) => conditionKey(one.condition) === conditionKey(condition));
     const included = started.filter((one) => one.included);
     const over = (part: Trial["part"], measure: "correct" | "rating"): Estimate =>
       estimate(

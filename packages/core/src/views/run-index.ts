@@ -20,11 +20,11 @@ import { FeatureRanges } from "./ranges.ts";
 const BUCKETS = 2 ** 15;
 const MOST_CLASSES = 256;
 /** A longer run is shown before all of it is read. */
-const PATIENCE_MS = 500;
+const WAIT_MS = 500;
 
 type Tally = Pick<Outcome, "categorical" | "proxy"> & { classes: Set<number> };
 
-export class Digest {
+export class RunIndex {
   readonly reader: RunReader;
   readonly scene?: Scene;
   /** With the scene's names. */
@@ -39,8 +39,8 @@ export class Digest {
   #q: [number, number] = [Infinity, -Infinity];
   #reading?: Promise<void>;
 
-  static async open(folder: string, scenes: readonly Scene[]): Promise<Digest> {
-    return new Digest(await RunReader.open(folder), scenes);
+  static async open(folder: string, scenes: readonly Scene[]): Promise<RunIndex> {
+    return new RunIndex(await RunReader.open(folder), scenes);
   }
 
   private constructor(reader: RunReader, scenes: readonly Scene[]) {
@@ -56,7 +56,7 @@ export class Digest {
     const start = Date.now();
     await this.reader.refresh();
     const target = Math.min(needed ?? Infinity, this.reader.count);
-    while (this.count < target && (needed !== undefined || Date.now() - start < PATIENCE_MS)) {
+    while (this.count < target && (needed !== undefined || Date.now() - start < WAIT_MS)) {
       this.#reading ??= this.#read().finally(() => (this.#reading = undefined));
       await Promise.race([this.#reading, new Promise((resolve) => setTimeout(resolve, 20))]);
     }

@@ -11,7 +11,7 @@ import {
   studyIdSchema,
   type StudyResponse,
 } from "@elsewise/client";
-import { namesIn, writeAtomically } from "../../run/files.ts";
+import { namesIn, writeAtomically } from "../run/files.ts";
 
 export interface Case {
   step: number;

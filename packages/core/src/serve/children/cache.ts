@@ -5,7 +5,7 @@ interface Item<T> {
   users: number;
 }
 
-export class Shelf<T> {
+export class Cache<T> {
   readonly #items = new Map<string, Item<T>>();
   readonly #size: number;
   readonly #close?: (value: T) => unknown;

@@ -1,0 +1,73 @@
+// Every call between the server and its children: one interface for each child, and one for the server.
+
+import type { Condition, Outputs, Query, TrainingProgress } from "@elsewise/client";
+import type { Columns } from "@elsewise/gym";
+import type { Call } from "./channel.ts";
+
+/** What a child needs to know of a run. */
+export interface RunRef {
+  name: string;
+  folder: string;
+  /** Differs for a run that was deleted and made again under the same name. */
+  key: string;
+  live: boolean;
+  steps: number;
+  /** The newest version that the run keeps. */
+  policy?: number;
+  /** Changes with each snapshot and stored policy. */
+  revision: string;
+  /** The policy version that a producer offers to answer for. */
+  witness: number | null;
+}
+
+/** Steps `from` up to but not including `to`. */
+export interface StepRange {
+  run: RunRef;
+  from: number;
+  to: number;
+}
+
+export interface WitnessCall {
+  version: number;
+  count: number;
+  observations: Columns;
+}
+
+/** A reply that the child has encoded, so that the server only passes it on. */
+export type Encoded = Uint8Array;
+
+export interface TrainerCalls {
+  /** Fits a finished run once. */
+  fit: Call<RunRef, void, TrainingProgress>;
+  /** Follows a growing run until the call is cancelled. */
+  follow: Call<RunRef, void, TrainingProgress | "started">;
+  /** Says that the run's witness has changed. */
+  offer: Call<RunRef, void>;
+}
+
+export interface SearchCalls {
+  /** Loads the search ahead of the first query. */
+  start: Call<null, void>;
+  /** The event says that the model has not seen all of the run. */
+  explain: Call<{ run: RunRef; query: Query }, Encoded, "behind">;
+  assess: Call<{ run: RunRef; observation: unknown }, Encoded>;
+  /** False for a step that no question can be asked about, such as one that holds NaN. */
+  isExplainable: Call<{ run: RunRef; step: number }, boolean>;
+}
+
+export interface ViewCalls {
+  /** `name` and `params` are a client's, and the child checks them. */
+  view: Call<{ run: RunRef; name: string; params: unknown }, Encoded>;
+}
+
+export interface FeedCalls {
+  /** The first of the stored batches in the range, as an event, and the step after it. */
+  read: Call<StepRange & { observations: boolean }, { next: number; event?: Encoded }>;
+  /** The newest step in the range that meets the condition. */
+  match: Call<StepRange & { when: Condition }, number | undefined>;
+}
+
+/** What a child may ask of the server. */
+export interface ServerCalls {
+  witness: Call<WitnessCall & { run: string }, Outputs>;
+}
