@@ -22,6 +22,10 @@ export interface Words {
   playerId?: number;
   /** This layer's labels describe a thing and go before its noun: "red", "enemy". */
   adjective?: boolean;
+  /** The grid is the player's own view, in which it always stands at these two indices of the array. */
+  playerAt?: [number, number];
+  /** The grid's first index is the column, as in MiniGrid, so it is drawn and described with the two swapped. */
+  transposed?: boolean;
 }
 
 /** One element of a vector, or one layer of a grid. */
@@ -32,4 +36,6 @@ export interface Feature {
   /** Names of categories, by id. */
   labels?: Record<string, string>;
   words?: Words;
+  /** In a stack of frames, how many steps older than the newest frame this feature is. */
+  age?: number;
 }

@@ -57,7 +57,7 @@ class Recorder:
         self._autoreset = _autoreset_of(env, autoreset) if vector else "Disabled"
         observed, chosen = (getattr(env, f"{'single_' * vector}{name}_space") for name in ("observation", "action"))
         kind = "recurrent" if recurrent else None
-        self._spec = spec_of(observed, chosen, self._options, env_id=env_id_of(env), policy_kind=kind, gamma=gamma)
+        self._spec = spec_of(observed, chosen, self._options, env, env_id=env_id_of(env), policy_kind=kind, gamma=gamma)
         self._layout = Layout(self._spec["observation_space"])
         self._actions = Layout(self._spec["action_space"], "the action")
         self._resting = np.zeros(self._count, bool)

@@ -1,5 +1,6 @@
 """Gymnasium's spaces as the protocol's plain data, and values split into the leaves of a space."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -56,6 +57,15 @@ def parts(space: Space, path: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any,
 
 def shape_of(leaf: Space) -> tuple[int, ...]:
     return tuple(leaf.get("shape", [len(leaf["nvec"])] if "nvec" in leaf else ()))
+
+
+def named_parts(leaf: Space) -> tuple[int, str]:
+    """How many names a leaf takes, and whether they are of "elements" or "layers"."""
+    shape = shape_of(leaf)
+    if len(shape) < 2 or (len(shape) == 2 and leaf.get("dtype", "").startswith("float")):
+        return math.prod(shape), "elements"
+    picture = shape[-3:-1] if leaf.get("channels") == "last" else shape[-2:]
+    return math.prod(shape) // math.prod(picture), "layers"
 
 
 def dtype_of(leaf: Space) -> str:

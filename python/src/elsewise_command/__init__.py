@@ -47,7 +47,9 @@ def command_line() -> list[str]:
     node = shutil.which("node")
     if not node or not (_CHECKOUT / "dist").is_dir():
         root = _CHECKOUT.parent.parent
-        raise Unavailable(f"an editable install runs the checkout's build: put Node on PATH, and `npm run setup` in {root}")
+        raise Unavailable(
+            f"an editable install runs the checkout's build: put Node on PATH, and `npm run setup` in {root}"
+        )
     return [node, str(_CHECKOUT / "bin/elsewise.js")]
 
 

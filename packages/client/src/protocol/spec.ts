@@ -8,6 +8,7 @@ import { LIMITS } from "./limits.ts";
 const text = z.string().max(1024);
 const name = z.string().min(1).max(256);
 const labels = z.record(z.string(), text).optional();
+const whole = z.int().min(0);
 const size = z.int().min(1);
 const shape = z.array(size).max(8);
 const channels = z.enum(["first", "last"]).optional();
@@ -25,10 +26,20 @@ const words = z
     player: z.boolean(),
     playerId: z.int(),
     adjective: z.boolean(),
+    playerAt: z.tuple([whole, whole]),
+    transposed: z.boolean(),
   })
   .partial();
 const features = z
-  .array(z.strictObject({ name, categorical: z.boolean().optional(), labels, words: words.optional() }))
+  .array(
+    z.strictObject({
+      name,
+      categorical: z.boolean().optional(),
+      labels,
+      words: words.optional(),
+      age: whole.optional(),
+    }),
+  )
   .optional();
 
 // Infinity would become null in run.json anyway, so the two are made equal from the start.

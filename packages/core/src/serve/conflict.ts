@@ -1,6 +1,7 @@
 // Refuses a producer whose spec contradicts its run's, and says where.
 
 import { ElsewiseError, type RunSpec } from "@elsewise/client";
+import type { Feature } from "@elsewise/gym";
 
 /** The discount may change between stages of training. A producer need not declare the run's own outcomes again. */
 export function checkAgreement(run: string, stored: RunSpec, wanted: RunSpec): void {
@@ -15,6 +16,11 @@ export function checkAgreement(run: string, stored: RunSpec, wanted: RunSpec): v
 
 function firstDifference(has: unknown, got: unknown, path: string[]): string | undefined {
   const show = (value: unknown): string => JSON.stringify(value)?.slice(0, 100) ?? "none";
+  if (Array.isArray(got) && path.at(-1) === "features") {
+    // A newer plugin may know names and words that the run began without.
+    const names = (features: unknown): string[] => (features as Feature[]).map(({ name }) => name);
+    return has ? firstDifference(names(has), names(got), [...path, "names"]) : undefined;
+  }
   if (has instanceof Object && got instanceof Object && path.at(-1) !== "shape") {
     for (const key of new Set([...Object.keys(has), ...Object.keys(got)])) {
       const difference = firstDifference(Reflect.get(has, key), Reflect.get(got, key), [...path, key]);

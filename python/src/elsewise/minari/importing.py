@@ -26,7 +26,7 @@ def import_dataset(dataset: Any, model: Any = None, witness: WitnessFunction | N
     own = checked({name: options.pop(name) for name in list(options) if name in Options.__annotations__})  # type: ignore[arg-type]
     dataset = minari.load_dataset(dataset, download=False) if isinstance(dataset, str) else dataset
     env_id = getattr(dataset.spec.env_spec, "id", None)
-    spec = spec_of(dataset.observation_space, dataset.action_space, own, env_id=env_id)
+    spec = spec_of(dataset.observation_space, dataset.action_space, own, env_id, env_id=env_id)
     layout, actions = Layout(spec["observation_space"]), Layout(spec["action_space"], "the action")
     agent = saved_agent(layout, model, witness, options)
     if agent:

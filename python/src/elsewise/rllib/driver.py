@@ -52,6 +52,8 @@ class Driver:
                 pipeline.input_observation_space if raw else module.observation_space,
                 module.action_space,
                 options,
+                # Arguments can change what an environment observes.
+                env_id if raw and not config.env_config else None,
                 env_id=env_id if raw else None,
                 gamma=float(config.gamma),
                 policy_kind="multi-agent" if config.is_multi_agent else "recurrent" if stateful else None,

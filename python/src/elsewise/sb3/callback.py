@@ -131,7 +131,7 @@ class _Training:
             self._observations.space,
             model.action_space,
             options,
-            self._observations.stack,
+            model.get_env(),
             env_id=env_id,
             gamma=float(model.gamma) if hasattr(model, "gamma") else None,
             policy_kind="recurrent" if self._recurrent else None,

@@ -148,7 +148,6 @@ class Observations:
     def __init__(self, env: Any, seen: Any) -> None:
         self.keys = keys_of(env.observation_space)
         self.leaves = [Leaf(env, key, at(seen, key)) for key in self.keys]
-        self.stack = next((each.stacked_obs.n_stack for each in wrappers_of(env) if isinstance(each, VecFrameStack)), 1)
         named = [(str(key), leaf.space) for key, leaf in zip(self.keys, self.leaves, strict=True)]
         self.space = self.leaves[0].space if self.keys == [None] else spaces.Dict(named)
 

@@ -131,7 +131,7 @@ class ElsewiseCallback:
         ]
         kind = "multi-agent" if rows.agents else "recurrent" if policy.recurrent else None
         space = named[0][1] if len(named) == 1 else {"type": "Dict", "entries": named}
-        spec = spec_of(space, action_space, self._options, env_id=self._env_id, policy_kind=kind)
+        spec = spec_of(space, action_space, self._options, self._env_id, env_id=self._env_id, policy_kind=kind)
         return Stream(self.run, spec, self._options, None if kind else TorchAgent(policy))
 
     def _box(self, leaf: Array) -> Space:

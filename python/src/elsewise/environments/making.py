@@ -1,0 +1,87 @@
+"""Makes an environment from its id, with the usual wrappers between it and an agent that observes something else."""
+
+import importlib
+import math
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from ..errors import ElsewiseError, cause_of
+
+# Packages that register their environments only once they are imported.
+_PACKAGES = {"ale_py": r"ALE/|\w+(NoFrameskip|Deterministic)-v|\w+-v[04]$", "minigrid": "MiniGrid-|BabyAI-"}
+_ATARI_SIDE = 84
+
+Shape = tuple[int, ...]
+
+
+def make(env_id: str, shape: Shape | None = None) -> Any:
+    """As `gymnasium.make`. `shape` is that of the one array that the agent observes, with its layers first or last."""
+    try:
+        gymnasium = importlib.import_module("gymnasium")
+    except ImportError:
+        raise ElsewiseError(f'"{env_id}" needs Gymnasium: pip install gymnasium') from None
+    for package, pattern in _PACKAGES.items():
+        if env_id not in gymnasium.registry and re.match(pattern, env_id):
+            with suppress(ImportError):
+                importlib.import_module(package)
+    try:
+        env = gymnasium.make(env_id)
+    except Exception as error:
+        raise ElsewiseError(f'cannot make the environment "{env_id}": {cause_of(error)}') from error
+    return env if shape is None else fit(env, shape)
+
+
+def fit(env: Any, shape: Shape) -> Any:
+    """Adds what Stable-Baselines3, its Zoo and MiniGrid train with. The result may still not have the shape."""
+    from gymnasium import spaces, wrappers
+
+    library = type(env.unwrapped).__module__.partition(".")[0]
+    if isinstance(env.observation_space, spaces.Dict) and "mission" in env.observation_space.spaces:
+        grid = importlib.import_module("minigrid.wrappers")
+        flat = len(shape) == 1 and shape[0] != math.prod(env.observation_space["image"].shape or ())
+        env = grid.FlatObsWrapper(env) if flat else grid.ImgObsWrapper(env)
+    if library == "ale_py" and env.observation_space.shape[:2] != (_ATARI_SIDE,) * 2 and shape.count(_ATARI_SIDE) == 2:
+        env = _atari(env)
+    have = env.observation_space.shape
+    if have is None or _is_same(have, shape):
+        return env
+    frames, rest = divmod(math.prod(shape), math.prod(have))
+    if have and frames > 1 and not rest and len(have) == len(shape):
+        env = _stacked(env, frames)
+        have = env.observation_space.shape
+    if len(shape) == 1 < len(have) and math.prod(have) == shape[0]:
+        return wrappers.FlattenObservation(env)
+    return env
+
+
+def _is_same(have: Shape, wanted: Shape) -> bool:
+    return wanted in (have, (*have[2:], *have[:2]))
+
+
+def _atari(env: Any) -> Any:
+    try:
+        preprocessing = importlib.import_module("stable_baselines3.common.atari_wrappers")
+        # Whole games with their own score, as in the Zoo's evaluation.
+        return preprocessing.AtariWrapper(env, terminal_on_life_loss=False, clip_reward=False)
+    except (ImportError, AssertionError) as error:
+        raise ElsewiseError(
+            "an 84×84 Atari screen needs: pip install stable-baselines3 opencv-python-headless"
+        ) from error
+
+
+def _stacked(env: Any, frames: int) -> Any:
+    """As VecFrameStack: along the last axis, oldest first, and zeros before the episode's start."""
+    from gymnasium import spaces, wrappers
+
+    class FrameStackOnLastAxis(wrappers.TransformObservation):  # type: ignore[type-arg]
+        pass
+
+    def joined(stack: Any) -> Any:
+        return np.concatenate(stack, -1)
+
+    stack: Any = wrappers.FrameStackObservation(env, frames, padding_type="zero")
+    space = stack.observation_space
+    return FrameStackOnLastAxis(stack, joined, spaces.Box(joined(space.low), joined(space.high), dtype=space.dtype))
