@@ -2,7 +2,7 @@
 
 import type { Change, Region } from "@elsewise/client";
 import type { Frame } from "@elsewise/gym";
-import { ACCENT, columnsFor, movesIn, type Panel, panelsOf, svgOf } from "@elsewise/gym/picture";
+import { ACCENT, columnsFor, movesIn, type Panel, panelsOf, svgOf, transposed } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Run } from "../run.ts";
@@ -36,7 +36,8 @@ export function SceneView({ run, frame, against, changes, frozen, small, onTouch
     return (small && scene ? kept : panels).map((panel) => ({ panel, svg: svgOf(shade(panel, frozen)) }));
   }, [layout, ranges, frame, against, changes, JSON.stringify(frozen)]);
   const panels = drawn.map(({ panel }) => panel);
-  const legend = small ? [] : panels.flatMap((panel) => panel.legend ?? []);
+  const keys = small ? [] : panels.flatMap((panel) => panel.legend ?? []);
+  const legend = [...new Map(keys.map((key) => [key.label, key])).values()];
 
   const touch =
     ({ cells }: Panel, phase: Touch["phase"]) =>
@@ -45,7 +46,8 @@ export function SceneView({ run, frame, against, changes, frozen, small, onTouch
       const toCells = holder.querySelector("svg")?.getScreenCTM()?.inverse();
       const grid = cells?.leaf.grid;
       if (!onTouch || !cells || !grid || !toCells) return;
-      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toCells);
+      const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(toCells);
+      const [x, y] = cells.transposed ? [point.y, point.x] : [point.x, point.y];
       const inside = x >= 0 && y >= 0 && x < grid.width && y < grid.height;
       if (phase === "down" && inside && event.button === 0) holder.setPointerCapture(event.pointerId);
       if (!holder.hasPointerCapture(event.pointerId)) return;
@@ -100,5 +102,5 @@ function shade(panel: Panel, regions: Region[] = []): Panel {
     const size = { width: columns[1] - columns[0] + 1, height: rows[1] - rows[0] + 1 };
     return { type: "rect", x: columns[0], y: rows[0], ...size, fill: `${ACCENT}38` } as const;
   });
-  return { ...panel, shapes: [...panel.shapes, ...shades] };
+  return { ...panel, shapes: [...panel.shapes, ...(panel.cells?.transposed ? shades.map(transposed) : shades)] };
 }

@@ -53,7 +53,7 @@ function drawSide(parts: string[], { title, panels }: Card["sides"][number], lef
   const across = columnsFor(panels);
   let [y, bottom, column] = [start, start, 0];
   for (const panel of panels) {
-    const span = panel.raster ? 1 : across;
+    const span = isMap(panel) ? 1 : across;
     if (column + span > across) [y, column] = [bottom, 0];
     const x = left + (column * (SIDE + 8)) / across;
     const width = (span * (SIDE + 8)) / across - 8;
@@ -70,5 +70,9 @@ function drawSide(parts: string[], { title, panels }: Card["sides"][number], lef
 
 /** How many maps stand side by side. Every other panel has a row to itself. */
 export function columnsFor(panels: Panel[]): number {
-  return Math.max(1, Math.min(4, Math.ceil(Math.sqrt(panels.filter((panel) => panel.raster).length))));
+  return Math.max(1, Math.min(4, Math.ceil(Math.sqrt(panels.filter(isMap).length))));
+}
+
+function isMap({ raster, age }: Panel): boolean {
+  return raster !== undefined || age !== undefined;
 }

@@ -5,3 +5,4 @@ export { ACCENT, categoryColour, CHANGED } from "./palette.ts";
 export * from "./panel.ts";
 export * from "./panels.ts";
 export { element, escape, svgOf, textElement } from "./svg.ts";
+export { transposed } from "./upright.ts";

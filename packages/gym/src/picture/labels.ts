@@ -32,6 +32,11 @@ export function formatRange(low: number, high: number): string {
   return [low, high].map((end) => withDecimals(end, count)).join(" to ");
 }
 
+/** When a frame of a stack was seen. */
+export function formatAge(age: number): string {
+  return age === 0 ? "now" : `${age} step${age === 1 ? "" : "s"} earlier`;
+}
+
 export function shorten(text: string, length: number): string {
   const letters = [...text];
   return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;

@@ -13,7 +13,9 @@ export interface Panel extends Picture {
   /** What the picture was before a change, to be drawn faintly beneath it. */
   ghost?: Picture["shapes"];
   /** Present when one unit of the picture is one cell of this part, with the layers that it shows. */
-  cells?: { leaf: Leaf; layers: number[] };
+  cells?: { leaf: Leaf; layers: number[]; transposed?: boolean };
+  /** Set for one frame of a stack: how many steps older it is than the newest. */
+  age?: number;
   /** Lines of text that start or end at a point, where a shape's text is centred on it. */
   labels?: { x: number; y: number; text: string; fill: string; anchor: "start" | "end" }[];
   /** Set for the default picture of vectors, which is a list of bars. */

@@ -5,6 +5,7 @@ import type { Scene } from "../scene.ts";
 import { gridPanels } from "./grids.ts";
 import { type Move, outlineChanges } from "./marks.ts";
 import type { Panel, Ranges } from "./panel.ts";
+import { upright } from "./upright.ts";
 import { vectorPanel } from "./vectors.ts";
 
 export interface Look {
@@ -28,5 +29,5 @@ export function panelsOf(layout: Layout, frame: Frame, { scene, ranges, against,
   }
   if (!scene) panels.push(...grids.flatMap((part) => gridPanels(part.leaf, part.grid, frame, part.ranges)));
   if (grids.length < layout.leaves.length) panels.push(vectorPanel(layout, frame, ranges, against));
-  return against ? panels.map((panel) => outlineChanges(panel, frame, against, moves)) : panels;
+  return panels.map((panel) => upright(against ? outlineChanges(panel, frame, against, moves) : panel));
 }

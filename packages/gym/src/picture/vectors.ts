@@ -1,6 +1,6 @@
 // The default picture of everything that is not spatial: a bar for each feature, within its recorded range.
 
-import type { Frame, Layout } from "../layout.ts";
+import type { Frame, Layout, Leaf } from "../layout.ts";
 import type { Shape } from "../scene.ts";
 import { formatValue, shorten } from "./labels.ts";
 import { ACCENT, CHANGED, CHANGED_TEXT } from "./palette.ts";
@@ -9,19 +9,24 @@ import type { Panel, Ranges } from "./panel.ts";
 const WIDTH = 400;
 const ROW = 20;
 const MOST_ROWS = 24;
+const PAST = `${ACCENT}66`;
+const PAST_HEIGHT = 6;
 const BAR = { x: 166, width: 150 };
 
 export function vectorPanel(layout: Layout, frame: Frame, ranges?: Ranges, against?: Frame): Panel {
   const all = layout.leaves.flatMap((leaf, part) =>
-    (leaf.grid ? [] : leaf.features).map((feature, i) => {
+    (leaf.grid ? [] : leaf.features).flatMap((feature, i) => {
       const value = frame[leaf.offset + i];
       const other = against?.[leaf.offset + i] ?? value;
+      // Older frames of a stack are drawn above the newest's bar, and get a row only for a change.
+      if (feature.age && Object.is(value, other)) return [];
+      const past = feature.age ? [] : pastOf(leaf, frame, i);
       const [low, high] = ranges?.[part][i] ?? [-1, 1];
-      const ends = [low, high, value, other].filter(Number.isFinite);
+      const ends = [low, high, value, other, ...past].filter(Number.isFinite);
       const [least, most] = [Math.min(...ends), Math.max(...ends)];
       const place = (x: number): number =>
         most > least ? Math.max(0, Math.min(1, (x - least) / (most - least))) : 0.5;
-      return { feature, value, other, place, changed: !Object.is(value, other) };
+      return { feature, value, other, past, place, changed: !Object.is(value, other) };
     }),
   );
 
@@ -46,16 +51,22 @@ export function vectorPanel(layout: Layout, frame: Frame, ranges?: Ranges, again
     });
   }
   const labels: Panel["labels"] = [];
-  rows.forEach(({ feature, value, other, place, changed }, i) => {
+  rows.forEach(({ feature, value, other, past, place, changed }, i) => {
     const y = top + (i + 0.5) * ROW;
     const fill = changed ? CHANGED_TEXT : "ink";
     labels.push({ x: 0, y, text: shorten(feature.name, 25), fill, anchor: "start" });
     labels.push({ x: WIDTH, y, text: shorten(formatValue(value, feature), 12), fill, anchor: "end" });
     shapes.push({ type: "rect", ...BAR, y: y - 4, height: 8, fill: "faint" });
     if (!Number.isFinite(value)) return;
-    const [zero, end] = [place(0), place(value)].map((share) => BAR.x + share * BAR.width);
-    const bar = { x: Math.min(zero, end) - 0.5, width: Math.abs(end - zero) + 1 };
-    shapes.push({ type: "rect", ...bar, y: y - 4, height: 8, fill: changed ? CHANGED : ACCENT });
+    const barTo = (level: number): { x: number; width: number } => {
+      const [zero, end] = [place(0), place(level)].map((share) => BAR.x + share * BAR.width);
+      return { x: Math.min(zero, end) - 0.5, width: Math.abs(end - zero) + 1 };
+    };
+    const height = PAST_HEIGHT / past.length;
+    past.forEach((level, older) => {
+      shapes.push({ type: "rect", ...barTo(level), y: y - 4 - PAST_HEIGHT + older * height, height, fill: PAST });
+    });
+    shapes.push({ type: "rect", ...barTo(value), y: y - 4, height: 8, fill: changed ? CHANGED : ACCENT });
     if (changed && Number.isFinite(other)) {
       shapes.push({
         type: "rect",
@@ -67,5 +78,17 @@ export function vectorPanel(layout: Layout, frame: Frame, ranges?: Ranges, again
       });
     }
   });
-  return { width: WIDTH, height: top + rows.length * ROW, shapes, labels, bars: true };
+  const legend = rows.some(({ past }) => past.length > 0) && [
+    { label: "earlier steps, the oldest on top", colour: PAST },
+    { label: "now", colour: ACCENT },
+  ];
+  return { width: WIDTH, height: top + rows.length * ROW, shapes, labels, bars: true, ...(legend && { legend }) };
+}
+
+/** A feature's values in the older frames of its stack, oldest first. */
+function pastOf({ features, offset }: Leaf, frame: Frame, index: number): number[] {
+  const oldest = features[0].age ?? 0;
+  const width = features.length / (oldest + 1);
+  if (!Number.isInteger(width)) return [];
+  return Array.from({ length: oldest }, (_, older) => frame[offset + older * width + (index % width)]);
 }
