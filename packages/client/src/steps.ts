@@ -49,6 +49,8 @@ export interface Steps {
   times: Uint32Array;
   /** The version of the policy that gave each row's outputs. It never falls for one producer. */
   policies: Uint32Array;
+  /** The seed that each row's episode was reset with, or NaN. One row of an episode is enough. */
+  seeds?: Float64Array;
   outputs: Outputs;
   /** The user's own outcomes, by name. NaN where a row has none. */
   custom: Record<string, Float64Array>;

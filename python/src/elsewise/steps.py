@@ -29,6 +29,8 @@ class Steps:
     custom: dict[str, Array] = field(default_factory=dict)
     captions: dict[int, str] = field(default_factory=dict)
     policies: Array | None = None
+    seeds: Array | None = None
+    """The seed that each row's episode was reset with, as doubles, or NaN."""
 
     def __len__(self) -> int:
         return len(self.times)
@@ -43,6 +45,7 @@ class Steps:
             custom={name: column[rows] for name, column in self.custom.items()},
             captions={moved[row]: text for row, text in self.captions.items() if row in moved},
             policies=None if self.policies is None else self.policies[rows],
+            seeds=None if self.seeds is None else self.seeds[rows],
         )
 
 
@@ -61,6 +64,9 @@ def join(batches: list[Steps]) -> Steps:
     )
     if batches[0].policies is not None:
         joined.policies = np.concatenate([batch.policies for batch in batches])
+    if any(batch.seeds is not None for batch in batches):
+        seeds = [np.full(len(batch), math.nan) if batch.seeds is None else batch.seeds for batch in batches]
+        joined.seeds = np.concatenate(seeds)
     start = 0
     for batch in batches:
         for row, final in batch.finals.items():

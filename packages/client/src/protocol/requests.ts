@@ -29,6 +29,7 @@ const batchSchema = z.strictObject({
   episodes: tensor,
   times: tensor,
   policies: tensor,
+  seeds: tensor.optional(),
   outputs: outputs.default({}),
   custom: z.record(name, tensor).default({}),
   captions: z.array(z.string().max(4096).nullable()).optional(),

@@ -26,6 +26,9 @@ export function checkSteps(steps: Steps, layout: Layout): void {
   expectLeaves("observations", steps.observations, count);
   for (const name of ONE_EACH) expect(name, steps[name], count);
   expect("rewards", steps.rewards, count);
+  expect("seeds", steps.seeds, count);
+  const odd = steps.seeds?.find((seed) => !isSeed(seed) && !Number.isNaN(seed));
+  if (odd !== undefined) refuse(`needs seeds that are whole numbers from 0 to 2^53 − 1, or NaN, but has ${odd}`);
   expect("captions", steps.captions, count);
   expect("value", steps.outputs.value, count);
   for (const name in steps.custom) expect(name, steps.custom[name], count);
@@ -41,6 +44,10 @@ export function checkSteps(steps: Steps, layout: Layout): void {
   });
 }
 
+export function isSeed(value: number): boolean {
+  return Number.isSafeInteger(value) && value >= 0;
+}
+
 /** The columns that one batch may have and the next may lack. */
 export const VARYING = ["actions", "rewards", ...OUTPUT_NAMES] as const;
 
@@ -50,7 +57,7 @@ export function varying(steps: Steps, name: (typeof VARYING)[number]): NumericAr
 
 /** Roughly the memory that a batch takes. */
 export function bytesOf(steps: Steps): number {
-  let bytes = 18 * steps.count;
+  let bytes = 18 * steps.count + (steps.seeds?.byteLength ?? 0);
   for (const column of steps.observations) bytes += column.byteLength;
   for (const column of steps.finals?.observations ?? []) bytes += column.byteLength;
   for (const name of VARYING) bytes += varying(steps, name)?.byteLength ?? 0;
@@ -65,6 +72,7 @@ export function sliceSteps(steps: Steps, from: number, to: number): Steps {
   const cut = <T extends NumericArray>(column: T, start: number, end: number, rows: number): T =>
     column.subarray((start * column.length) / rows, (end * column.length) / rows) as T;
   const slice = mapColumns(steps, to - from, (pick) => cut(pick(steps), from, to, steps.count));
+  if (steps.seeds) slice.seeds = steps.seeds.subarray(from, to);
   if (steps.captions) slice.captions = steps.captions.slice(from, to);
   if (steps.finals) {
     const { rows, observations } = steps.finals;
@@ -91,6 +99,7 @@ export function joinSteps(parts: Steps[]): Steps {
       if (!Object.hasOwn(joined.custom, name)) joined.custom[name] = new Float64Array(count).fill(NaN);
       joined.custom[name].set(part.custom[name], at);
     }
+    if (part.seeds) (joined.seeds ??= new Float64Array(count).fill(NaN)).set(part.seeds, at);
     for (let row = 0; part.captions && row < part.count; row++) {
       (joined.captions ??= Array(count).fill(null))[at + row] = part.captions[row];
     }

@@ -12,6 +12,7 @@ export const COLUMN_OF = {
   truncations: "truncated",
   actions: "action",
   rewards: "reward",
+  seeds: "seed",
 } as const;
 
 export const CUSTOM = "custom.";
@@ -69,6 +70,7 @@ export function conform(steps: Steps, fields: Map<string, Field>): Steps {
     if (values) outputs[name] = fit(name, values, dtype);
   }
   if (steps.actions) fit("action", steps.actions, "float64");
+  if (steps.seeds) fit("seed", steps.seeds, "float64");
   if (Object.hasOwn(steps.custom, "__proto__"))
     throw new ElsewiseError("bad_input", "no outcome may be named __proto__");
   for (const name in steps.custom) fit(CUSTOM + name, steps.custom[name], "float64");

@@ -10,6 +10,7 @@ const batch = fc.record({
   seed: fc.nat(1000),
   wait: fc.boolean(),
   outputs: fc.boolean(),
+  seeds: fc.boolean(),
   rewards: fc.boolean(),
   captions: fc.boolean(),
   custom: fc.subarray(["health", "value", "a.b", "constructor"]),

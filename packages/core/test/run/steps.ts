@@ -24,6 +24,7 @@ export interface Kinds {
   captions?: boolean;
   custom?: string[];
   rewards?: boolean;
+  seeds?: boolean;
 }
 
 /** Whole episodes: the last row always ends one. */
@@ -60,6 +61,7 @@ export function makeSteps(layout: Layout, count: number, seed = 0, kinds: Kinds 
   }
   steps.finals = { rows: Uint32Array.from(ends), observations: leaves(ends.length) };
   if (kinds.rewards) steps.rewards = Float64Array.from({ length: count }, odd);
+  if (kinds.seeds) steps.seeds = Float64Array.from(steps.episodes, (episode) => 2 ** 40 + episode);
   if (kinds.outputs) {
     steps.outputs.value = Float32Array.from({ length: count }, odd);
     steps.outputs.probs = Float32Array.from({ length: 2 * count }, odd);
@@ -84,6 +86,7 @@ export function rowsOf(steps: Steps) {
       ...Object.fromEntries(columns.flatMap(([name, column]) => (column ? [[name, cut(column, row)]] : []))),
       observations: steps.observations.map((column) => cut(column, row)),
       final: final < 0 ? null : finals!.observations.map((column) => cut(column, final, finals!.rows.length)),
+      ...(Number.isFinite(steps.seeds?.[row]) && { seed: steps.seeds![row] }),
       caption: steps.captions?.[row] ?? null,
       custom: Object.fromEntries(custom.filter(([, value]) => !Number.isNaN(value))),
     };

@@ -56,6 +56,7 @@ def batch_of(steps: Steps) -> Message:
             "episodes": steps.episodes.astype(np.uint32),
             "times": steps.times.astype(np.uint32),
             "policies": steps.policies,
+            "seeds": steps.seeds,
             "outputs": steps.outputs,
             "custom": steps.custom,
             "captions": [steps.captions.get(row) for row in range(len(steps))] if steps.captions else None,

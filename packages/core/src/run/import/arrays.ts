@@ -34,6 +34,7 @@ const SINGLE: Role[] = [
   "episode_starts",
   "episodes",
   "policies",
+  "seeds",
   "value",
 ];
 
@@ -62,6 +63,12 @@ export async function sortArrays({ sources, place }: Recording, options: ImportO
 
   const [namesSource, captions] = [roles.get("feature_names"), roles.get("captions")];
   roles.delete("feature_names");
+  const seeds = roles.get("seeds");
+  // Many files note the seed of the whole experiment under this name.
+  if (seeds && (seeds.fault || seeds.dtype === "text" || seeds.shape[0] !== first.shape[0])) {
+    roles.delete("seeds");
+    ignored.push(`${seeds.name} (it needs one number for each step)`);
+  }
   const all = [...observations.values(), ...next.values(), ...roles.values(), ...own];
   for (const source of all) {
     const { name, shape, fault } = source;

@@ -2,7 +2,7 @@
 
 import { OUTPUT_NAMES, parse, type RunSpec, specSchema, type Steps } from "@elsewise/client";
 import { ARRAYS, layoutOf, type NumericArray } from "@elsewise/gym";
-import { sliceSteps } from "../batches.ts";
+import { isSeed, sliceSteps } from "../batches.ts";
 import { actionSpace } from "./action-space.ts";
 import { type Arrays, sortArrays } from "./arrays.ts";
 import { episodesOf } from "./episodes.ts";
@@ -54,6 +54,7 @@ async function* batchesOf(arrays: Arrays, spec: RunSpec): AsyncGenerator<Steps> 
     observations: [],
     actions: doubles(columns.actions),
     rewards: doubles(columns.rewards),
+    seeds: doubles(columns.seeds)?.map((seed) => (isSeed(seed) ? seed : NaN)),
     ...episodesOf(arrays),
     outputs: Object.fromEntries(OUTPUT_NAMES.flatMap((name) => (columns[name] ? [[name, columns[name].values]] : []))),
     custom: Object.fromEntries(arrays.outcomes.map((outcome) => [outcome.name, doubles(outcome) as Float64Array])),

@@ -14,6 +14,7 @@ const NAMES = {
   episode_starts: "episode_starts episode_start",
   episodes: "episodes episode episode_ids episode_id eps_id",
   policies: "policy_versions policy_version",
+  seeds: "seeds seed episode_seeds episode_seed",
   value: "value values",
   probs: "probs prob probabilities action_probs",
   logits: "logits logit",

@@ -1,0 +1,1 @@
+export { pythonArguments, pythonExecutable } from "./python.ts";
