@@ -44,6 +44,7 @@ export function fitBatch(batch: Batch, layout: Layout, widths: Widths): Steps {
     episodes: fit("episodes", batch.episodes, "uint32"),
     times: fit("times", batch.times, "uint32"),
     policies: fit("policies", batch.policies, "uint32"),
+    seeds: batch.seeds && fit("seeds", batch.seeds, "float64"),
     outputs,
     custom: Object.fromEntries(
       Object.entries(batch.custom).map(([name, values]) => [name, fit(name, values, "float64")]),
