@@ -144,13 +144,13 @@ def test_a_step_wider_than_a_message_is_split(server):
 
 
 def test_the_version_rises_only_when_the_agent_changes_and_counts_on_in_a_named_run(server):
+    weights = np.ones(3)
     for _ in range(2):
-        env, weights = Counter(), np.ones(3)
+        env = Counter()
         with elsewise.Recorder(env, weights, lambda w, batch: {"value": batch @ w}, run="again") as recorder:
             for change in (0, 0, 1):
                 weights += change
                 play(recorder, env, 1)
-                recorder._stream.link.tried.wait()
                 recorder.flush()
     assert server.stored("again")["policy"].tolist() == [0, 0, 1, 2, 2, 3]
 

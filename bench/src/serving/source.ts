@@ -7,7 +7,7 @@ import { LOADS } from "./loads.ts";
 
 const { url, run, kind, stepsPerSecond } = workerData;
 const load = LOADS[kind as keyof typeof LOADS];
-const recorder = new Recorder({ url, run, spec: load.spec });
+const recorder = new Recorder({ url, run, agent: run, spec: load.spec });
 const batches = Array.from({ length: 16 }, (_, i) => load.batch(1 + i, stepsPerSecond / 10));
 
 const started = performance.now();

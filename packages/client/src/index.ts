@@ -4,6 +4,7 @@ export * from "./errors.ts";
 export * from "./query.ts";
 export * from "./steps.ts";
 export * from "./training.ts";
+export * from "./protocol/agent.ts";
 export * from "./protocol/codec.ts";
 export * from "./protocol/limits.ts";
 export * from "./protocol/replies.ts";

@@ -21,6 +21,8 @@ export interface ObserverOptions extends AddressOptions {
   patienceMs?: number;
   /** Lets the program end while this observer is open. */
   background?: boolean;
+  /** The run that a name stands for, if it may be another than the one of that name. */
+  runFor?(name: string): Promise<string> | undefined;
 }
 
 export interface AskOptions {
@@ -42,7 +44,8 @@ export interface Subscription {
 }
 
 interface Pending {
-  bytes: Uint8Array;
+  /** Absent until the run's name is known. */
+  bytes?: Uint8Array;
   patient: boolean;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -93,9 +96,14 @@ export class Observer {
     return this.request({ type: "explain", run, query, wait: options.wait }, options);
   }
 
-  /** The outcomes of any observation. */
-  assess(run: string, observation: Observation, options: AskOptions = {}): Promise<Assessment> {
-    return this.request({ type: "assess", run, observation, wait: options.wait }, options);
+  /** The outcomes of any observation. `policy` and `step` choose the policy as they do in a query. */
+  assess(
+    run: string,
+    observation: Observation,
+    options: AskOptions & Pick<Query, "policy" | "step"> = {},
+  ): Promise<Assessment> {
+    const { policy, step, wait } = options;
+    return this.request({ type: "assess", run, observation, policy, step, wait }, options);
   }
 
   /** Data for one of the viewer's pages. */
@@ -110,13 +118,12 @@ export class Observer {
     onError = (error: ElsewiseError): void => console.warn(`elsewise: ${error.message}`),
   ): Subscription {
     const id = this.nextId++;
-    const bytes = encodeMessage({ type: "subscribe", id, ...topic });
     const ready = new Promise<void>((resolve, fail) => {
       const reject = (error: ElsewiseError): void => {
         fail(error);
         if (error.code !== "cancelled") onError(error);
       };
-      this.start(id, { bytes, patient: true, resolve: () => resolve(), reject, listener });
+      this.start(id, { type: "subscribe", ...topic }, { patient: true, resolve: () => resolve(), reject, listener });
     });
     ready.catch(() => {});
     return { ready, close: () => this.cancel(id) };
@@ -132,26 +139,33 @@ export class Observer {
     const id = this.nextId++;
     const cancel = (): void => this.cancel(id);
     return new Promise<T>((resolve, reject) => {
-      this.start(id, { bytes: encodeMessage({ ...message, id }), patient: wait, resolve, reject });
+      this.start(id, message, { patient: wait, resolve, reject });
       if (signal?.aborted) cancel();
       signal?.addEventListener("abort", cancel);
     }).finally(() => signal?.removeEventListener("abort", cancel));
   }
 
-  private start(id: number, request: Pending): void {
+  private start(id: number, message: { run?: string; type?: string }, request: Pending): void {
+    const bytes = encodeMessage({ ...message, id });
     try {
       // The server could not tell which request such a message was, so it would never be answered.
-      checkMessage(request.bytes);
+      checkMessage(bytes);
     } catch (error) {
       return request.reject(error);
     }
+    const naming = message.run === undefined ? undefined : this.options.runFor?.(message.run);
+    if (!naming) request.bytes = bytes;
+    void naming?.then((run) => {
+      request.bytes = run === message.run ? bytes : encodeMessage({ ...message, run, id });
+      if (this.pending.has(id)) this.pursue(id, request);
+    });
     this.pending.set(id, request);
     this.pursue(id, request);
   }
 
   private pursue(id: number, request: Pending): void {
     if (this.state === "closed") return this.take(id)?.reject(this.fault);
-    if (this.state === "open") {
+    if (this.state === "open" && request.bytes) {
       request.cancelDeadline?.();
       request.cancelDeadline = undefined;
       this.connection.send(request.bytes);

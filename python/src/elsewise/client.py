@@ -7,22 +7,24 @@ from typing import Any, Literal
 
 import numpy as np
 
-from . import lifetime
 from .answer import Answer
 from .errors import ElsewiseError, say
+from .naming import find_run
 from .spaces import Layout, plain
+from .transport.link import Link
 from .transport.server import Server, Subscription
 from .transport.wire import Message, as_array
 
 _CATCH_UP_SECONDS = 120
+_DELIVERY_SECONDS = 30
 
 
 class Run:
     """One run on a server. `timeout` is always in seconds; without it, a call waits for the run's first model."""
 
-    def __init__(self, server: Server, name: str, policy: int | None = None) -> None:
-        """The first question waits until the model has learned `policy`."""
-        self.server, self.name, self._awaited = server, name, policy
+    def __init__(self, server: Server, name: str, link: Link | None = None) -> None:
+        """`link` is how this process records the run, if it does."""
+        self.server, self.name, self._link, self._caught_up = server, name, link, False
 
     def info(self) -> dict[str, Any]:
         """Its state, steps, policies, model and more."""
@@ -42,9 +44,14 @@ class Run:
         answers = self.server.requests(messages, timeout)
         return [self._answer(data, query.get("observation")) for data, query in zip(answers, asked, strict=True)]
 
-    def assess(self, observation: Any, timeout: float | None = None) -> dict[str, Any]:
-        """The outcomes of any observation, and who vouches for them."""
+    def policies(self) -> list[dict[str, Any]]:
+        """Those that can be asked: each one's `version`, the `step` at which it began to act, and its mean `return`."""
+        return self.server.request({"type": "view", "run": self.name, "name": "policies"}, 60)  # type: ignore[no-any-return]
+
+    def assess(self, observation: Any, timeout: float | None = None, policy: int | None = None) -> dict[str, Any]:
+        """The outcomes of any observation, and who vouches for them: by default, the latest policy."""
         message = {"type": "assess", "run": self.name, "observation": self._observation(observation), "wait": True}
+        message["policy"] = policy
         self._catch_up(timeout)
         return self.server.request(message, timeout)  # type: ignore[no-any-return]
 
@@ -75,18 +82,25 @@ class Run:
         return Layout(info["spec"]["observation_space"])
 
     def _catch_up(self, timeout: float | None) -> None:
-        """Straight after a short training, the newest snapshot may still be that of the untrained agent."""
+        """A question follows the steps and policy that this process has just sent.
+
+        The first also waits for the model to learn that policy, because its proposals and default goals come from it.
+        """
+        if not self._link:
+            return
+        self._link.wait_until_stored(time.monotonic() + min(timeout or _DELIVERY_SECONDS, _DELIVERY_SECONDS))
+        awaited = None if self._caught_up else self._link.stored_policy
         deadline = time.monotonic() + min(timeout or _CATCH_UP_SECONDS, _CATCH_UP_SECONDS)
-        while self._awaited is not None:
+        while awaited is not None:
             info = self.info()
             learned = (info["model"] or {}).get("policy_version")
-            if learned is not None and learned >= self._awaited:
+            if learned is not None and learned >= awaited:
                 break
             if "problem" in info or not info["steps"] + info["producers"] or time.monotonic() > deadline:
-                say(f"the model has not learned policy {self._awaited}, so answers may be about an earlier one")
+                say(f"the model has not learned policy {awaited} yet, so fewer counterfactuals may be found")
                 break
             time.sleep(0.05)
-        self._awaited = None
+        self._caught_up = True
 
     def _query(self, query: Mapping[str, Any]) -> Message:
         given = {key: value for key, value in query.items() if value is not None}
@@ -119,18 +133,12 @@ def _keyed_by_text(value: Any) -> Any:
     return {str(key): _keyed_by_text(inner) for key, inner in value.items()} if isinstance(value, Mapping) else value
 
 
-def connect(run: str | None = None, *, url: str | None = None, token: str | None = None) -> Run:
-    """The run of that name, or else this process's latest, or else the one that was written to last."""
-    own = {} if url else lifetime.runs_begun()
-    run = run or next(reversed(own), None)
-    server = Server(url, token)
-    runs = server.runs()
-    if run is None and not runs:
-        raise ElsewiseError(f"the server at {server.address.url} has no runs", "not_found")
-    name = run or max(runs, key=lambda each: each.get("updated") or 0)["name"]
-    found = Run(server, name, own.get(name))
-    found.info()
-    return found
+def connect(run: str | None = None, *, url: str | None = None, token: str | None = None, exact: bool = False) -> Run:
+    """The latest run that was recorded under that name, or else this process's latest, or else the server's.
+
+    Where several agents asked for one name, `exact` picks the run that has it, which is the first's.
+    """
+    return Run(*find_run(run, url, token, exact))
 
 
 def up(outcome: str, by: float | None = None) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .stream import Stream
+    from .transport.link import Link
 
 EXIT_SECONDS = 3.0
 """How long all streams together may wait for the server. What it has not taken by then is spooled."""
@@ -23,11 +24,9 @@ def adopt(stream: "Stream") -> None:
     _streams[:] = [*(each for each in _streams if not each.link.over), stream]
 
 
-def runs_begun() -> dict[str, int | None]:
-    """This process's latest runs, once the server has heard of them, and the newest policy that it gave each."""
-    for stream in _streams:
-        stream.link.tried.wait(60)
-    return {stream.link.run: stream.link.uploaded for stream in _streams if stream.link.address and stream.leader}
+def links_begun() -> list["Link"]:
+    """Those of this process's latest runs, oldest first."""
+    return [stream.link for stream in _streams if stream.leader]
 
 
 @contextmanager

@@ -16,6 +16,7 @@ Features = Sequence[Any] | Mapping[str, Any]
 
 class Options(TypedDict, total=False):
     run: str
+    resume: bool
     url: str
     token: str
     features: Features
@@ -71,6 +72,7 @@ _NAMES = (lambda value: hasattr(value, "__len__") and not isinstance(value, str)
 _BYTES = (lambda value: isinstance(value, int | float) and value >= 0, "a number of bytes")
 _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "run": (_is_name, "a folder's name of up to 200 bytes, with no slash and no leading dot"),
+    "resume": (lambda value: isinstance(value, bool), "True or False"),
     "url": _TEXT,
     "token": _TEXT,
     "features": _NAMES,

@@ -11,6 +11,8 @@ from . import lifetime
 from .agents.agent import WitnessFunction, agent_of, checked_outputs
 from .arrays import Array, Leaves, rows_of
 from .errors import ElsewiseError, Shield
+from .identity import identity_of, new_id
+from .loop_stream import LoopStream
 from .options import Options, checked, disabled, run_name
 from .spaces import Layout, trust_arrays
 from .spec import spec_of
@@ -48,7 +50,7 @@ class Recorder:
         self._stream: Stream | None = None
         self._acted_on: Leaves | None = None
         self._shield = Shield()
-        self.run = run_name(self._options, env_id_of(env))
+        self._run, self._id = run_name(self._options, env_id_of(env)), new_id()
         if self._closed:
             return
         vector = hasattr(env, "single_observation_space")
@@ -61,6 +63,11 @@ class Recorder:
         self._layout = Layout(self._spec["observation_space"])
         self._actions = Layout(self._spec["action_space"], "the action")
         self._resting = np.zeros(self._count, bool)
+
+    @property
+    def run(self) -> str:
+        """The run's name. It is not the one that was asked for if the server has found that to be another agent's."""
+        return self._stream.link.run if self._stream else self._run
 
     @property
     def dropped(self) -> int:
@@ -98,14 +105,14 @@ class Recorder:
     def updating(self, model: Any = None) -> None:
         """Call it just before the agent learns, or with the `model` that replaces the last, as JAX's weights do.
 
-        The steps so far then get exactly the outputs and version of the policy that acted.
+        Weights that change in place are noticed without it, at the cost of a copy of the model for each update.
         """
         if model is not None:
             self._model = model
         if stream := self._own_stream():
             stream.end_version()
             if model is not None and (agent := agent_of(self._layout, model, self._witness)):
-                stream.replace(agent)
+                stream.replace(agent, model)
 
     def flush(self) -> None:
         """Sends the steps so far, and the agent as it is now."""
@@ -135,7 +142,8 @@ class Recorder:
         if self._stream is None or self._stream.inherited:
             trust_arrays(self._spec["observation_space"], observations)
             agent = agent_of(self._layout, self._model, self._witness)
-            self._stream = Stream(self.run, copy.deepcopy(self._spec), self._options, agent)
+            spec, identity = copy.deepcopy(self._spec), identity_of(self._options, self._model, self._id)
+            self._stream = LoopStream(self._run, spec, self._options, agent, model=self._model, identity=identity)
             self._lanes = Lanes(self._stream.episodes, self._count)
         return self._stream
 

@@ -8,9 +8,12 @@ import numpy as np
 
 from . import lifetime
 from .agents.agent import Agent
-from .agents.watched import Watched
+from .agents.allowance import Allowance
+from .agents.watched import Labeller, Watched
+from .agents.weights import fingerprint_of
 from .arrays import rows_of
 from .errors import Shield
+from .identity import Identity, identity_of
 from .options import Options
 from .spaces import Layout
 from .spec import Spec
@@ -19,20 +22,39 @@ from .transport.link import Link
 from .transport.wire import BATCH_STEPS, batch_of
 
 FLUSH_SECONDS = 0.5
+NO_OUTPUTS = "steps are recorded without the agent's outputs"
 _BATCH_BYTES = 4 << 20
 _CAPTION_LENGTH = 2048
 _MOST_FAULTS = 10
 
 
 class Stream:
-    def __init__(self, run: str, spec: Spec, options: Options, agent: Agent | None = None, leader: bool = True) -> None:
-        """A stream that is not the `leader` leaves the versions and the witness to the one that is."""
+    def __init__(
+        self,
+        run: str,
+        spec: Spec,
+        options: Options,
+        agent: Agent | None = None,
+        leader: bool = True,
+        *,
+        model: Any = None,
+        identity: Identity | None = None,
+    ) -> None:
+        """`model` holds the agent's weights, by which a resumed one is known.
+
+        A stream that is not the `leader` has the leader's `identity`, and leaves the versions and the witness to it.
+        """
         self.layout = Layout(spec["observation_space"])
         self.episodes = Episodes(options.get("share", 1))
         self.version = 0
-        self.link = Link(run, spec, options, leader)
+        """The agent's own count. The run may know it by a higher number."""
+        self.model = model
+        self.allowance = Allowance()
+        self.link = Link(run, spec, options, identity or identity_of(options, model), leader)
         self.watched = None if agent is None else Watched(agent, self.layout)
         self.closed = self.inherited = False
+        self.outdated = False
+        """The agent that can be asked is older than the one that acts, so rows get no outputs."""
         self._options = options
         self.leader = leader
         self._witnesses = leader and not spec.get("policy_kind")
@@ -58,14 +80,27 @@ class Stream:
 
     def label(self, probe: bool = True) -> None:
         """Gives the rows so far the agent's outputs. Call it before the weights change, to have exactly those."""
+        self.settle(self.watched.label if self.watched and not self.outdated else None, probe)
+
+    def settle(self, labeller: Labeller | None, probe: bool = False) -> None:
+        """Gives the rows so far their version, and the outputs of `labeller`: the policy that took them, if any."""
         fresh, self._fresh = self._fresh, []
-        if fresh and not self._shield("steps were dropped", self._label, fresh, probe):
+        if fresh and not self._shield("steps were dropped", self._label, fresh, labeller, probe):
             self.link.outbox.drop(sum(int((steps.episodes != SKIPPED).sum()) for steps in fresh))
 
-    def end_version(self) -> None:
-        """For an agent that is sure to change now, and has not since the last call. It spares a pass to find out."""
-        self.label(probe=False)
-        self.version = max(self.version + 1, self.link.first_version)
+    def end_version(self, sparing: bool = False) -> None:
+        """For an agent that is sure to change now, and has not since the last call. It spares a pass to find out.
+
+        With `sparing`, for one that changes every few steps, rows get outputs only as far as the allowance goes.
+        """
+        if not sparing:
+            self.label(probe=False)
+        elif self.allowance.left():
+            with self.allowance:
+                self.label(probe=False)
+        else:
+            self.settle(None)
+        self.version += 1
         if self.watched:
             self.watched.forget()
 
@@ -74,12 +109,15 @@ class Stream:
         labelled, self._labelled, self._rows = self._labelled, [], 0
         if labelled and not self._shield("steps were dropped", self._send, labelled):
             self.link.outbox.drop(sum(map(len, labelled)))
+        if self.leader and self.model is not None:
+            self.link.outbox.fingerprint = fingerprint_of(self.model)
         if self.watched and self.watched.due():
             self.publish()
         self._flush_at = time.monotonic() + FLUSH_SECONDS
 
-    def replace(self, agent: Agent) -> None:
+    def replace(self, agent: Agent, model: Any = None) -> None:
         """The same agent in a new object."""
+        self.model = self.model if model is None else model
         if self.watched:
             self.watched.agent = agent
         elif not self.closed:
@@ -87,9 +125,8 @@ class Stream:
 
     def count_version(self, probe: bool = True) -> None:
         """A change in an agent that can be asked is noticed. Any other needs `end_version`."""
-        if self.leader:
-            changed = bool(probe and self.watched and self.watched.changed())
-            self.version = max(self.version + changed, self.link.first_version)
+        if self.leader and probe and self.watched and self.watched.changed():
+            self.version += 1
 
     def publish(self) -> None:
         """Makes the agent, as it is now, the witness."""
@@ -113,7 +150,7 @@ class Stream:
             self.flush()
             if self.watched and time.monotonic() + self.watched.cost < deadline:
                 self.publish()
-            self.watched = None
+            self.watched = self.model = None
             self.link.finish()
 
     def _ask(self, consequence: str, work: Callable[..., None], *arguments: Any) -> None:
@@ -126,18 +163,18 @@ class Stream:
         self.count_version()
         watched.publish(self.link, self.version)
 
-    def _label(self, fresh: list[Steps], probe: bool) -> None:
+    def _label(self, fresh: list[Steps], labeller: Labeller | None, probe: bool) -> None:
         steps = join(fresh)
         if (steps.episodes == SKIPPED).any():
             steps = steps.take(np.flatnonzero(steps.episodes != SKIPPED))
         if len(steps):
-            self._ask("steps are recorded without the agent's outputs", self._add_outputs, steps, probe)
+            self._ask(NO_OUTPUTS, self._add_outputs, steps, labeller, probe)
             self._shield("steps are recorded without your outcomes or captions", self._annotate, steps)
             steps.policies = np.full(len(steps), self.version, np.uint32)
             self._labelled.append(steps)
 
-    def _add_outputs(self, steps: Steps, probe: bool) -> None:
-        for name, computed in (self.watched.label(steps.observations) if self.watched else {}).items():
+    def _add_outputs(self, steps: Steps, labeller: Labeller | None, probe: bool) -> None:
+        for name, computed in (labeller(steps.observations) if labeller else {}).items():
             given = steps.outputs.get(name)
             steps.outputs[name] = computed if given is None else np.where(np.isnan(given), computed, given)
         self.count_version(probe)

@@ -9,6 +9,8 @@ import type { LIMITS } from "./limits.ts";
 
 export interface RunInfo {
   name: string;
+  /** The name that its agent asked for, if another agent had that. */
+  asked_name?: string;
   /** `live` while a producer is connected. `interrupted` when the last one left without finishing. */
   state: "live" | "finished" | "interrupted" | "unreadable";
   /** Absent when the run is unreadable. */
@@ -32,9 +34,11 @@ export interface RunInfo {
 }
 
 export interface Opened {
+  /** The run's name. It is not the one that was asked for if another agent has that. */
+  run: string;
   /** The last of this producer's batches that is on disk, or 0. */
   seq: number;
-  /** The highest policy version that the run has seen lately. */
+  /** The highest policy version that the run has used. */
   policy: number | null;
 }
 

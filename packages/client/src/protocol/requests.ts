@@ -4,6 +4,7 @@ import type { NumericArray } from "@elsewise/gym";
 import * as z from "zod";
 import { querySchema, questionSchema } from "../query.ts";
 import { OUTPUT_NAMES } from "../steps.ts";
+import { agentSchema, fingerprintSchema } from "./agent.ts";
 import { LIMITS } from "./limits.ts";
 import { runNameSchema as run, specSchema } from "./spec.ts";
 
@@ -68,17 +69,27 @@ export const requestSchema = z.discriminatedUnion("type", [
     id,
     run,
     producer: name,
+    agent: agentSchema.optional(),
     spec: specSchema.optional(),
     budget: z.number().positive().optional(),
   }),
   z.strictObject({ type: z.literal("steps"), seq: z.int().min(1), dropped: whole.default(0), steps: batchSchema }),
   z.strictObject({ type: z.literal("policy"), id, version, onnx: z.instanceof(Uint8Array) }),
   z.strictObject({ type: z.literal("offer"), id, version }),
+  z.strictObject({ type: z.literal("fingerprint"), id, fingerprint: fingerprintSchema }),
   z.strictObject({ type: z.literal("outputs"), call: id, outputs: outputs.optional(), error: z.string().optional() }),
   z.strictObject({ type: z.literal("finish"), id, dropped: whole.default(0) }),
   z.strictObject({ type: z.literal("runs"), id }),
   z.strictObject({ type: z.literal("explain"), id, run, query: querySchema, wait }),
-  z.strictObject({ type: z.literal("assess"), id, run, observation: z.unknown(), wait }),
+  z.strictObject({
+    type: z.literal("assess"),
+    id,
+    run,
+    observation: z.unknown(),
+    policy: version.optional(),
+    step: whole.optional(),
+    wait,
+  }),
   z.strictObject({ type: z.literal("view"), id, run, name, params: z.unknown().optional() }),
   z.strictObject({ type: z.literal("cancel"), id }),
   subscribeSchema,

@@ -2,6 +2,7 @@
 
 import type { AddressOptions } from "../address.ts";
 import { Connection } from "../connection.ts";
+import type { AgentIdentity } from "../protocol/agent.ts";
 import { encodeMessage } from "../protocol/codec.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Opened, ServerMessage } from "../protocol/replies.ts";
@@ -10,6 +11,7 @@ import { Backlog } from "./backlog.ts";
 
 export interface ProducerOptions extends AddressOptions {
   run: string;
+  agent: AgentIdentity;
   spec: RunSpec;
   queueBytes: number;
   /** `kind` tells warnings apart, so that each kind is shown once. */
@@ -19,11 +21,20 @@ export interface ProducerOptions extends AddressOptions {
 const [OPEN, FINISH, OFFER, FIRST_UPLOAD] = [0, 1, 2, 3];
 const KEPT_POLICIES = 3;
 
+export function uniqueId(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(3)), (n) => n.toString(36)).join("-");
+}
+
 export class Producer {
+  /** The name that was asked for, until the server has said which run is this agent's. */
+  run: string;
+  /** Resolves once it has, or never will. */
+  readonly placed: Promise<void>;
   readonly backlog: Backlog;
   private readonly options: ProducerOptions;
   private readonly connection: Connection;
-  private readonly id = Array.from(crypto.getRandomValues(new Uint32Array(3)), (n) => n.toString(36)).join("-");
+  private readonly id = uniqueId();
+  private onPlaced = (): void => {};
   private readonly uploads = new Map<number, Uint8Array>();
   private readonly witnesses = new Map<number, Policy>();
   private waiting: { seq: number; resolve(): void }[] = [];
@@ -38,13 +49,16 @@ export class Producer {
   private finishing?: { sent: boolean; resolve(): void };
 
   constructor(options: ProducerOptions) {
-    const { run, spec, warn } = options;
+    const { run, agent, spec, warn } = options;
+    this.run = run;
+    this.placed = new Promise((resolve) => (this.onPlaced = resolve));
     this.options = options;
     this.backlog = new Backlog(options.queueBytes);
     this.connection = new Connection(
       options,
       {
-        open: () => this.connection.send(encodeMessage({ type: "open", id: OPEN, run, producer: this.id, spec })),
+        open: () =>
+          this.connection.send(encodeMessage({ type: "open", id: OPEN, run, producer: this.id, agent, spec })),
         message: (message) => this.receive(message),
         down: (error, final) => {
           this.opened = false;
@@ -99,6 +113,7 @@ export class Producer {
 
   end(fault?: string): void {
     this.ended = true;
+    this.onPlaced();
     this.opened = false;
     this.connection.close();
     this.stop(fault);
@@ -141,7 +156,10 @@ export class Producer {
     this.pump();
   }
 
-  private resume({ seq }: Opened): void {
+  private resume({ run, seq }: Opened): void {
+    if (run !== this.run) this.options.warn("name", `another agent has the run "${this.run}", so this one is "${run}"`);
+    this.run = run;
+    this.onPlaced();
     this.opened = true;
     this.backlog.resume(seq);
     if (this.finishing) this.finishing.sent = false;

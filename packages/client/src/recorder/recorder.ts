@@ -5,14 +5,19 @@ import { type Env, layoutOf, type Observation, type Reset, type Transition } fro
 import type { AddressOptions } from "../address.ts";
 import { ElsewiseError, parse } from "../errors.ts";
 import { Observer } from "../observer.ts";
+import { agentSchema } from "../protocol/agent.ts";
 import { runNameSchema, specSchema } from "../protocol/spec.ts";
 import type { Policy, RunSpec, Steps } from "../steps.ts";
-import { Producer } from "./producer.ts";
+import { Producer, uniqueId } from "./producer.ts";
 import { type Layouts, Rows, type Step, type StepOutputs } from "./rows.ts";
 
 export interface RecorderOptions extends AddressOptions {
-  /** The run's name. Recorders that give the same name share a run. */
+  /** The run's name. If another agent has it, this one gets `NAME-2`, `NAME-3` and so on. */
   run: string;
+  /** Recorders that give the same id record one agent: they share its run, and one count of policy versions. */
+  agent?: string;
+  /** Carries on the latest run of that name, for an agent that was loaded from it. Its versions may start from 0. */
+  resume?: boolean;
   /** The environment, which supplies the id and the spaces. */
   env?: Pick<Env, "id" | "observationSpace" | "actionSpace">;
   /** The same as data, and the user's own outcomes. It overrides `env`. */
@@ -42,7 +47,6 @@ const TURN_MS = 10;
 const SEND_MS = 100;
 
 export class Recorder {
-  readonly run: string;
   /** The version of the policy that is acting. Raise it after each update. */
   policy = 0;
   private readonly options: RecorderOptions;
@@ -64,14 +68,32 @@ export class Recorder {
     const { env, url, token, queueBytes = 2 ** 26 } = options;
     const spaces = env && { env_id: env.id, observation_space: env.observationSpace, action_space: env.actionSpace };
     const spec = parse(specSchema, { ...spaces, ...options.spec }, "the run's spec");
-    const run = (this.run = parse(runNameSchema, options.run, "the run"));
+    const run = parse(runNameSchema, options.run, "the run");
+    const agent = parse(
+      agentSchema,
+      { id: options.agent ?? uniqueId(), resumes: options.resume || undefined },
+      "the agent",
+    );
     this.options = options;
     this.layouts = {
       observation: layoutOf(spec.observation_space),
       action: spec.action_space && layoutOf(spec.action_space),
     };
-    this.producer = new Producer({ url, token, run, spec, queueBytes, warn: (kind, text) => this.warn(kind, text) });
+    this.producer = new Producer({
+      url,
+      token,
+      run,
+      agent,
+      spec,
+      queueBytes,
+      warn: (kind, text) => this.warn(kind, text),
+    });
     this.withdrawExit = platform.atExit(() => this.close());
+  }
+
+  /** The run's name. It is the one that was asked for until the server has answered: see `flush`. */
+  get run(): string {
+    return this.producer.run;
   }
 
   get tally(): Tally {
@@ -79,10 +101,16 @@ export class Recorder {
     return { recorded: this.recorded, stored, dropped };
   }
 
-  /** A connection to the same server, for questions and subscriptions. It closes with the recorder. */
+  /**
+   * A connection to the same server, for questions and subscriptions. To it, the name that this recorder asked for
+   * means this recorder's run. It closes with the recorder.
+   */
   get observer(): Observer {
     const { url, token } = this.options;
-    return (this.asking ??= new Observer({ url, token, background: true }));
+    const { producer } = this;
+    const runFor = (name: string): Promise<string> | undefined =>
+      name === this.options.run ? producer.placed.then(() => producer.run) : undefined;
+    return (this.asking ??= new Observer({ url, token, background: true, runFor }));
   }
 
   /**

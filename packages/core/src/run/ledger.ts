@@ -10,6 +10,8 @@ export interface Origin {
   sequence: number;
   /** How many steps the producer has had to drop so far, in all. */
   dropped?: number;
+  /** The agent whose own versions the batch names. */
+  agent?: string;
 }
 
 /** `dropped` steps of one producer are missing somewhere before `step`. */
@@ -32,6 +34,8 @@ export interface Ledger {
   fields: Field[];
   episodes: number;
   dropped: number;
+  /** The highest policy version in the steps, or −1. Runs of the first release lack it. */
+  policy?: number;
   /** The latest ones. */
   gaps: Gap[];
   /** The most recently heard from comes last. */
@@ -44,7 +48,7 @@ const MOST_PRODUCERS = 4096;
 const MOST_OPEN_EPISODES = 65_536;
 
 export function emptyLedger(): Ledger {
-  return { revision: 0, fields: [], episodes: 0, dropped: 0, gaps: [], producers: new Map() };
+  return { revision: 0, fields: [], episodes: 0, dropped: 0, policy: -1, gaps: [], producers: new Map() };
 }
 
 export function ledgerToText(ledger: Ledger): string {
@@ -74,7 +78,7 @@ export function enter(ledger: Ledger, steps: Steps, first: number, origin?: Orig
     ledger.gaps = [...ledger.gaps.slice(1 - MOST_GAPS), { step: first, producer: name, dropped }];
   }
 
-  const { count, episodes, terminations, truncations } = steps;
+  const { count, episodes, policies, terminations, truncations } = steps;
   const { open } = producer;
   const numbers = new Uint32Array(count);
   let local = -1;
@@ -86,6 +90,7 @@ export function enter(ledger: Ledger, steps: Steps, first: number, origin?: Orig
       if (number === ledger.episodes - 1) open.set(local, number);
     }
     numbers[row] = number;
+    if (policies[row] > (ledger.policy ?? Infinity)) ledger.policy = policies[row];
     if (terminations[row] | truncations[row]) {
       open.delete(local);
       local = -1;

@@ -1,5 +1,6 @@
 // RUN/policies: a bounded series of the agent's frozen policies, as ONNX.
 
+import { existsSync, readFileSync } from "node:fs";
 import { mkdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { ElsewiseError } from "@elsewise/client";
@@ -21,16 +22,18 @@ export function readPolicy(run: string, version: number): Promise<Uint8Array> {
   });
 }
 
-/** Stores a policy, then thins the series to its limits. The latest always stays. */
+/** The bytes stored under a version, if there are any. */
+export function storedPolicy(run: string, version: number): Uint8Array | undefined {
+  return existsSync(pathOf(run, version)) ? readFileSync(pathOf(run, version)) : undefined;
+}
+
+/** Stores a policy under a free version, then thins the series to its limits. The latest always stays. */
 export async function storePolicy(
   run: string,
   version: number,
   onnx: Uint8Array,
   limits = POLICY_LIMITS,
 ): Promise<void> {
-  if (!Number.isSafeInteger(version) || version < 0) {
-    throw new ElsewiseError("bad_input", `a policy's version must be a whole number from 0, not ${version}`);
-  }
   await mkdir(join(run, POLICIES), { recursive: true }).catch((error) => Promise.reject(explainWriteError(error, run)));
   await writeAtomically(pathOf(run, version), onnx);
   const sizes = await policySizes(run);

@@ -14,7 +14,8 @@ import { explainWriteError, removeUnfinished, syncFolder } from "./files.ts";
 import type { Origin } from "./ledger.ts";
 import { type Lock, lockRun } from "./lock.ts";
 import { checkSameSpaces, MANIFEST, readManifest, writeManifest } from "./manifest.ts";
-import { POLICIES, policyBytes, storePolicy } from "./policies.ts";
+import { POLICIES } from "./policies.ts";
+import { type Author, PolicyWriter } from "./policy-writer.ts";
 import { STEPS } from "./segments.ts";
 
 export const DEFAULT_BUDGET = 20e9;
@@ -38,6 +39,8 @@ export class RunWriter {
   readonly folder: string;
   readonly spec: RunSpec;
   readonly layout: Layout;
+  /** The run's agents, with their versions, policies and fingerprints. */
+  readonly policies: PolicyWriter;
   readonly #budget: number;
   readonly #lock: Lock;
   readonly #appender: Appender;
@@ -46,9 +49,7 @@ export class RunWriter {
   /** Each producer's first batch that the disk refused. Storing a later one would make its resend look stored. */
   readonly #refused = new Map<string, { sequence: number; error: unknown }>();
   #queuedBytes = 0;
-  #policyBytes = 0;
   #draining?: Promise<void>;
-  #policyWrites: Promise<unknown> = Promise.resolve();
   #closing?: Promise<void>;
 
   /** Carries on with the run in `folder`, whose spaces must be those of `spec`, or starts one there. */
@@ -69,16 +70,25 @@ export class RunWriter {
       const stored = await readManifest(folder);
       checkSameSpaces(folder, stored, wanted);
       await Promise.all([removeUnfinished(folder), removeUnfinished(join(folder, POLICIES))]);
-      const writer = new RunWriter(folder, stored, layout, budget, lock, await Appender.recover(folder, layout));
-      writer.#policyBytes = await policyBytes(folder);
-      return writer;
+      const appender = await Appender.recover(folder, layout);
+      const policies = await PolicyWriter.open(folder, lock, appender.ledger);
+      return new RunWriter(folder, stored, budget, lock, appender, policies);
     } catch (error) {
       await lock.release();
       throw error;
     }
   }
 
-  private constructor(folder: string, spec: RunSpec, layout: Layout, budget: number, lock: Lock, appender: Appender) {
+  private constructor(
+    folder: string,
+    spec: RunSpec,
+    budget: number,
+    lock: Lock,
+    appender: Appender,
+    policies: PolicyWriter,
+  ) {
+    const layout = layoutOf(spec.observation_space);
+    this.policies = policies;
     this.folder = folder;
     this.spec = spec;
     this.layout = layout;
@@ -95,7 +105,7 @@ export class RunWriter {
 
   /** The size of the steps and policies on disk. */
   get bytes(): number {
-    return this.#appender.bytes + this.#policyBytes;
+    return this.#appender.bytes + this.policies.bytes;
   }
 
   /** The size of the batches that wait for the disk. A caller that does not await each append should bound this. */
@@ -117,7 +127,7 @@ export class RunWriter {
       if (refused?.sequence === origin?.sequence && origin) this.#refused.delete(origin.producer);
       if (steps.count !== 0) {
         checkSteps(steps, this.layout);
-        steps = conform(steps, this.#fields);
+        steps = { ...conform(steps, this.#fields), policies: this.policies.versionsOf(steps.policies, origin) };
       }
       const bytes = bytesOf(steps);
       this.#queue.push({ steps, origin, bytes, resolve, reject });
@@ -148,21 +158,18 @@ export class RunWriter {
     });
   }
 
-  /** Keeps a self-contained ONNX policy. When there are too many, those that are least missed go. */
-  async addPolicy(version: number, onnx: Uint8Array): Promise<void> {
+  /**
+   * Keeps a self-contained ONNX policy, and returns the run's version for it. A stored policy is never replaced. When
+   * there are too many, those that are least missed go.
+   */
+  async addPolicy(version: number, onnx: Uint8Array, author?: Author): Promise<number> {
     this.#checkOpen();
-    const writing = this.#policyWrites.then(async () => {
-      this.#lock.confirm();
-      await storePolicy(this.folder, version, onnx);
-      this.#policyBytes = await policyBytes(this.folder);
-    });
-    this.#policyWrites = writing.catch(() => undefined);
-    return writing;
+    return this.policies.add(version, onnx, author);
   }
 
   /** Finishes what is queued, and lets another writer have the run. */
   close(): Promise<void> {
-    return (this.#closing ??= Promise.all([this.#draining, this.#policyWrites])
+    return (this.#closing ??= Promise.all([this.#draining, this.policies.close()])
       .then(() => this.#lock.confirm())
       // A run that is no longer this writer's is left as it is.
       .then(
@@ -186,6 +193,7 @@ export class RunWriter {
       try {
         this.#lock.confirm();
         this.#checkRoom(group);
+        await this.policies.versions.save();
         const receipts = await this.#appender.commit(group, [...this.#fields.values()]);
         this.#queue.splice(0, size).forEach((waiting, i) => waiting.resolve(receipts[i]));
         this.#queuedBytes -= bytes;

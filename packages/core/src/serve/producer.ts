@@ -1,10 +1,11 @@
 // One connection's stream of steps into a run: stores each batch, acknowledges it, and holds back a sender that is
 // faster than the disk.
 
-import { type ClientMessage, ElsewiseError, type Opened } from "@elsewise/client";
+import { type AgentIdentity, type ClientMessage, ElsewiseError, type Opened } from "@elsewise/client";
 import type { WebSocket } from "ws";
 import { fitBatch, type Widths, widthsOf } from "../run/fit.ts";
 import type { RunWriter } from "../run/index.ts";
+import type { Author } from "../run/policy-writer.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { Outbox } from "./outbox.ts";
 import type { ConnectedProducer, Run } from "./run.ts";
@@ -27,6 +28,7 @@ export class Producer implements ConnectedProducer {
   readonly #run: Run;
   readonly #writer: RunWriter;
   readonly #id: string;
+  readonly #agent?: AgentIdentity;
   readonly #budget: number;
   #last: Promise<unknown> = Promise.resolve();
   #stored = 0;
@@ -41,25 +43,31 @@ export class Producer implements ConnectedProducer {
     run: Run,
     writer: RunWriter,
     { producer, budget = Infinity }: ClientMessage<"open">,
+    agent?: AgentIdentity,
   ) {
     this.#connection = connection;
     this.#run = run;
     this.#writer = writer;
     this.#id = producer;
+    this.#agent = agent;
     this.#budget = Math.min(budget, connection.services.disk);
     this.#widths = widthsOf(writer.spec);
     this.witness = new RemoteWitness(connection.outbox, this.#widths, () => run.changed());
   }
 
-  async join(): Promise<Opened> {
+  /** `name` is the one that the producer asked for. */
+  async join(name: string): Promise<Opened> {
     const run = this.#run;
+    const { policies } = this.#writer;
+    if (this.#agent) await policies.admit(this.#agent, name);
+    run.askedName = policies.versions.name;
     run.producers.get(this.#id)?.dismiss(0);
     run.producers.set(this.#id, this);
     const [seq] = await Promise.all([this.#writer.resume(this.#id), run.producerList.enter(this.#id)]);
     this.#stored = Math.max(0, seq);
     run.changed();
-    const policy = Math.max(run.acting ?? -1, ...run.policies);
-    return { seq: this.#stored, policy: policy < 0 ? null : policy };
+    const { highest } = policies.versions;
+    return { run: run.name, seq: this.#stored, policy: highest < 0 ? null : highest };
   }
 
   /** `size` is the message's, in bytes. Throws if the batch does not fit the run. */
@@ -69,11 +77,8 @@ export class Producer implements ConnectedProducer {
     if (this.#writer.bytes >= this.#budget) return this.#stop();
     const steps = fitBatch(batch, this.#writer.layout, this.#widths);
     const release = services.intake.admit(socket, size);
-    const storing = this.#writer.append(steps, { producer: this.#id, sequence: seq, dropped }).then(
-      (receipt) => {
-        if (receipt) this.#run.acting = steps.policies[steps.count - 1];
-        this.#acknowledge(seq);
-      },
+    const storing = this.#writer.append(steps, { ...this.#author, sequence: seq, dropped }).then(
+      () => this.#acknowledge(seq),
       (cause) => {
         const { code, message } = asElsewiseError(cause);
         if (code === "bad_input") outbox.send({ type: "error", seq, code, message });
@@ -83,13 +88,23 @@ export class Producer implements ConnectedProducer {
     this.#last = Promise.all([this.#last, storing.finally(release)]).then(() => {});
   }
 
-  async addPolicy({ version, onnx }: ClientMessage<"policy">): Promise<void> {
+  offer({ version }: ClientMessage<"offer">): void {
+    this.witness.offer(this.#writer.policies.versionOf(version, this.#author), version);
+  }
+
+  addFingerprint({ fingerprint }: ClientMessage<"fingerprint">): void {
+    this.#writer.policies.addFingerprint(fingerprint);
+  }
+
+  /** Returns the run's version for it. */
+  async addPolicy({ version, onnx }: ClientMessage<"policy">): Promise<number> {
     const release = this.#connection.services.intake.admit(this.#connection.socket, onnx.length);
-    const storing = this.#writer.addPolicy(version, onnx).finally(release);
+    const storing = this.#writer.addPolicy(version, onnx, this.#author).finally(release);
     this.#last = Promise.allSettled([this.#last, storing]).then(() => {});
     await storing;
     await this.#run.recount();
     this.#connection.services.training.learn(this.#run);
+    return storing;
   }
 
   async finish({ dropped }: ClientMessage<"finish">): Promise<void> {
@@ -115,6 +130,10 @@ export class Producer implements ConnectedProducer {
   dismiss(afterMs: number): void {
     this.#halted = this.#dismissed = true;
     setTimeout(() => this.#connection.socket.terminate(), afterMs).unref();
+  }
+
+  get #author(): Author {
+    return { producer: this.#id, agent: this.#agent?.id };
   }
 
   /** Batches that reached the disk together share one acknowledgement. */

@@ -6,7 +6,9 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { RunInfo, RunSpec, TrainingProgress } from "@elsewise/client";
+import type { Trail } from "../run/fingerprints.ts";
 import { RunReader, RunWriter } from "../run/index.ts";
+import { Versions } from "../run/versions.ts";
 import type { RunRef } from "./children/calls.ts";
 import { checkAgreement } from "./conflict.ts";
 import { ProducerList, PRODUCER_LIST } from "./producer-list.ts";
@@ -35,8 +37,8 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
   updated = 0;
   looked = -Infinity;
   policies: number[] = [];
-  /** The version that acted last. */
-  acting?: number;
+  /** The name that its first agent asked for. */
+  askedName?: string;
   model: RunInfo["model"] = null;
   readonly problems: { reading?: string; recording?: string; training?: string } = {};
   #writer?: RunWriter;
@@ -62,6 +64,11 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
     return offered.length > 0 ? Math.max(...offered) : null;
   }
 
+  /** The agent's fingerprints, while the writer has newer ones than the disk. */
+  get trail(): Trail | undefined {
+    return this.#writer?.policies.trail;
+  }
+
   get ref(): RunRef {
     const { name, folder, steps, witness } = this;
     const revision = `${this.model?.model_version} ${this.policies}`;
@@ -83,7 +90,22 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
     const state = !spec ? "unreadable" : producers > 0 ? "live" : producerList.interrupted ? "interrupted" : "finished";
     const vanished = [...producerList.unfinished].filter((id) => !this.producers.has(id)).length;
     const problem = problems.reading ?? problems.recording ?? problems.training;
-    return { name, state, spec, steps, dropped, producers, vanished, policies, witness, model, updated, problem };
+    const asked = this.askedName === name ? undefined : this.askedName;
+    return {
+      name,
+      asked_name: asked,
+      state,
+      spec,
+      steps,
+      dropped,
+      producers,
+      vanished,
+      policies,
+      witness,
+      model,
+      updated,
+      problem,
+    };
   }
 
   changed(): void {
@@ -104,12 +126,11 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
   async recount(): Promise<void> {
     const reader = await RunReader.open(this.folder);
     const [policies, { dropped }] = await Promise.all([reader.policies(), reader.summary()]);
-    const last = reader.count > this.steps ? await reader.step(reader.count - 1).catch(() => undefined) : undefined;
+    this.askedName ??= (await Versions.read(this.folder)).name;
     this.spec = reader.spec;
     this.steps = Math.max(this.steps, reader.count);
     this.dropped = Math.max(this.dropped, dropped);
     this.policies = policies;
-    this.acting = last?.policies[0] ?? this.acting;
     this.changed();
   }
 
@@ -160,7 +181,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
     // File times are coarse, so a second change in the same moment could hide behind the first.
     this.#seen = Date.now() - Math.max(...times) > 2000 ? times.join() : "";
     if (times[0] !== this.#born) {
-      Object.assign(this, { spec: undefined, steps: 0, dropped: 0, acting: undefined });
+      Object.assign(this, { spec: undefined, steps: 0, dropped: 0, askedName: undefined });
       this.problems.recording = this.problems.training = undefined;
     }
     [this.#born, this.updated] = times;

@@ -7,6 +7,7 @@ import type { Handlers } from "./children/channel.ts";
 import { Child, type Children, type Setup } from "./children/child.ts";
 import { Intake } from "./intake.ts";
 import { intakeShare, watchMemory } from "./memory.ts";
+import { Placement } from "./placement.ts";
 import { Questions } from "./questions.ts";
 import { Training } from "./training.ts";
 
@@ -19,6 +20,7 @@ export interface Settings extends Setup {
 
 export class Services {
   readonly catalogue: Catalogue;
+  readonly placement: Placement;
   readonly intake: Intake;
   readonly training: Training;
   readonly questions: Questions;
@@ -38,6 +40,7 @@ export class Services {
       feed: new Child("feed", options),
     };
     this.catalogue = new Catalogue(runs);
+    this.placement = new Placement(runs, this.catalogue);
     this.intake = new Intake(intakeShare(setup.memory));
     this.#unwatch = watchMemory(setup.memory, this.children, warn);
     this.training = new Training(this.children.trainer, idleMs, warn);
@@ -54,9 +57,8 @@ export class Services {
 
   /** A producer that has moved on to a newer version may still hold this one. */
   async #askWitness({ run, ...call }: WitnessCall & { run: string }): Promise<Outputs> {
-    const [producer] = [...(this.catalogue.find(run)?.producers.values() ?? [])]
-      .filter(({ witness }) => (witness.version ?? -1) >= call.version)
-      .sort((a, b) => Number(a.witness.version) - Number(b.witness.version));
+    const producers = [...(this.catalogue.find(run)?.producers.values() ?? [])];
+    const producer = producers.find(({ witness }) => witness.answersFor(call.version));
     if (!producer) throw new ElsewiseError("unavailable", `no producer answers for policy ${call.version}`);
     return producer.witness.ask(call);
   }

@@ -59,9 +59,10 @@ export class Session {
     if (this.#requests.size - this.#subscriptions >= LIMITS.pending_requests) {
       throw new ElsewiseError("limit", `a connection may have ${LIMITS.pending_requests} requests under way`);
     }
-    // It is done at once, so that a producer can use one id for all its offers.
-    if (request.type === "offer") {
-      this.#opened().witness.offer(request.version);
+    // These are done at once, so that a producer can use one id for all of them.
+    if (request.type === "offer" || request.type === "fingerprint") {
+      if (request.type === "offer") this.#opened().offer(request);
+      else this.#opened().addFingerprint(request);
       return this.#connection.outbox.send({ type: "result", id, result: null });
     }
     const controller = new AbortController();
@@ -82,7 +83,10 @@ export class Session {
   }
 
   /** The encoded result. */
-  async #perform(request: Exclude<Request, { type: "offer" }>, signal: AbortSignal): Promise<Uint8Array> {
+  async #perform(
+    request: Exclude<Request, { type: "offer" | "fingerprint" }>,
+    signal: AbortSignal,
+  ): Promise<Uint8Array> {
     const { catalogue, questions } = this.#connection.services;
     switch (request.type) {
       case "explain":
@@ -98,8 +102,7 @@ export class Session {
         if (this.#opening) throw new ElsewiseError("bad_input", "this connection has already opened a run");
         return encodeMessage(await (this.#opening = this.#open(request)));
       case "policy":
-        await this.#opened().addPolicy(request);
-        return encodeMessage(null);
+        return encodeMessage({ version: await this.#opened().addPolicy(request) });
       case "finish":
         await this.#opened().finish(request);
         this.#producer = this.#opening = undefined;
@@ -112,12 +115,13 @@ export class Session {
 
   async #open(request: ClientMessage<"open">): Promise<object> {
     try {
-      return await this.#connection.services.catalogue.use(request.run, async (run) => {
-        this.#producer = new Producer(this.#connection, run, await run.hold(request.spec), request);
-        return this.#producer.join();
+      return await this.#connection.services.placement.place(request, async (run, agent) => {
+        this.#producer = new Producer(this.#connection, run, await run.hold(request.spec), request, agent);
+        return this.#producer.join(request.run);
       });
     } catch (error) {
-      this.#opening = undefined;
+      this.#producer?.leave();
+      this.#producer = this.#opening = undefined;
       // A full disk may have room later, so the producer must keep its steps and try again.
       const { code, message } = asElsewiseError(error);
       throw code === "limit" ? new ElsewiseError("unavailable", message) : error;

@@ -6,12 +6,16 @@ import type { WitnessCall } from "./children/calls.ts";
 import type { Outbox } from "./outbox.ts";
 
 export const WITNESS_MS = 3000;
+/** A search that is under way goes on with the version that it began with. */
+const KEPT_OFFERS = 8;
 
 export class RemoteWitness {
   readonly #outbox: Outbox;
   readonly #widths: Widths;
   readonly #changed: () => void;
   readonly #calls = new Map<number, (reply: Pick<ClientMessage<"outputs">, "outputs" | "error">) => void>();
+  /** The producer's own number for each of the run's versions that it has offered. */
+  readonly #offers = new Map<number, number>();
   #offered?: number;
   #nextCall = 0;
   /** After a missed deadline it is left alone until it is heard from, so that each query need not wait to find out. */
@@ -27,13 +31,20 @@ export class RemoteWitness {
     return this.#silent ? undefined : this.#offered;
   }
 
-  offer(version: number): void {
+  answersFor(version: number): boolean {
+    return !this.#silent && this.#offers.has(version);
+  }
+
+  offer(version: number, own: number): void {
     this.#offered = version;
+    this.#offers.delete(version);
+    this.#offers.set(version, own);
+    if (this.#offers.size > KEPT_OFFERS) this.#offers.delete([...this.#offers.keys()][0]);
     this.#setSilent(false);
   }
 
   async ask(request: WitnessCall): Promise<Outputs> {
-    const outputs = await this.#send(request);
+    const outputs = await this.#send({ ...request, version: this.#offers.get(request.version) as number });
     try {
       checkWidths({ ...outputs }, request.count, this.#widths);
     } catch (error) {

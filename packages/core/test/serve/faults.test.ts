@@ -10,7 +10,7 @@ import { observer, recorder, serve, spec, stored, until } from "./fixture.ts";
 
 /** Records more steps, and returns the trainer's reports up to the snapshot that has learned from them. */
 async function learn(server, seed, count) {
-  const [source, reports] = [recorder(server), []];
+  const [source, reports] = [recorder(server, { resume: true }), []];
   await source.observer.subscribe({ topic: "training", run: "run" }, (report) => reports.push(report)).ready;
   source.recordBatch(played(seed, count));
   await until(() => reports.at(-1)?.snapshot);

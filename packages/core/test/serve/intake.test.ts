@@ -16,7 +16,7 @@ describe("a producer", () => {
   it("is acknowledged once its steps are on disk, and resumes after a restart without duplicates", async () => {
     const first = await serve();
     const before = await producer(first);
-    expect(before.opened.result).toEqual({ seq: 0, policy: null });
+    expect(before.opened.result).toEqual({ run: "run", seq: 0, policy: null });
     expect(await before.ask(steps(1, { policies: new Uint32Array(10).fill(4) }))).toEqual({ type: "ack", seq: 1 });
     expect((await stored(first)).count).toBe(10);
     await first.close();
@@ -24,7 +24,7 @@ describe("a producer", () => {
     const second = await serve({ runs: first.runs });
     expect(await info(second)).toMatchObject({ state: "interrupted", vanished: 1, steps: 10 });
     const after = await producer(second);
-    expect(after.opened.result).toEqual({ seq: 1, policy: 4 });
+    expect(after.opened.result).toEqual({ run: "run", seq: 1, policy: 4 });
     expect(await after.ask(steps(1))).toEqual({ type: "ack", seq: 1 });
     expect(await after.ask(steps(2))).toEqual({ type: "ack", seq: 2 });
     expect(await info(second)).toMatchObject({ state: "live", producers: 1, vanished: 0, steps: 20 });

@@ -66,7 +66,7 @@ describe("what is stored", () => {
 
   it("keeps the episodes of many producers apart", async () => {
     const server = await serve();
-    const clients = range(8).map(() => recorder(server));
+    const clients = range(8).map(() => recorder(server, { agent: "one" }));
     for (const from of range(5)) await Promise.all(clients.map((client) => client.recordBatch(batch(100 * from, 100))));
     await Promise.all(clients.map((client) => client.close()));
     const { episodes, times } = await stored(server);

@@ -1,6 +1,7 @@
 """The agent under training: labels rows with it, counts its versions, and freezes it now and then as the witness."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -12,10 +13,13 @@ from ..transport.link import Link
 from ..transport.wire import MESSAGE_BYTES, Message, as_array
 from .agent import Agent, Outputs, keeping_random_state
 
+Labeller = Callable[[Leaves], Outputs]
+
 PUBLISH_SECONDS = 5.0
 """The least time between two frozen policies."""
 PUBLISH_SHARE = 0.01
 """The most of the training thread's time that they may take."""
+_PROBE_ROWS = 4
 
 
 class Watched:
@@ -28,6 +32,8 @@ class Watched:
         self._spent, self._since = 0.0, time.monotonic()
         self._layout = layout
         self._probe: Leaves = []
+        self._better_probe: Leaves = []
+        self._probe_rows = 0
         self._seen: list[Array] = []
         self._pure = self._exports = self._first = True
         self._published: int | None = None
@@ -35,6 +41,9 @@ class Watched:
 
     def label(self, observations: Leaves) -> Outputs:
         self.try_out(observations)
+        return self._outputs(observations)
+
+    def _outputs(self, observations: Leaves) -> Outputs:
         if self._pure:
             return self.agent(observations)
         with keeping_random_state():
@@ -42,15 +51,19 @@ class Watched:
 
     def try_out(self, observations: Leaves) -> None:
         """Finds out, once and on a copy, whether asking the agent could change the course of training."""
-        if self._probe:
+        count = len(observations[0])
+        if self._probe_rows >= min(count, _PROBE_ROWS):
             return
-        probe = [leaf[:: max(1, len(leaf) // 4)][:4].copy() for leaf in observations]
+        probe = [leaf[np.arange(_PROBE_ROWS) * count // _PROBE_ROWS] for leaf in observations]
+        if self._probe:
+            self._better_probe, self._probe_rows = probe, count
+            return
         with keeping_random_state() as drawn:
             copy = self.agent.frozen()
             before = [*copy.state(), *copy(probe).values()]
             copy([leaf[-1:] for leaf in probe])
             self._pure = _same(before, [*copy.state(), *copy(probe).values()])
-        self._probe = probe
+        self._probe, self._probe_rows = probe, count
         if drawn or not self._pure:
             self._pure = False
             say("the agent cannot be a witness, because asking it draws random numbers or changes it")
@@ -59,8 +72,19 @@ class Watched:
         """Whether it answers otherwise than it did at the last call."""
         if not self._probe:
             return False
-        before, self._seen = self._seen, [*self.label(self._probe).values(), np.array(self.agent.checksum() or 0)]
-        return bool(before) and not _same(before, self._seen)
+        before, self._seen = self._seen, self._look()
+        changed = bool(before) and not _same(before, self._seen)
+        if self._better_probe:
+            self._probe, self._better_probe = self._better_probe, []
+            self._seen = self._look()
+        return changed
+
+    def _look(self) -> list[Array]:
+        return [*self._outputs(self._probe).values(), np.array(self.agent.checksum() or 0)]
+
+    def copy(self) -> Labeller | None:
+        """Answers as the agent does now, whatever it learns later."""
+        return _guarded(self.agent.frozen(), self._probe) if self._pure else None
 
     def forget(self) -> None:
         """Its next change has been counted already."""
@@ -81,7 +105,7 @@ class Watched:
         if onnx := self._export(frozen):
             link.upload(version, onnx)
         else:
-            link.offer(version, partial(_answer, frozen, self._layout))
+            link.offer(version, partial(_answer, _guarded(frozen, self._probe), self._layout))
         self._published, self._published_at = version, time.monotonic()
         # The first export also loads the exporter, which says nothing about the next.
         self.cost, self._first = 0 if self._first else self._published_at - start, False
@@ -99,7 +123,20 @@ class Watched:
         return onnx
 
 
-def _answer(frozen: Agent, layout: Layout, call: Message) -> Message:
+def _guarded(frozen: Agent, probe: Leaves) -> Labeller:
+    """A witness that reads weights from outside its model goes on changing, and must not speak for the old ones."""
+    expected = list(frozen(probe).values())
+
+    def ask(observations: Leaves) -> Outputs:
+        outputs = frozen(observations)
+        if not _same(expected, list(frozen(probe).values())):
+            raise ElsewiseError("the witness has changed since it was frozen: it must read only the model it is given")
+        return outputs
+
+    return ask
+
+
+def _answer(frozen: Labeller, layout: Layout, call: Message) -> Message:
     return frozen(layout.typed(map(as_array, call["observations"])))
 
 

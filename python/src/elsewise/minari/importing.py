@@ -33,7 +33,7 @@ def import_dataset(dataset: Any, model: Any = None, witness: WitnessFunction | N
         # A stream would only mention a failure, and record on without labels.
         agent(layout.example())
     Server(own.get("url"), own.get("token")).runs()
-    stream = Stream(run_name(own, dataset.id), spec, own, agent)
+    stream = Stream(run_name(own, dataset.id), spec, own, agent, model=model)
     stream.link.tried.wait()
     try:
         for episode in dataset.iterate_episodes():

@@ -1,5 +1,7 @@
 """The hooks. RLlib makes one instance on the driver and one in each EnvRunner."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ray.rllib.callbacks.callbacks import RLlibCallback
@@ -32,8 +34,14 @@ class ElsewiseCallback(RLlibCallback):  # type: ignore[misc]
         return {**vars(self), "_driver": None}
 
     def on_algorithm_init(self, *, algorithm: Any, **_: Any) -> None:
+        # A checkpoint is loaded after this hook, and it is by its weights that a resumed agent finds its run.
         if not disabled():
-            self._shield("this training is not recorded", self._begin, algorithm)
+            algorithm.step = partial(self._first_step, algorithm, algorithm.step)
+
+    def _first_step(self, algorithm: Any, step: Callable[[], Any]) -> Any:
+        algorithm.step = step
+        self._shield("this training is not recorded", self._begin, algorithm)
+        return step()
 
     def _begin(self, algorithm: Any) -> None:
         self._driver = Driver(algorithm, self.options)
@@ -64,4 +72,4 @@ class ElsewiseCallback(RLlibCallback):  # type: ignore[misc]
 
     def on_sample_end(self, *, env_runner: Any = None, samples: Any, **_: Any) -> None:
         if env_runner is not None:
-            self._shield("steps were not recorded", runner_of(env_runner).record, samples)
+            self._shield("steps were not recorded", runner_of(env_runner).record, samples, env_runner.module)

@@ -24,7 +24,6 @@ from .connectors import Preparation, kind_of, pieces_of, pipeline_of
 from .policy import Policy
 from .runner import Briefing, brief
 
-_PATIENCE_SECONDS = 2
 _SPOOL_SECONDS = 1
 
 
@@ -35,6 +34,7 @@ class Driver:
             raise ElsewiseError("RLlib's old API stack is not supported")
         self._options = options
         self._modules = _build_modules(algorithm)
+        _load_weights(self._modules, algorithm)
         pipeline = pipeline_of(algorithm)
         pieces = pieces_of(pipeline)
         self._kind = "stored" if config.is_multi_agent and kind_of(pieces) == "known" else kind_of(pieces)
@@ -59,11 +59,7 @@ class Driver:
                 policy_kind="multi-agent" if config.is_multi_agent else "recurrent" if stateful else None,
             )
             suffix = "-" + re.sub(r"[^\w-]", "-", str(name)) if len(self._modules) > 1 else ""
-            self._streams[name] = Stream(run + suffix, spec, options)
-        # Versions count on from those that a named run already has, which only the server knows.
-        deadline = time.monotonic() + (_PATIENCE_SECONDS if "run" in options else 0)
-        for stream in self._streams.values():
-            stream.link.tried.wait(max(0, deadline - time.monotonic()))
+            self._streams[name] = Stream(run + suffix, spec, options, model=module)
         algorithm.cleanup = partial(self._clean_up, algorithm.cleanup)
         # Handlers run last first, so this comes before the one with which Ray kills the runners.
         atexit.register(_release, weakref.ref(algorithm.env_runner_group))
@@ -84,7 +80,8 @@ class Driver:
             stream.count_version()
             stream.flush()
             briefings[name] = Briefing(
-                stream.link.run,
+                stream.link.asked_name,
+                stream.link.identity,
                 self._specs[name],
                 self._runner_options(),
                 policy,

@@ -12,6 +12,7 @@ import torch
 from ray import cloudpickle
 from ray.rllib.core import DEFAULT_MODULE_ID
 from ray.rllib.core.columns import Columns
+from ray.rllib.core.rl_module.multi_rl_module import MultiRLModule
 from ray.rllib.utils.spaces.space_utils import batch, clip_action, get_base_struct_from_space, unsquash_action
 
 from .. import lifetime
@@ -19,6 +20,7 @@ from ..agents.agent import outputs_of
 from ..agents.torch import TorchAgent
 from ..arrays import Leaves
 from ..errors import ElsewiseError, Shield
+from ..identity import Identity
 from ..options import Options
 from ..spaces import Layout
 from ..spec import Spec
@@ -32,6 +34,7 @@ class Briefing:
     """What the driver tells the runners about one module."""
 
     run: str
+    identity: Identity
     spec: Spec
     options: Options
     policy: Policy
@@ -71,7 +74,7 @@ class Runner:
         if not self._streams:
             self._config = env_runner.config
             for name, each in self._briefings.items():
-                self._streams[name] = Stream(each.run, each.spec, each.options, leader=False)
+                self._streams[name] = Stream(each.run, each.spec, each.options, leader=False, identity=each.identity)
             self.tap(env_runner)
             # RLlib kills the actor straight after this call, so no exit handler runs.
             env_runner.stop = partial(self._stop, env_runner.stop)
@@ -90,11 +93,14 @@ class Runner:
             if self._tap:
                 self._raw.setdefault(episode, []).append([leaf[lane : lane + 1] for leaf in self._tap.latest()])
 
-    def record(self, samples: list[Any]) -> None:
+    def record(self, samples: list[Any], acting: Any) -> None:
+        """`acting` is the runner's own module, which has just taken these steps."""
         if not self._streams:
             # An evaluation runner, or one that restarted and has yet to hear from the driver.
             self._missed += sum(map(len, samples))
             return
+        for name, each in self._briefings.items():
+            self._streams[name].outdated = not _has_weights_of(each.policy.module, acting, name)
         for name, key, piece in self._pieces(samples):
             if (stream := self._streams.get(name)) and not self.shield(
                 "steps were dropped", self._add, name, key, piece
@@ -165,6 +171,13 @@ class Runner:
     def _stop(self, stop: Any) -> None:
         with lifetime.closing(*self._streams.values()):
             stop()
+
+
+def _has_weights_of(copy: Any, acting: Any, name: str) -> bool:
+    """An algorithm that learns several times in an iteration acts with newer weights than the driver last sent."""
+    own = dict(copy.named_parameters())
+    module = acting[name] if isinstance(acting, MultiRLModule) else acting
+    return all(torch.equal(own[key], weights.cpu()) for key, weights in module.named_parameters() if key in own)
 
 
 class _Tap(gymnasium.vector.VectorWrapper):

@@ -41,8 +41,11 @@ class ElsewiseCallback(BaseCallback):
         self._infos = [infos] if isinstance(infos, str) else list(infos)
         self._shield = Shield()
         self._training: _Training | None = None
-        self.run: str | None = options.get("run")
+
+    @property
+    def run(self) -> str | None:
         """The run's name, once training has started."""
+        return self._training.stream.link.run if self._training else self._options.get("run")
 
     @property
     def dropped(self) -> int:
@@ -69,13 +72,13 @@ class ElsewiseCallback(BaseCallback):
             if training.stream.closed:
                 del _trainings[model]
         earlier = _trainings.get(weakref.ref(self.model))
-        stream = earlier.stream if earlier and self._options.get("run") in (None, earlier.stream.link.run) else None
+        names = (None, earlier.stream.link.run, earlier.stream.link.asked_name) if earlier else ()
+        stream = earlier.stream if earlier and self._options.get("run") in names else None
         if earlier and not stream:
             earlier.stream.finish()
         self._training = _trainings[weakref.ref(self.model)] = _Training(
             self.model, self._options, earlier if stream else None
         )
-        self.run = self._training.stream.link.run
 
     def _on_step(self) -> bool:
         training = self._training
@@ -85,14 +88,18 @@ class ElsewiseCallback(BaseCallback):
         return True
 
     def _on_rollout_end(self) -> None:
-        # An off-policy rollout is often one step, and a pass for each would slow training by a tenth or more.
-        if self._training and isinstance(self.model, OnPolicyAlgorithm):
-            stream = self._training.stream
+        if not self._training:
+            return
+        stream = self._training.stream
+        if not isinstance(self.model, OnPolicyAlgorithm):
+            # An off-policy rollout is often one step, and a pass for each would slow training by a tenth or more.
+            if self.model.num_timesteps > getattr(self.model, "learning_starts", 0):
+                stream.end_version(sparing=True)
+        elif stream.watched and self.model.get_vec_normalize_env():
             # VecNormalize's statistics change the agent between updates too, which has to be found out by asking.
-            if stream.watched and self.model.get_vec_normalize_env():
-                stream.label()
-            else:
-                stream.end_version()
+            stream.label()
+        else:
+            stream.end_version()
 
     def _on_training_end(self) -> None:
         if self._training:
@@ -120,7 +127,7 @@ class _Training:
             if agent:
                 self.stream.replace(agent)
         else:
-            self.stream = Stream(*self._describe(model, options), options, agent)
+            self.stream = Stream(*self._describe(model, options), options, agent, model=model.policy)
         carries_on = earlier is not None and earlier._seen is model._last_obs and earlier.count == self.count
         self.lanes: Lanes = earlier.lanes if earlier and carries_on else Lanes(self.stream.episodes, self.count)
         self._seen: Any = model._last_obs

@@ -11,6 +11,7 @@ from ..agents.agent import keeping_random_state, outputs_of
 from ..agents.torch import TorchAgent
 from ..arrays import Array, Leaves, copy_of
 from ..errors import ElsewiseError, Shield
+from ..identity import identity_of, new_id
 from ..options import Options, checked, disabled, run_name
 from ..spaces import Space, channels_of
 from ..spec import spec_of
@@ -50,14 +51,18 @@ class ElsewiseCallback:
         if unknown := set(keys or {}) - set(_KEYS):
             raise ElsewiseError(f'keys may rename {", ".join(_KEYS)}, but has "{unknown.pop()}"')
         self._keys = _KEYS | dict(keys or {})
-        self._critic = critic
+        self._critic, self._id = critic, new_id()
         self._shield = Shield()
         self._stream: Stream | None = None
         self._env_id = env_id_of(env)
-        self.run = run_name(self._options, self._env_id)
+        self._run = run_name(self._options, self._env_id)
         self._policy = None if disabled() else Policy(policy, critic, getattr(env, "full_action_spec", None))
         if self._policy:
             self._policy.scales = scales_of(env, self._policy.keys)
+
+    @property
+    def run(self) -> str:
+        return self._stream.link.run if self._stream else self._run
 
     def __call__(self, batch: Any) -> Any:
         if self._policy and batch is not None:
@@ -132,7 +137,8 @@ class ElsewiseCallback:
         kind = "multi-agent" if rows.agents else "recurrent" if policy.recurrent else None
         space = named[0][1] if len(named) == 1 else {"type": "Dict", "entries": named}
         spec = spec_of(space, action_space, self._options, self._env_id, env_id=self._env_id, policy_kind=kind)
-        return Stream(self.run, spec, self._options, None if kind else TorchAgent(policy))
+        agent, identity = None if kind else TorchAgent(policy), identity_of(self._options, policy, self._id)
+        return Stream(self._run, spec, self._options, agent, model=policy, identity=identity)
 
     def _box(self, leaf: Array) -> Space:
         channels = leaf.ndim > 3 and (self._options.get("channels") or channels_of(leaf.shape))

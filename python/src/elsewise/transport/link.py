@@ -5,13 +5,14 @@ import shlex
 import socket
 import threading
 import time
-import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from websockets.sync.client import ClientConnection
 
 from ..errors import ElsewiseError, cause_of, say
+from ..identity import Identity, RunName, new_id
 from ..options import Options
 from ..spaces import plain
 from ..spec import Spec
@@ -22,36 +23,40 @@ from .wire import Message, connected, pack, raise_if_error, unpack
 
 Witness = Callable[[Message], Message]
 
-_OPEN, _OFFER, _FINISH, _FIRST_POLICY = range(1, 5)
+_OPEN, _OFFER, _FINGERPRINT, _FINISH, _FIRST_POLICY = range(1, 6)
 _POLL_SECONDS = 0.05
 _KEPT_WITNESSES = 3
 
 
 class Link:
-    def __init__(self, run: str, spec: Spec, options: Options, leader: bool = True) -> None:
+    def __init__(self, run: str, spec: Spec, options: Options, identity: Identity, leader: bool = True) -> None:
         """Only the `leader` of a run's producers starts a server and prints the viewer's link."""
-        self.run = run
+        self.asked_name = self.run = run
+        """The two differ once the server has said that another agent has that name."""
+        self.identity = identity
+        self.refusal: str | None = None
         self.address: Address | None = None
         self.online = False
         self.stopped = False
         """The run has reached its budget."""
-        self.first_version = 0
-        """Lower versions belong to whoever wrote to this run before."""
-        self.uploaded: int | None = None
-        """The version of the newest policy that was queued for the run to keep."""
+        self.stored_policy: int | None = None
+        """The run's version for the newest policy that it has taken from this link."""
         self.tried = threading.Event()
-        producer = uuid.uuid4().hex
+        producer = new_id()
         opening = {"type": "open", "id": _OPEN, "run": run, "producer": producer, "spec": plain(spec)}
-        self._opening = pack(opening | {"budget": int(options.get("budget_bytes", 0)) or None})
-        path = state_folder() / "spool" / f"{run}-{producer[:8]}.elsewise"
+        self._opening = pack(
+            opening | {"agent": identity.message(), "budget": int(options.get("budget_bytes", 0)) or None}
+        )
+        path = state_folder() / "spool" / f"{run}-{identity.tag}-{producer[:8]}.elsewise"
         spool = Spool(path, self._opening, options.get("spool_bytes", 1 << 30))
         self.outbox = Outbox(spool, options.get("queue_bytes", 64 << 20))
-        self._options = options
+        self.options = options
         self._leader = leader
         self._witnesses: dict[int, Witness] = {}
         self._said: set[str] = set()
         self._sent = 0
         self._sent_policy: bytes | None = None
+        self._unanswered_offer = False
         self._socket: socket.socket | None = None
         self._closing = threading.Event()
         self._concluding = threading.Lock()
@@ -60,11 +65,20 @@ class Link:
         self._thread.start()
 
     def upload(self, version: int, onnx: bytes) -> None:
-        self.uploaded, request = version, _FIRST_POLICY + version
+        request = _FIRST_POLICY + version
         self.outbox.put_policy(request, pack({"type": "policy", "id": request, "version": version, "onnx": onnx}))
 
     def offer(self, version: int, witness: Witness) -> None:
         self._witnesses = dict([*self._witnesses.items(), (version, witness)][-_KEPT_WITNESSES:])
+        self._unanswered_offer = True
+
+    def wait_until_stored(self, deadline: float) -> None:
+        """Returns once a working server has the steps and the policy so far, so that a question is about those."""
+        seq, policy = self.outbox.seq, self.outbox.policy
+        while self.online and time.monotonic() < deadline:
+            if self.outbox.acknowledged >= seq and not (policy and self.outbox.policy) and not self._unanswered_offer:
+                return
+            time.sleep(0.002)
 
     def wait_until_sent(self, deadline: float) -> None:
         """For a process that may be killed without notice: returns once a working socket has taken everything."""
@@ -99,6 +113,7 @@ class Link:
                 break
             except Exception as error:
                 final = isinstance(error, ElsewiseError) and error.code not in ("unavailable", "internal")
+                self.refusal = cause_of(error) if final else None
                 if self.online:
                     self.online, pause, last_try = False, 0.1, False
                 if not self.over:
@@ -114,7 +129,7 @@ class Link:
         self._conclude()
 
     def _locate(self) -> Address:
-        options = self._options
+        options = self.options
         address = find(options.get("url"), options.get("token"), self.address.runs if self.address else None)
         if not address and self._leader and not self.tried.is_set():
             address = start_server()
@@ -127,7 +142,7 @@ class Link:
             return f'the server refused the run "{self.run}": {cause_of(error)}.'
         if self.address:
             return f"lost the server at {self.address.url}, and will keep trying."
-        if given_url(self._options.get("url")):
+        if given_url(self.options.get("url")):
             return f"cannot reach the server that was named ({cause_of(error)}), and will keep trying."
         return "no server is running. Install the elsewise command and run `elsewise serve`, or set ELSEWISE_URL."
 
@@ -135,7 +150,7 @@ class Link:
         with connected(address) as connection:
             self._socket = connection.socket
             self._open(connection, address)
-            offered, finishing = None, False
+            offered, fingerprint, finishing = None, None, False
             # The reply to the last policy can come after the one to `finish`.
             while not self.over and not (self._finished and not self.outbox.policy):
                 closing = self._closing.is_set()
@@ -150,6 +165,9 @@ class Link:
                     self._sent_policy = newest
                 if (version := max(self._witnesses, default=None)) != offered:
                     connection.send(pack({"type": "offer", "id": _OFFER, "version": (offered := version)}))
+                if (latest := self.outbox.fingerprint) and latest != fingerprint and not finishing:
+                    fingerprint = latest
+                    connection.send(pack({"type": "fingerprint", "id": _FINGERPRINT, "fingerprint": latest}))
                 if closing and not batch and not finishing:
                     finishing = True
                     connection.send(pack({"type": "finish", "id": _FINISH, "dropped": self.outbox.dropped}))
@@ -159,12 +177,12 @@ class Link:
     def _open(self, connection: ClientConnection, address: Address) -> None:
         connection.send(self._opening)
         opened = raise_if_error(unpack(connection.recv(60)))["result"]
-        if self.address is None and opened.get("policy") is not None:
-            self.first_version = opened["policy"] + 1
+        self.run = RunName(opened["run"])
         self._sent, self._sent_policy = opened["seq"], None
         self.outbox.acknowledge(self._sent)
         if self.address is None and self._leader:
-            say(f"recording to {address.link(self.run)}")
+            moved = "" if self.run == self.asked_name else f' as "{self.run}", since another agent has that name'
+            say(f"recording to {address.link(self.run)}{moved}")
         elif self.tried.is_set():
             self._say_once(f"connected to {address.url}; sending what was kept")
         self.address, self.online = address, True
@@ -186,6 +204,10 @@ class Link:
                 raise_if_error(message)
             else:
                 self._say_once(f"the server says: {message['message']}")
+        if request == _OFFER:
+            self._unanswered_offer = False
+        elif kind == "result" and message["id"] >= _FIRST_POLICY:
+            self.stored_policy = message["result"]["version"]
         if request is not None:
             self.outbox.acknowledge_policy(request)
         self._finished = self._finished or request == _FINISH
@@ -215,8 +237,10 @@ class Link:
                 path = shlex.quote(str(self.outbox.spool.path))
                 say(f"the server did not get everything. To send the rest: python -m elsewise {path}")
             elif self.outbox.spool.size:
-                # The pattern takes in the spools of the run's other producers.
-                paths = shlex.quote(str(self.outbox.spool.path.with_name(self.run))) + "-????????.elsewise"
-                say(f"to load what was recorded: elsewise import {paths} --out {shlex.quote(f'runs/{self.run}')}")
+                # The pattern takes in the spools of the agent's other producers.
+                stem = f"{self.run}-{self.identity.tag}"
+                paths = shlex.quote(str(self.outbox.spool.path.with_name(stem))) + "-????????.elsewise"
+                out = f"runs/{stem if self.refusal or Path('runs', self.run).exists() else self.run}"
+                say(f"to load what was recorded: elsewise import {paths} --out {shlex.quote(out)}")
             if self.outbox.dropped:
                 say(f'{self.outbox.dropped} steps of "{self.run}" were dropped')

@@ -26,10 +26,12 @@ class Outbox:
         self.dropped = 0
         self.policy: bytes | None = None
         """The newest policy message that has no result. An older one is not worth keeping."""
+        self.fingerprint: list[float] | None = None
+        """Of the agent's newest weights."""
         self._policy_request = 0
         self._limit = limit
         self._batches: deque[Batch] = deque()
-        self.seq = 0
+        self.seq = self.acknowledged = 0
         self._held = 0
         self._counting = threading.Lock()
         self._disk = threading.Lock()
@@ -96,6 +98,7 @@ class Outbox:
         with self._disk:
             if self._sealed:
                 return
+            self.acknowledged = seq
             with self._counting:
                 while self._batches and self._batches[0].seq <= seq:
                     batch = self._batches.popleft()
@@ -127,6 +130,8 @@ class Outbox:
         self._sealed = True
         self.drop(sum(batch.count for batch in list(self._batches) if batch.data))
         if locked:
+            if self.spool.size and self.fingerprint:
+                self.spool.append(pack({"type": "fingerprint", "id": 0, "fingerprint": self.fingerprint}))
             if self.spool.size:
                 self.spool.append(pack({"type": "finish", "id": 0, "dropped": self.dropped}))
             self._batches.clear()

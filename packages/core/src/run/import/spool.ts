@@ -2,29 +2,61 @@
 
 import { open } from "node:fs/promises";
 import { decodeGuarded, ElsewiseError, LIMITS, messageLength, parse, requestSchema } from "@elsewise/client";
-import type { ClientMessage } from "@elsewise/client";
+import type { AgentIdentity, ClientMessage } from "@elsewise/client";
+import { resumption } from "../fingerprints.ts";
 import { fitBatch, widthsOf } from "../fit.ts";
+import type { Author, PolicyWriter } from "../policy-writer.ts";
 import type { Destination } from "./destination.ts";
 import { refuse } from "./source.ts";
 
 const CHUNK_BYTES = 1 << 20;
 
 export async function importSpool(path: string, destination: Destination): Promise<void> {
-  let [producer, widths] = ["", {}];
+  let author: Author | undefined;
+  let widths = {};
   for await (const [message, share] of messagesIn(path, destination.warn)) {
     if (message.type === "open") {
-      widths = widthsOf((await destination.open(message.spec)).spec);
-      producer = message.producer;
+      const writer = await destination.open(message.spec);
+      if (message.agent) await admit(writer.policies, message.agent, message.run);
+      widths = widthsOf(writer.spec);
+      author = { producer: message.producer, agent: message.agent?.id };
+      if (!message.agent && writer.count > 0 && (await isSelfContained(path))) {
+        destination.warn("it names no agent, so its policies are numbered on from those of the files before it");
+        writer.policies.versions.enter(message.producer);
+      }
       continue;
     }
-    const writer = producer ? await destination.open() : refuse("it does not start as a spool does");
-    if (message.type === "policy") await writer.addPolicy(message.version, message.onnx);
-    else if (message.type === "finish") await writer.reportDropped(producer, message.dropped);
+    if (!author) return refuse("it does not start as a spool does");
+    const writer = await destination.open();
+    if (message.type === "policy") await writer.addPolicy(message.version, message.onnx, author);
+    else if (message.type === "fingerprint") writer.policies.addFingerprint(message.fingerprint);
+    else if (message.type === "finish") await writer.reportDropped(author.producer, message.dropped);
     else if (message.type === "steps") {
       const { seq: sequence, dropped, steps } = message;
-      await destination.append(fitBatch(steps, writer.layout, widths), { producer, sequence, dropped }, share);
+      await destination.append(fitBatch(steps, writer.layout, widths), { ...author, sequence, dropped }, share);
     }
   }
+}
+
+/** Spools make one run only if they are of one agent, or each resumes the one before. */
+function admit(policies: PolicyWriter, agent: AgentIdentity, name: string): Promise<void> {
+  const { versions, trail } = policies;
+  const { id, resumes, fingerprint } = agent;
+  const isKnown = versions.has(id) || resumes === true || (resumes !== undefined && versions.has(resumes));
+  const isResumed = fingerprint !== undefined && resumption(trail, fingerprint, false) !== undefined;
+  if (versions.agents.length > 0 && !isKnown && !isResumed) {
+    refuse("it was recorded by another agent than the files before it: import each agent into a run of its own");
+  }
+  return policies.admit(agent, name);
+}
+
+/** Spools of the first release name no agent. One with both steps and policies counted its versions by itself. */
+async function isSelfContained(path: string): Promise<boolean> {
+  const types = new Set<string>();
+  for await (const [{ type }] of messagesIn(path, () => {})) {
+    if (types.add(type).has("steps") && types.has("policy")) return true;
+  }
+  return false;
 }
 
 /** Each message, with the share of the file that it completes. A killed process may have left half of the last. */
