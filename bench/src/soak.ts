@@ -38,7 +38,14 @@ export async function run(scale = 1): Promise<Figure[]> {
 
 /** Streams a batch every `everyMs`, each step stamped with its producer and its number, for as long as `more` says. */
 async function produce(url: string, id: number, everyMs: number, more: (batches: number) => boolean): Promise<number> {
-  const recorder = new Recorder({ url, run: RUN, agent: RUN, spec: LOADS.vector.spec, closeMs: 120_000, onWarning() {} });
+  const recorder = new Recorder({
+    url,
+    run: RUN,
+    agent: RUN,
+    spec: LOADS.vector.spec,
+    closeMs: 120_000,
+    onWarning() {},
+  });
   const batches = Array.from({ length: 16 }, (_, i) => LOADS.vector.batch(16 * id + i, ROWS));
   for (let i = 0, started = performance.now(); more(i); i++) {
     const batch = batches[i % batches.length];

@@ -140,8 +140,22 @@ def test_two_runners_stream_into_one_run_with_the_trained_critic_and_one_dies(se
         check_outputs({name: stored[name][rows] for name in expected}, expected)
 
 
+def test_a_checkpoint_carries_its_run_on_and_another_seed_does_not(server, tmp_path):
+    algorithm = build(configure(), run="restored")
+    train(algorithm, 2)
+    algorithm.save_to_path(tmp_path / "checkpoint")
+    algorithm.stop()
+    other = partial(build, configure().debugging(seed=2), run="restored")
+    for make in (other, partial(Algorithm.from_checkpoint, str(tmp_path / "checkpoint"))):
+        algorithm = make()
+        train(algorithm, 1)
+        algorithm.stop()
+    assert [len(server.stored(run)) for run in ("restored", "restored-2")] == [3 * 64, 64]
+    assert server.stored("restored")["policy"][::64].tolist() == [0, 1, 3]
+
+
 @pytest.mark.parametrize(("kind", "env"), [(DQNConfig, Counter), (SACConfig, Pushed)])
-def test_off_policy_rows_have_the_outputs_of_their_version(server, eager, kind, env):
+def test_off_policy_rows_have_outputs_only_where_their_version_acted(server, eager, kind, env):
     algorithm = build(configure(kind, env), run=kind.__name__)
     train(algorithm, 1)
     seen = np.float32([[0, episode, time] for episode in range(30) for time in range(5)])
@@ -150,10 +164,12 @@ def test_off_policy_rows_have_the_outputs_of_their_version(server, eager, kind, 
     algorithm.stop()
     stored = server.stored(kind.__name__)
     check_counter(stored)
-    rows = stored["policy"] == 1
-    at = (stored["observation"][rows] @ [0, 5, 1]).astype(int)
-    assert rows.sum() >= 24
-    check_outputs({name: stored[name][rows] for name in expected}, {name: each[at] for name, each in expected.items()})
+    known, taken = stored.table["value"].is_valid().to_numpy(), stored["policy"] == 1
+    at = (stored["observation"][known & taken] @ [0, 5, 1]).astype(int)
+    # The learner updates after every sample, so only an iteration's first is taken with the weights that were sent.
+    assert 0 < len(at) < taken.sum()
+    found = {name: stored[name][taken[known]] for name in expected}
+    check_outputs(found, {name: each[at] for name, each in expected.items()})
     check_outputs(stored.ask(1, seen), expected)
     if env is Pushed:
         assert stored["action"][:, 0].min() >= 0 and stored["action"][:, 0].max() > 1

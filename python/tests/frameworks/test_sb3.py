@@ -1,5 +1,6 @@
 import copy
 import gc
+import itertools
 import pickle
 import random
 from functools import partial
@@ -233,6 +234,34 @@ def test_each_row_has_the_outputs_of_its_policy_version(server, eager, algorithm
         check_outputs(
             stored.ask(version, stored["observation"][rows]), {name: each[rows] for name, each in expected.items()}
         )
+
+
+def test_off_policy_rows_that_there_is_no_time_to_ask_about_have_no_outputs(server, monkeypatch):
+    monkeypatch.setattr("elsewise.stream.FLUSH_SECONDS", 60)
+    turns = itertools.cycle([True, False])
+    monkeypatch.setattr("elsewise.agents.allowance.Allowance.left", lambda _: next(turns))
+    model, acted = make(DQN, counters(), learning_rate=0.01), []
+    stored = record(
+        server, model, 96, [Each(lambda _: acted.append(outputs_by_the_library(model.policy, model._last_obs)))]
+    )
+    known = np.isfinite(stored["value"])
+    assert 0.3 < known.mean() < 0.8
+    close(stored["q"][known], np.concatenate([each["q"] for each in acted])[known])
+
+
+def test_a_loaded_model_carries_its_run_on_and_another_seed_does_not(server, tmp_path):
+    def learn(model):
+        callback = ElsewiseCallback(run="reused")
+        model.learn(32, callback=callback)
+        callback.close()
+        return callback.run
+
+    model = make(PPO, counters())
+    assert learn(model) == "reused"
+    model.save(tmp_path / "model")
+    assert learn(PPO("MlpPolicy", counters(), n_steps=8, batch_size=8, seed=7)) == "reused-2"
+    assert learn(PPO.load(tmp_path / "model", counters())) == "reused"
+    assert learn(make(PPO, counters())) == "reused-3"
 
 
 def test_the_deviation_of_a_squashed_action_is_in_the_environments_units(server):

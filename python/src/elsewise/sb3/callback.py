@@ -41,11 +41,12 @@ class ElsewiseCallback(BaseCallback):
         self._infos = [infos] if isinstance(infos, str) else list(infos)
         self._shield = Shield()
         self._training: _Training | None = None
+        self._run = options.get("run")
 
     @property
     def run(self) -> str | None:
         """The run's name, once training has started."""
-        return self._training.stream.link.run if self._training else self._options.get("run")
+        return self._training.stream.link.run if self._training else self._run
 
     @property
     def dropped(self) -> int:
@@ -58,7 +59,15 @@ class ElsewiseCallback(BaseCallback):
 
     def __getstate__(self) -> dict[str, Any]:
         # The next `learn` supplies these again, and they hold environments, modules and loggers.
-        return {**vars(self), "_training": None, "model": None, "parent": None, "locals": {}, "globals": {}}
+        return {
+            **vars(self),
+            "_run": self.run,
+            "_training": None,
+            "model": None,
+            "parent": None,
+            "locals": {},
+            "globals": {},
+        }
 
     def _on_training_start(self) -> None:
         self._training = None
