@@ -59,7 +59,7 @@ async function timeEngine({ layout, design, draw }: Subject, calls: number): Pro
   const normals = (length: number): Float32Array => new Float32Array(length).map(random.normal);
   const batch: Arrays = {
     ...vae.feed(rows, () => draw(random)),
-    labels: normals(rows * design.schema.width),
+    y: normals(rows * design.schema.width),
     known: new Float32Array(rows * design.schema.width).fill(1),
     noise: normals(rows * vae.latent),
     beta: Float32Array.of(BETA),

@@ -1,6 +1,7 @@
 // Models of the three sizes, as training designs them for CartPole, Canniballs and StarCraft II's feature layers.
 
-import type { Design, PartDesign } from "@elsewise/core/dist/model/design.js";
+import type { PartDesign } from "@elsewise/core/dist/kinds/autoencoder.js";
+import type { Design } from "@elsewise/core/dist/model/design.js";
 import { type Frame, type Layout, layoutOf, type Random } from "@elsewise/gym";
 
 export interface Subject {
@@ -10,7 +11,7 @@ export interface Subject {
   draw(random: Random): Frame;
 }
 
-function designOf(part: PartDesign, shared: number, hidden: number, actions: number): Design {
+function designOf<Part extends PartDesign>(part: Part, shared: number, hidden: number, actions: number): Design {
   const range = { low: -1, high: 1, deviation: 0.5 };
   const outcomes = [
     ...["value", "confidence", "riskiness"].map((name, column) => ({
@@ -36,7 +37,7 @@ export const SUBJECTS: Subject[] = [
     name: "vector",
     layout: boxOf(4),
     design: designOf(
-      { kind: "vector", positions: FOUR, codings: FOUR.map((channel) => ({ channel, base: 0, scale: 1 })) },
+      { network: "vector", positions: FOUR, codings: FOUR.map((channel) => ({ channel, base: 0, scale: 1 })) },
       16,
       64,
       2,
@@ -48,9 +49,9 @@ export const SUBJECTS: Subject[] = [
     layout: boxOf(12, 12, 4),
     design: designOf(
       {
-        kind: "cells",
+        network: "cells",
         leaf: 0,
-        kinds: FOUR.map((layer) => ({ layer, value: 1 })),
+        categories: FOUR.map((layer) => ({ layer, value: 1 })),
         relativeTo: "anchor",
         things: 8,
         background: new Float64Array(12 * 12 * 4),
@@ -70,7 +71,7 @@ export const SUBJECTS: Subject[] = [
     layout: boxOf(64, 64, 3),
     design: designOf(
       {
-        kind: "patches",
+        network: "patches",
         leaf: 0,
         codings: [
           { channel: 0, classes: classes(3), base: 0, scale: 1 },

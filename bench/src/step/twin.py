@@ -19,7 +19,7 @@ design, grid, parameters = task["design"], task.get("grid"), task["parameters"]
 (part,) = design["parts"]
 batch = {name: torch.tensor(task["batch"][name]).reshape(spec["shape"]) for name, spec in task["specs"].items()}
 batch = {name: x if name.endswith(".slots") else x.float() for name, x in batch.items()}
-rows = len(batch["labels"])
+rows = len(batch["y"])
 w = {}
 
 
@@ -51,10 +51,10 @@ class Vector(Shared):
 class Cells(Shared):
     def __init__(self):
         height, width = grid["height"], grid["width"]
-        slot = torch.arange(len(part["kinds"]) * height * width)
+        slot = torch.arange(len(part["categories"]) * height * width)
         kind, cell = slot // (height * width), slot % (height * width)
         span, code = (2 * height - 1) * (2 * width - 1), cell // width * (2 * width - 1) + cell % width
-        self.origin = kind * len(part["kinds"]) * span + span // 2 - code
+        self.origin = kind * len(part["categories"]) * span + span // 2 - code
         self.target = (kind - 1).clamp(min=0) * span + code
 
     def features(self):
@@ -98,13 +98,13 @@ class Patches:
         return (entropy + F.mse_loss(amounts, given, reduction="sum") / 2) * (4 / cells)
 
 
-network = {"vector": Vector, "cells": Cells, "patches": Patches}[part["kind"]]()
+network = {"vector": Vector, "cells": Cells, "patches": Patches}[part["network"]]()
 
 
 def heads(z):
     first = F.silu(dense("heads.first", z))
     hidden = first + F.silu(dense("heads.second", first))
-    labels = dense("heads.labels", hidden)
+    labels = dense("heads.y", hidden)
     p = labels[:, 3:].softmax(1)
     confidence = 1 + (p * (p + 1e-20).log()).sum(1) * (2 / math.log(p.shape[1]))
     riskiness = 2 * (p.amax(1) - p.amin(1)) - 1
@@ -119,7 +119,7 @@ def joint_loss():
     z = torch.addcmul(mean, batch["noise"], deviation)
     divergence = ((mean.square() + deviation.square()).sum() - z.numel()) / 2 - log_deviation.expand_as(z).sum()
     labels, doubt = heads(network.read(z))
-    error = (labels - batch["labels"]) * batch["known"]
+    error = (labels - batch["y"]) * batch["known"]
     surprise = (error.detach().abs() * (-doubt).exp() + doubt * batch["known"]).sum()
     return (network.loss(z) + error.square().sum() + divergence * batch["beta"] + surprise - surprise.detach()) / rows
 

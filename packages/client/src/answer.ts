@@ -17,6 +17,8 @@ export interface Counterfactual {
   /** In the user's own units and shape. */
   observation: Observation;
   evidence: Evidence;
+  /** The proposer that it came from, before it was repaired and shrunk. */
+  proposer: string;
   text: string;
   changes: Change[];
   after: OutcomeValues;

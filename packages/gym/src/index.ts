@@ -5,6 +5,7 @@ export * from "./layout.ts";
 export * from "./naming.ts";
 export * from "./observation.ts";
 export * from "./random.ts";
+export * from "./regions.ts";
 export * from "./scene.ts";
 export * from "./seeding.ts";
 export * from "./space.ts";

@@ -1,10 +1,20 @@
-// The witness: one frozen policy that can be asked about any observation.
+// The witness: one frozen policy that can be asked about any observation. It is an ONNX file, a function or a producer.
 
-import type { Policy } from "@elsewise/client";
+import type { Outputs } from "@elsewise/client";
+import type { Columns, Frame } from "@elsewise/gym";
 
 export interface Witness {
   /** The policy version that it stands for, or null for an agent from outside the run. */
   version: number | null;
-  ask: Policy;
+  ask(observations: Columns, count: number, call?: WitnessCall): Outputs | Promise<Outputs>;
   close?(): Promise<void>;
+}
+
+export interface WitnessCall {
+  /** Rows × choices, non-zero where an action is legal, if the agent has masks. */
+  masks?: Uint8Array;
+  /** Aborts at the deadline. */
+  signal?: AbortSignal;
+  /** The observations of a row's episode so far, oldest first. They are read only if this is called. */
+  episodeOf?(row: number): Promise<Frame[]>;
 }

@@ -3,8 +3,9 @@
 import { ElsewiseError, type Question, type Region } from "@elsewise/client";
 import { cellIndex, type Frame, type Layout, type Leaf } from "@elsewise/gym";
 import type { Library } from "../library/library.ts";
-import { frozen, type Rule } from "../search/constraints.ts";
-import { named } from "../search/names.ts";
+import type { FeatureProfile } from "../library/profile.ts";
+import { frozen, type Constraint } from "../search/constraints.ts";
+import { named } from "../library/names.ts";
 
 type Limits = Pick<Question, "freeze" | "ranges" | "one_way" | "max_changes">;
 
@@ -15,12 +16,12 @@ interface Named {
 }
 
 /** `layout` gives the names; it has the library's shapes. */
-export function rulesOf(
+export function constraintsOf(
   { freeze = [], ranges = {}, one_way: oneWay = {} }: Limits,
   layout: Layout,
   library: Library,
   origin: Frame,
-): Rule[] {
+): Constraint[] {
   const find = (name: string): Named => named(namesIn(layout), name, "feature");
   const positionsOf = ({ members }: Named): number[] =>
     members.flatMap(({ leaf, feature }) => cellsOf(layout.leaves[leaf], feature));
@@ -34,7 +35,7 @@ export function rulesOf(
           `freezing ${JSON.stringify(item)}`,
         ),
   );
-  const ways = Object.entries(oneWay).map(([name, way]): Rule => ({
+  const ways = Object.entries(oneWay).map(([name, way]): Constraint => ({
     text: `letting ${find(name).name} go only ${way}`,
     positions: positionsOf(find(name)),
     bounds: (position) => (way === "up" ? [origin[position], Infinity] : [-Infinity, origin[position]]),
@@ -42,29 +43,33 @@ export function rulesOf(
   const limits = Object.entries(ranges).flatMap(([name, range]) => {
     const [low, high] = [range[0] ?? -Infinity, range[1] ?? Infinity];
     if (low > high) throw new ElsewiseError("bad_input", `the range of ${name} runs from ${low} down to ${high}`);
-    const span =
-      high === Infinity ? `at ${low} or more` : low === -Infinity ? `at ${high} or less` : `from ${low} to ${high}`;
-    return find(name).members.map(({ leaf, feature }): Rule => {
-      const { levels, whole, empty } = library.cases.profile[leaf][feature];
-      const inside = levels?.filter((level) => level >= low && level <= high);
-      const { dtype } = layout.leaves[leaf];
-      const bounds: [number, number] = inside?.length
-        ? [inside[0], inside[inside.length - 1]]
-        : whole
-          ? [Math.ceil(low), Math.floor(high)]
-          : dtype === "float32"
-            ? [float32Above(low), -float32Above(-high)]
-            : [low, high];
+    return find(name).members.map(({ leaf, feature }): Constraint => {
+      const profile = library.cases.profile[leaf][feature];
+      const { empty } = profile;
+      const bounds = valuesWithin(profile, layout.leaves[leaf], low, high);
       // On a sparse grid, the range is for what stands in a cell. An empty cell that is out of range stays empty.
       const staysEmpty = (position: number): boolean => origin[position] === empty && (empty < low || empty > high);
       return {
-        text: `keeping ${find(name).name} ${span}`,
+        text: `keeping ${find(name).name} ${spanText(low, high)}`,
         positions: cellsOf(layout.leaves[leaf], feature),
         bounds: (position) => (staysEmpty(position) ? [origin[position], origin[position]] : bounds),
       };
     });
   });
   return [...freezes, ...ways, ...limits];
+}
+
+/** The range, narrowed to values that the feature can hold. */
+function valuesWithin({ levels, whole }: FeatureProfile, { dtype }: Leaf, low: number, high: number): [number, number] {
+  const inside = levels?.filter((level) => level >= low && level <= high);
+  if (inside?.length) return [inside[0], inside[inside.length - 1]];
+  if (whole) return [Math.ceil(low), Math.floor(high)];
+  return dtype === "float32" ? [float32Above(low), -float32Above(-high)] : [low, high];
+}
+
+function spanText(low: number, high: number): string {
+  if (high === Infinity) return `at ${low} or more`;
+  return low === -Infinity ? `at ${high} or less` : `from ${low} to ${high}`;
 }
 
 function namesIn({ leaves }: Layout): Named[] {

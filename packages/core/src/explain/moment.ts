@@ -2,16 +2,18 @@
 
 import { ElsewiseError, type Query } from "@elsewise/client";
 import { flatten, type Frame, frameAt, type Layout } from "@elsewise/gym";
-import { labelsOf } from "../library/labels.ts";
+import type { Context } from "../agent/agent.ts";
+import { outcomeRowsOf } from "../library/outcomes.ts";
 import type { Library } from "../library/library.ts";
-import { NEGLIGIBLE } from "../kinds/spatial/postings.ts";
+import { NEGLIGIBLE } from "../library/odiff.ts";
+import { episodeBefore } from "../run/episode.ts";
 import type { RunReader } from "../run/reader.ts";
 
 export interface Moment {
   origin: Frame;
-  /** The recorded labels, with NaN for any that another policy than the library's gave. */
+  /** The recorded outcomes, with NaN for any that another policy than the library's gave. */
   recorded?: Float64Array;
-  mask?: ArrayLike<number>;
+  context: Context;
   /** The policy version that gave them. */
   policy?: number;
 }
@@ -32,16 +34,19 @@ export async function momentOf(
   reader: () => Promise<RunReader>,
 ): Promise<Moment> {
   const { layout, schema, cases } = library;
+  let frames: Promise<Frame[]> | undefined;
+  const episode = async (): Promise<Frame[]> =>
+    step === undefined ? [] : (frames ??= reader().then((opened) => episodeBefore(opened, step)));
   const inLibrary = (row: number): Moment => ({
     origin: library.frame(row),
-    recorded: library.labels(row),
-    mask: library.mask(row),
+    recorded: library.y(row),
+    context: { episode, mask: library.mask(row) },
     policy: cases.policies?.[row],
   });
   if (step === undefined) {
     const origin = frameOf(layout, observation);
     const [{ row, distance }] = library.nearest(origin, 1);
-    return distance < NEGLIGIBLE ? { ...inLibrary(row), origin } : { origin };
+    return distance < NEGLIGIBLE ? { ...inLibrary(row), origin } : { origin, context: { episode } };
   }
   const row = library.rowOf(step);
   if (row !== undefined) return inLibrary(row);
@@ -54,8 +59,8 @@ export async function momentOf(
     policies[0] <= cases.policies[library.count - 1];
   return {
     origin,
-    mask: outputs.mask,
-    recorded: labelsOf(schema, comparable ? outputs : {}, custom, 1),
+    context: { episode, mask: outputs.mask },
+    recorded: outcomeRowsOf(schema, comparable ? outputs : {}, custom, 1),
     ...(comparable && { policy: policies[0] }),
   };
 }

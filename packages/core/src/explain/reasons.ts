@@ -1,23 +1,22 @@
 // Why a query has no answer, in words that say what to relax.
 
-import { readLabel } from "../library/labels.ts";
+import { readOutcome } from "../library/outcomes.ts";
 import type { Problem } from "../search/problem.ts";
-import type { Solution } from "../search/solve.ts";
+import type { Solution } from "../search/raw.ts";
 import { type Condition, slackOf } from "../search/goals.ts";
 
 const list = (items: string[]): string => new Intl.ListFormat("en").format(items);
 
 /** What rules out an answer before any search. */
-export function obstacleIn({ target, before, constraints, origin, otherPolicy }: Problem): string | undefined {
+export function obstacleIn({ goals, before, constraints, origin, model }: Problem): string | undefined {
   if (constraints.clash) return `${list(constraints.clash.map(({ text }) => text))} leaves no value to take`;
-  if (constraints.forced.at.length === 0 && target.slack(before) >= 0)
-    return "the observation meets the goals as it is";
-  const fixed = target.conditions.find(
-    (condition) => condition.label.constant && slackOf(condition, before, before, 0) < 0,
+  if (constraints.forced.at.length === 0 && goals.slack(before) >= 0) return "the observation meets the goals as it is";
+  const fixed = goals.conditions.find(
+    (condition) => condition.outcome.constant && slackOf(condition, before, before, 0) < 0,
   );
-  if (fixed && !otherPolicy)
-    return `${fixed.label.name} does not depend on the observation in this run, so it has no counterfactual`;
-  const torn = target.contradiction();
+  if (fixed && !model.otherPolicy)
+    return `${fixed.outcome.name} does not depend on the observation in this run, so it has no counterfactual`;
+  const torn = goals.contradiction();
   if (torn) return `the goals for ${torn.name} contradict each other`;
   if (constraints.forced.at.length > constraints.maxChanges) {
     return `the ranges need ${constraints.forced.at.length} changes, but the cap on changes is ${constraints.maxChanges}`;
@@ -31,26 +30,26 @@ export function obstacleIn({ target, before, constraints, origin, otherPolicy }:
 
 /** `inTheWay` names the constraints that an answer without them would break. */
 export function reasonFor(problem: Problem, { closest }: Solution, inTheWay: string[], timedOut: boolean): string {
-  const labels = closest?.labels ?? problem.before;
-  const unmet = problem.target.conditions.filter((condition) => slackOf(condition, labels, labels, 0) < 0);
-  const reasons = !closest
-    ? [`the method found no possible observation that meets the goals`]
-    : unmet.length === 0
-      ? [
-          "the model expects the nearest candidate to meet the goals, but not by enough to vouch for it without the agent",
-        ]
-      : [
-          list(unmet.map((condition) => shortfallOf(condition, problem.before, labels))) +
-            (closest.evidence === "model" ? ", by the model's estimate" : ""),
-        ];
+  const reasons = [missOf(problem, closest)];
   if (inTheWay.length > 0) reasons.push(`${list(inTheWay)} ${inTheWay.length > 1 ? "are" : "is"} in the way`);
   if (timedOut) reasons.push("the search ran out of time");
   return reasons.join("; ");
 }
 
-function shortfallOf({ goal, label, ways }: Condition, before: Float64Array, after: Float64Array): string {
-  const [from, to] = [readLabel(label, before), readLabel(label, after)];
-  const { name, classes, labels, low, high } = label;
+function missOf({ goals, before }: Problem, closest: Solution["closest"]): string {
+  if (!closest) return "the method found no possible observation that meets the goals";
+  const { y, evidence } = closest;
+  const unmet = goals.conditions.filter((condition) => slackOf(condition, y, y, 0) < 0);
+  if (unmet.length === 0) {
+    return "the model expects the nearest candidate to meet the goals, but not by enough to vouch for it without the agent";
+  }
+  const shortfalls = list(unmet.map((condition) => shortfallOf(condition, before, y)));
+  return evidence === "model" ? `${shortfalls}, by the model's estimate` : shortfalls;
+}
+
+function shortfallOf({ goal, outcome, ways }: Condition, before: Float64Array, after: Float64Array): string {
+  const [from, to] = [readOutcome(outcome, before), readOutcome(outcome, after)];
+  const { name, classes, labels, low, high } = outcome;
   const called = (id: number | string): string => labels?.[id] ?? String(id);
   if (goal.direction === "steady") return `${name} could not be held steady at the same time`;
   if (classes)

@@ -1,7 +1,7 @@
-// One part of an observation, with its own encoder and decoder: all its vectors together, or one grid.
+// The encoder and decoder of one part of an observation: all its vectors together, or one grid or image.
 
 import type { Arrays, InputSpecs, Parameters, Tensor, Tensors } from "@elsewise/engine";
-import type { Frame } from "@elsewise/gym";
+import type { Frame, Layout } from "@elsewise/gym";
 
 /** The widths that the parts share. */
 export interface Sizes {
@@ -10,7 +10,28 @@ export interface Sizes {
   hidden: number;
 }
 
-export interface Part {
+/** Plain data, as a snapshot stores it. Each network adds what it needs. */
+export interface PartDesign {
+  network: string;
+}
+
+/** A full round of training. */
+export interface Plan {
+  updates: number;
+  batch: number;
+  rate: number;
+}
+
+/** One design of autoencoder. */
+export interface Network<Design extends PartDesign = PartDesign> {
+  plan: Plan;
+  /** What the part adds to the shared stretch of z, and the least hidden width that it works with. */
+  needs(design: Design): Sizes;
+  /** `name` begins the names of its parameters and inputs. */
+  build(name: string, design: Design, layout: Layout, sizes: Sizes): Autoencoder;
+}
+
+export interface Autoencoder {
   parameters: Parameters;
   /** What the encoder takes, with the number of rows left open. */
   inputs: InputSpecs;

@@ -1,7 +1,7 @@
 // How a feature's value becomes the network's channels: one scaled channel for a number, one for each class.
 
 import { type Tensor, tf } from "@elsewise/engine";
-import type { FeatureProfile } from "../library/profile.ts";
+import type { Library } from "../library/library.ts";
 
 export interface Coding {
   /** Its first channel. */
@@ -18,7 +18,11 @@ export interface Coding {
 /** A decoded amount this near to empty, as a share of its range, is an empty cell. */
 const FAINT = 0.08;
 
-export function codingsOf(features: { profile: FeatureProfile; categorical: boolean }[]): Coding[] {
+/** One for each feature or layer of the leaves. */
+export function codingsOf({ layout, cases }: Library, leaves: number[]): Coding[] {
+  const features = leaves.flatMap((leaf) =>
+    layout.leaves[leaf].features.map(({ categorical }, i) => ({ categorical, profile: cases.profile[leaf][i] })),
+  );
   let channel = 0;
   return features.map(({ profile: { low, high, mean, deviation, levels, empty }, categorical }) => {
     if (categorical && levels) {
@@ -66,11 +70,11 @@ export function soften(decoded: Tensor, isClass: boolean[]): Tensor {
 
 /**
  * Cross-entropy for classes and half the squared error for numbers, summed.
- * The slope of both is the soft decoding less the target.
+ * The slope of both is the soft decoding less the truth.
  */
-export function reconstructionLoss(decoded: Tensor, target: Tensor, isClass: boolean[]): Tensor {
+export function reconstructionLoss(decoded: Tensor, truth: Tensor, isClass: boolean[]): Tensor {
   return tf.customGrad((x, save) => {
-    const error = tf.sub(soften(x as Tensor, isClass), target);
+    const error = tf.sub(soften(x as Tensor, isClass), truth);
     (save as (tensors: Tensor[]) => void)([error]);
     const squared = (): Tensor => tf.mul(tf.sum(tf.square(error), 0), 0.5);
     const entropy = (): Tensor => {

@@ -6,14 +6,16 @@ import type { Edit } from "../library/edit.ts";
 
 export type Emit = (edit: Edit) => void;
 
-/** Edits one part of one origin. Changes to other parts pass through untouched. */
+/** Edits one leaf of one origin, or all its vectors. Changes to other leaves pass through untouched. */
 export interface Editor {
+  /** If what is possible lies within some odiff of a recorded frame: that odiff. */
+  reach?: number;
   /** Adds one more change to `base`, of odiff at most `room`, in up to about `limit` ways. */
   grow(base: Edit, room: number, limit: number, emit: Emit): void;
   /** Undoes, shrinks or trades the changes of an edit that works, and has about `spare` of its effect to spare. */
   shrink(edit: Edit, spare: number, emit: Emit): void;
   /** Takes some of what another frame has, whether that is recorded or decoded. */
-  borrow(donor: Frame, emit: Emit): void;
+  borrow(source: Frame, emit: Emit): void;
   /** Moves the edit to values that its elements can take. */
   repair(edit: Edit): Edit;
   isPossible(edit: Edit): boolean;

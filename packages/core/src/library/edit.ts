@@ -1,6 +1,7 @@
 // An edit: the few elements in which a counterfactual differs from its origin. All others stay bit-identical.
 
 import type { Frame } from "@elsewise/gym";
+import type { FrameList } from "./batched.ts";
 import { mix } from "./hash.ts";
 import { apart, type Metric } from "./odiff.ts";
 
@@ -79,4 +80,9 @@ export class Canvas {
     this.shown = edit;
     return frame;
   }
+}
+
+export function framesOf(origin: Frame, edits: readonly Edit[]): FrameList {
+  const canvas = new Canvas(origin);
+  return { count: edits.length, frameAt: (i) => canvas.show(edits[i]) };
 }

@@ -1,6 +1,6 @@
 // Many frames in little memory. A leaf that is mostly background keeps only where it differs from that.
 
-import { ARRAYS, type Columns, type Frame, type Layout, type Leaf, type NumericArray } from "@elsewise/gym";
+import { ARRAYS, type Columns, type Frame, type Layout, type NumericArray } from "@elsewise/gym";
 
 export interface DenseLeaf {
   values: NumericArray;
@@ -21,10 +21,6 @@ export interface Frames {
 
 /** A numeric feature with no more values than this takes only those. */
 export const FEW_LEVELS = 16;
-/** Above this share of differing elements, a grid of amounts is an image, and is kept whole. */
-const SPARSE_SHARE = 0.2;
-/** A cell that holds one value this often, such as a wall, has it as its own background. */
-const STEADY_SHARE = 0.98;
 
 export function isSparse(leaf: DenseLeaf | SparseLeaf): leaf is SparseLeaf {
   return "starts" in leaf;
@@ -49,7 +45,7 @@ export function readFrame(
   return frame;
 }
 
-/** Collects frames, after a look at a sample of them to find each grid's background. */
+/** Collects frames. A leaf that has a background is kept sparse. */
 export class FramesBuilder {
   /** About how much memory a frame will take. */
   readonly bytesPerFrame: number = 0;
@@ -57,18 +53,17 @@ export class FramesBuilder {
   private readonly leaves: (DenseLeaf | SparseLeaf)[];
   private readonly layout: Layout;
 
-  constructor(layout: Layout, sample: Columns) {
+  constructor(layout: Layout, sample: Columns, backgrounds: (NumericArray | undefined)[]) {
     this.layout = layout;
     let bytes = 0;
     this.leaves = layout.leaves.map((leaf, i) => {
       const values = new ARRAYS[leaf.dtype](0);
-      const background = backgroundOf(leaf, sample[i]);
-      const differing = background ? shareDiffering(sample[i], background) : 1;
-      const symbolic = leaf.features.some(({ categorical }) => categorical) || hasFewValues(sample[i]);
-      if (!background || (differing > SPARSE_SHARE && !symbolic)) {
+      const background = backgrounds[i];
+      if (!background) {
         bytes += leaf.size * values.BYTES_PER_ELEMENT;
         return { values };
       }
+      const differing = shareDiffering(sample[i], background);
       const positions = leaf.size <= 2 ** 16 ? new Uint16Array(0) : new Uint32Array(0);
       bytes += 4 + differing * leaf.size * (values.BYTES_PER_ELEMENT + positions.BYTES_PER_ELEMENT);
       return { values, background, positions, starts: new Uint32Array(1) };
@@ -127,41 +122,10 @@ export function grown<T extends NumericArray>(array: T, length: number): T {
   return larger;
 }
 
-function hasFewValues(sample: NumericArray): boolean {
-  const values = new Set<number>();
-  return sample.every((value) => values.add(value).size <= FEW_LEVELS);
-}
-
-function shareDiffering(sample: NumericArray, background: NumericArray): number {
+export function shareDiffering(sample: NumericArray, background: NumericArray): number {
   let differing = 0;
   for (let start = 0; start < sample.length; start += background.length) {
     for (let j = 0; j < background.length; j++) if (sample[start + j] !== background[j]) differing++;
   }
   return differing / Math.max(1, sample.length);
-}
-
-/** Each layer's most usual value, but for the cells that nearly always hold another. */
-function backgroundOf({ grid, size, dtype }: Leaf, sample: NumericArray): NumericArray | undefined {
-  if (!grid) return undefined;
-  const background = new ARRAYS[dtype](size);
-  const [rows, cells] = [sample.length / size, grid.height * grid.width];
-  for (const offset of grid.layerOffsets) {
-    const votes = new Map<number, number>();
-    const steady = new Map<number, number>();
-    for (let cell = 0, at = offset; cell < cells; cell++, at += grid.cellStride) {
-      // Boyer–Moore: the only value that can hold a majority.
-      let [leader, lead, count] = [0, 0, 0];
-      for (let j = at; j < sample.length; j += size) {
-        if (lead === 0) leader = sample[j];
-        lead += sample[j] === leader ? 1 : -1;
-      }
-      for (let j = at; j < sample.length; j += size) if (sample[j] === leader) count++;
-      votes.set(leader, (votes.get(leader) ?? 0) + count);
-      if (count >= STEADY_SHARE * rows) steady.set(at, leader);
-    }
-    const [usual] = [...votes].reduce((best, vote) => (vote[1] > best[1] ? vote : best));
-    for (let cell = 0, at = offset; cell < cells; cell++, at += grid.cellStride)
-      background[at] = steady.get(at) ?? usual;
-  }
-  return background;
 }

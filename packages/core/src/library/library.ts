@@ -2,49 +2,48 @@
 
 import type { Frame, Layout } from "@elsewise/gym";
 import { type Frames, isSparse, readFrame } from "./frames.ts";
-import { KdTree, type Points, treeOrder } from "../kinds/vector/kd-tree.ts";
-import { type LabelSchema, readLabel } from "./labels.ts";
-import { type Filter, Nearest, type Neighbour } from "./nearest.ts";
+import { type Filter, type Index, Nearest, type Neighbour } from "./nearest.ts";
 import { apart, type Metric, metricOf } from "./odiff.ts";
-import { Postings } from "../kinds/spatial/postings.ts";
+import { type OutcomeSchema, readOutcome } from "./outcomes.ts";
 import type { Profile } from "./profile.ts";
 
 /** Plain data, as a snapshot stores it. */
 export interface Cases {
   frames: Frames;
+  /** The name of each leaf's kind of observation. */
+  kinds: string[];
   /** Each row's step in the run, rising. */
   steps: Float64Array;
   /** Each row's episode or, where there are too few of those, its stretch of the recording. */
   groups: Uint32Array;
-  labels: Float64Array;
-  schema: LabelSchema;
+  y: Float64Array;
+  schema: OutcomeSchema;
   profile: Profile;
   /** The legal actions of each row, if the agent has masks. */
   masks?: Uint8Array;
-  /** The policy version that gave each row's labels. Absent when an agent from outside the run gave them. */
+  /** The policy version that gave each row's outcomes. Absent when an agent from outside the run gave them. */
   policies?: Uint32Array;
   /** The order of the rows in the k-d tree, kept because it is slow to find. */
   order?: Uint32Array;
 }
 
-/** Makes any two category ids at least one apart, before the distance is capped at one. */
-const CATEGORY_SCALE = 2 ** 24;
+/** How to index the leaves of each kind. A search of whole frames is led by the first kind that gives an index. */
+export type Indexers = Record<string, { index(library: Library, leaves: number[]): Index | undefined }>;
 
 export class Library {
   readonly layout: Layout;
   readonly cases: Cases;
   readonly count: number;
   readonly steps: Float64Array;
-  readonly schema: LabelSchema;
+  readonly schema: OutcomeSchema;
   readonly metric: Metric;
   /** The positions in a frame that belong to no grid. */
   readonly vector: number[];
-  private readonly point: Float64Array;
-  private tree?: KdTree;
-  private postings?: Postings;
+  private readonly indexers: Indexers;
+  private readonly indexes = new Map<string, Index | undefined>();
   private columns?: Float64Array[];
 
-  constructor(layout: Layout, cases: Cases) {
+  constructor(layout: Layout, cases: Cases, indexers: Indexers) {
     this.layout = layout;
     this.cases = cases;
     this.count = cases.frames.count;
@@ -53,15 +52,15 @@ export class Library {
     this.metric = metricOf(layout, cases.profile);
     const flat = layout.leaves.filter((leaf) => !leaf.grid);
     this.vector = flat.flatMap(({ offset, size }) => Array.from({ length: size }, (_, i) => offset + i));
-    this.point = new Float64Array(this.vector.length);
+    this.indexers = indexers;
   }
 
   frame(row: number, into?: Frame): Frame {
     return readFrame(this.layout, this.cases.frames, row, into);
   }
 
-  labels(row: number): Float64Array {
-    return this.cases.labels.subarray(row * this.schema.width, (row + 1) * this.schema.width);
+  y(row: number): Float64Array {
+    return this.cases.y.subarray(row * this.schema.width, (row + 1) * this.schema.width);
   }
 
   mask(row: number): Uint8Array | undefined {
@@ -71,9 +70,9 @@ export class Library {
 
   /** Each outcome's value in every row. */
   get outcomes(): Float64Array[] {
-    const { labels, schema } = this.cases;
-    return (this.columns ??= schema.outcomes.map((label) =>
-      new Float64Array(this.count).map((_, row) => readLabel(label, labels, row * schema.width)),
+    const { y, schema } = this.cases;
+    return (this.columns ??= schema.outcomes.map((outcome) =>
+      new Float64Array(this.count).map((_, row) => readOutcome(outcome, y, row * schema.width)),
     ));
   }
 
@@ -88,69 +87,67 @@ export class Library {
     return this.steps[low] === step ? low : undefined;
   }
 
+  leavesOf(kind: string): number[] {
+    return [...this.cases.kinds.keys()].filter((leaf) => this.cases.kinds[leaf] === kind);
+  }
+
+  /** The index over the leaves of one kind, built on first use. */
+  indexOf(kind: string): Index | undefined {
+    if (!this.indexes.has(kind)) {
+      const leaves = this.leavesOf(kind);
+      this.indexes.set(kind, leaves.length > 0 ? this.indexers[kind].index(this, leaves) : undefined);
+    }
+    return this.indexes.get(kind);
+  }
+
   /** The `k` nearest rows that pass the filter, exactly. */
   nearest(frame: Frame, k: number, filter?: Filter): Neighbour[] {
-    if (this.vector.length === this.layout.size) return this.nearestByVector(frame, k, filter);
+    const lead = Object.keys(this.indexers).find((kind) => this.indexOf(kind));
+    const index = (lead && this.indexOf(lead)) || scanOf(this.count);
+    const rest = [...this.layout.leaves.keys()].filter((leaf) => !index.leaves.includes(leaf));
     const nearest = new Nearest(k);
-    this.postings ??= new Postings(this.layout, this.cases.frames, this.metric);
-    this.postings.search(frame, nearest, (row, sparse) => {
-      if (filter && !filter.row(row)) return;
-      const distance = this.addDenseDistance(frame, row, sparse, nearest.reach);
-      if (distance <= nearest.reach) nearest.offer(row, distance);
-    });
-    return nearest.found;
-  }
-
-  /** The same, by the elements outside grids alone. */
-  nearestByVector(frame: Frame, k: number, filter?: Filter): Neighbour[] {
-    const nearest = new Nearest(k);
-    this.index().search(this.pointOf(frame, this.point), nearest, filter);
-    return nearest.found;
-  }
-
-  /** Whether some row is within `reach`, by the elements outside grids. */
-  hasWithin(frame: Frame, reach: number): boolean {
-    const any = { reach, offer: () => void (any.reach = -1) };
-    this.index().search(this.pointOf(frame, this.point), any);
-    return any.reach < 0;
-  }
-
-  private index(): KdTree {
-    if (this.tree) return this.tree;
-    const d = this.vector.length;
-    const points: Points = {
-      values: new Float64Array(this.count * d),
-      caps: Float64Array.from(this.vector, (position) => (this.metric[position] === 0 ? 1 : Infinity)),
+    const scratch = rest.some((leaf) => isSparse(this.cases.frames.leaves[leaf])) ? frame.slice() : undefined;
+    const completing = {
+      reach: nearest.reach,
+      offer: (row: number, partial: number): void => {
+        const distance = this.addDistance(frame, row, rest, partial, nearest.reach, scratch);
+        if (distance <= nearest.reach) nearest.offer(row, distance);
+        completing.reach = nearest.reach;
+      },
     };
-    let dimension = 0;
-    this.layout.leaves.forEach(({ grid, offset, size }, leaf) => {
-      const { values } = this.cases.frames.leaves[leaf];
-      for (let j = 0; !grid && j < size; j++, dimension++) {
-        const scale = this.metric[offset + j] || CATEGORY_SCALE;
-        for (let row = 0; row < this.count; row++) points.values[row * d + dimension] = scale * values[row * size + j];
-      }
-    });
-    this.cases.order ??= treeOrder(points, this.count);
-    return (this.tree = new KdTree(points, this.cases.order, this.cases.labels));
+    index.search(frame, rest.length > 0 ? completing : nearest, filter);
+    return nearest.found;
   }
 
-  private pointOf(frame: Frame, point: Float64Array): Float64Array {
-    const { vector, metric } = this;
-    for (let j = 0; j < vector.length; j++) point[j] = (metric[vector[j]] || CATEGORY_SCALE) * frame[vector[j]];
-    return point;
-  }
-
-  /** Stops early once the sum is past `reach`. */
-  private addDenseDistance(frame: Frame, row: number, sum: number, reach: number): number {
+  /** Stops early once the sum is past `reach`. Rows are unpacked into `scratch` if some of the leaves are sparse. */
+  private addDistance(
+    frame: Frame,
+    row: number,
+    leaves: number[],
+    sum: number,
+    reach: number,
+    scratch?: Frame,
+  ): number {
     const { metric, layout, cases } = this;
-    for (let leaf = 0; leaf < layout.leaves.length; leaf++) {
-      const stored = cases.frames.leaves[leaf];
-      if (isSparse(stored)) continue;
+    const unpacked = scratch && this.frame(row, scratch);
+    for (const leaf of leaves) {
       const { offset, size } = layout.leaves[leaf];
+      const values = unpacked ?? cases.frames.leaves[leaf].values;
+      const start = unpacked ? offset : row * size;
       for (let j = 0; j < size && sum <= reach; j++) {
-        sum += apart(metric[offset + j], frame[offset + j], stored.values[row * size + j]);
+        sum += apart(metric[offset + j], frame[offset + j], values[start + j]);
       }
     }
     return sum;
   }
+}
+
+/** The index over no leaf, which rules out no row. */
+function scanOf(count: number): Index {
+  return {
+    leaves: [],
+    search(_, nearest, filter) {
+      for (let row = 0; row < count; row++) if (!filter || filter.row(row)) nearest.offer(row, 0);
+    },
+  };
 }

@@ -1,5 +1,7 @@
 // The k nearest rows seen so far.
 
+import type { Frame } from "@elsewise/gym";
+
 export interface Neighbour {
   row: number;
   distance: number;
@@ -8,8 +10,15 @@ export interface Neighbour {
 /** Which rows a search may return. */
 export interface Filter {
   row(row: number): boolean;
-  /** False only if no row with labels between `low` and `high`, from position `at`, can pass. */
+  /** False only if no row with outcomes between `low` and `high`, from position `at`, can pass. */
   box?(high: Float64Array, low: Float64Array, at: number): boolean;
+}
+
+/** Exact odiff over some leaves. */
+export interface Index {
+  leaves: number[];
+  /** Offers every row that passes the filter and is within reach, which the offers may shorten. */
+  search(frame: Frame, nearest: Pick<Nearest, "reach" | "offer">, filter?: Filter): void;
 }
 
 export class Nearest {

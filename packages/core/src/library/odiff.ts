@@ -27,3 +27,11 @@ export function odiff(metric: Metric, a: Frame, b: Frame): number {
   for (let i = 0; i < metric.length; i++) sum += apart(metric[i], a[i], b[i]);
   return sum;
 }
+
+/** NaN equals itself here: a missing value that stays missing has not changed. */
+export function differ(a: number, b: number): boolean {
+  return a !== b && !Object.is(a, b);
+}
+
+/** Distances are exact up to this rounding. */
+export const NEGLIGIBLE = 1e-9;

@@ -1,6 +1,6 @@
 // What values each feature of a vector, or layer of a grid, takes in the recording.
 
-import { type Layout, type Leaf, locate } from "@elsewise/gym";
+import { cast, type DType, type Layout, type Leaf, locate } from "@elsewise/gym";
 import { type DenseLeaf, FEW_LEVELS, type Frames, isSparse, type SparseLeaf } from "./frames.ts";
 
 export interface FeatureProfile {
@@ -95,4 +95,11 @@ function profileLeaf(
     votes[features[j]].set(value, (votes[features[j]].get(value) ?? 0) + 1);
   });
   return tallies.map((tally, i) => ({ ...tally.profile(), empty: [...votes[i]].sort((a, b) => b[1] - a[1])[0][0] }));
+}
+
+/** The nearest value that a feature takes. */
+export function snap({ levels, whole, low, high }: FeatureProfile, dtype: DType, value: number): number {
+  if (levels) return levels.reduce((best, level) => (Math.abs(level - value) < Math.abs(best - value) ? level : best));
+  const inside = value < low ? low : value > high ? high : value;
+  return dtype === "float32" && !whole ? Math.fround(inside) : cast(dtype, whole ? Math.round(inside) : inside);
 }

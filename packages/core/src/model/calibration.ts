@@ -1,7 +1,7 @@
 // How good a trained model is on frames that it has not seen, and so how far its word can be trusted.
 
 import type { HeldOut } from "@elsewise/client";
-import { readLabel, widthOf } from "../library/labels.ts";
+import { readOutcome, widthOf } from "../library/outcomes.ts";
 import type { Library } from "../library/library.ts";
 import { odiff } from "../library/odiff.ts";
 import type { Examples } from "./fit.ts";
@@ -9,9 +9,9 @@ import type { Model } from "./inference.ts";
 
 export interface Calibration {
   heldOut: HeldOut;
-  /** For each label: the multiple of the model's expected error that its real error rarely exceeds. */
+  /** For each outcome: the multiple of the model's expected error that its real error rarely exceeds. */
   margins: number[];
-  /** For each label: how much the error may grow with each unit of odiff away from the recording. */
+  /** For each outcome: how much the error may grow with each unit of odiff away from the recording. */
   drifts: number[];
   /** The root-mean-square distance of latents from their mean: the scale for steps in the latent space. */
   radius: number;
@@ -36,24 +36,24 @@ export async function calibrate(
   const { count } = examples;
   const { latent, design } = model.vae;
   const { schema, scales } = design;
-  const { z, labels, errors } = await model.encode(count, examples.frame);
-  const truths = Array.from({ length: count }, (_, i) => examples.labelsOf(i));
+  const { z, y, errors } = await model.encode(count, examples.frame);
+  const truths = Array.from({ length: count }, (_, i) => examples.yOf(i));
   const known = (column: number): number[] => [...truths.keys()].filter((i) => !Number.isNaN(truths[i][column]));
-  const miss = (i: number, column: number): number => Math.abs(labels[i * schema.width + column] - truths[i][column]);
+  const miss = (i: number, column: number): number => Math.abs(y[i * schema.width + column] - truths[i][column]);
 
   const heldOut: HeldOut = { errors: {}, reconstruction: 0, frames: count };
   const [margins, drifts]: number[][] = [[], []];
   // Edits lie off the beaten track, so the held-out frames that lie furthest from it show best how they will fare.
   const gaps = truths.map((_, i) => gapOf(i));
   const remote = quantile(gaps.filter(Number.isFinite), 1 - REMOTE_SHARE);
-  for (const label of schema.outcomes) {
-    const rows = known(label.column);
+  for (const outcome of schema.outcomes) {
+    const rows = known(outcome.column);
     const loss = (i: number): number =>
-      label.classes
-        ? Number(readLabel(label, labels, i * schema.width) !== readLabel(label, truths[i]))
-        : (miss(i, label.column) / scales[label.column]) ** 2;
-    if (rows.length > 0) heldOut.errors[label.name] = rows.reduce((sum, i) => sum + loss(i), 0) / rows.length;
-    for (let column = label.column; column < label.column + widthOf(label); column++) {
+      outcome.classes
+        ? Number(readOutcome(outcome, y, i * schema.width) !== readOutcome(outcome, truths[i]))
+        : (miss(i, outcome.column) / scales[outcome.column]) ** 2;
+    if (rows.length > 0) heldOut.errors[outcome.name] = rows.reduce((sum, i) => sum + loss(i), 0) / rows.length;
+    for (let column = outcome.column; column < outcome.column + widthOf(outcome); column++) {
       margins.push(
         Math.max(
           LEAST_MARGIN,

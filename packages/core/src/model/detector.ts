@@ -8,11 +8,11 @@ import { initialWeights } from "@elsewise/engine";
 import type { Random } from "@elsewise/gym";
 import type { Library } from "../library/library.ts";
 import type { Design } from "./design.ts";
-import { type Examples, fit, type FitOptions, type Plan } from "./fit.ts";
+import { type Examples, fit, type FitOptions, type Schedule } from "./fit.ts";
 import { vaeOf } from "./vae.ts";
 import { frameOf, type Variation } from "./variations.ts";
 
-/** A model whose one label runs from 0 for a recorded frame to 1 for an edited one. */
+/** A model whose one outcome runs from 0 for a recorded frame to 1 for an edited one. */
 export interface Detector {
   design: Design;
   weights: Float32Array;
@@ -27,18 +27,18 @@ export async function trainDetector(
   { parts }: Design,
   real: Examples,
   edited: Variation[],
-  plan: Plan,
+  plan: Schedule,
   random: Random,
   options: Omit<FitOptions, "onProgress">,
 ): Promise<Detector> {
   const outcomes = [{ name: "edited", categorical: false, custom: true, low: 0, high: 1, deviation: 0.5, column: 0 }];
   const design = { ...SIZES, parts, schema: { outcomes, width: 1, context: {} }, centres: [0.5], scales: [0.5] };
   const vae = vaeOf(library.layout, design);
-  const [frame, labels] = [library.frame(0), [Float64Array.of(0), Float64Array.of(1)]];
+  const [frame, y] = [library.frame(0), [Float64Array.of(0), Float64Array.of(1)]];
   const examples: Examples = {
     count: 2 * real.count,
     frame: (i) => (i % 2 === 0 ? real.frame(i >> 1) : frameOf(library, edited[(i >> 1) % edited.length], frame)),
-    labelsOf: (i) => labels[i % 2],
+    yOf: (i) => y[i % 2],
   };
   const brief = { ...plan, updates: Math.ceil(Math.max(100, EFFORT * plan.updates)) };
   const start = initialWeights(vae.parameters, random.normal);

@@ -3,6 +3,7 @@
 import { ElsewiseError } from "@elsewise/client";
 import { createLearner, type SessionOptions } from "@elsewise/engine";
 import type { Frame, Random } from "@elsewise/gym";
+import type { Plan } from "../kinds/autoencoder.ts";
 import { batchSpecs, BETA, jointLoss, type Objective } from "./loss.ts";
 import type { Vae } from "./vae.ts";
 
@@ -10,13 +11,10 @@ export interface Examples {
   count: number;
   /** May reuse one array. */
   frame(index: number): Frame;
-  labelsOf(index: number): Float64Array;
+  yOf(index: number): Float64Array;
 }
 
-export interface Plan {
-  updates: number;
-  batch: number;
-  rate: number;
+export interface Schedule extends Plan {
   /** The weights have been trained before, so β starts at its final value. */
   warm?: boolean;
 }
@@ -38,7 +36,7 @@ export async function fit(
   vae: Vae,
   start: Float32Array,
   examples: Examples,
-  plan: Plan,
+  plan: Schedule,
   random: Random,
   options: FitOptions = {},
 ): Promise<Float32Array> {
@@ -58,13 +56,13 @@ export async function fit(
       if (midway && 2 * done >= plan.updates) [examples, midway] = [await midway(await learner.weights()), undefined];
       const count = Math.min(most, 1 + (done >> 2), plan.updates - done);
       const rows = count * plan.batch;
-      const [labels, known] = [new Float32Array(rows * width), new Float32Array(rows * width)];
+      const [y, known] = [new Float32Array(rows * width), new Float32Array(rows * width)];
       const inputs = vae.feed(rows, (row) => {
         const index = random.integer(examples.count);
-        const given = examples.labelsOf(index);
+        const given = examples.yOf(index);
         for (let j = 0; j < width; j++) {
           if (Number.isNaN(given[j])) continue;
-          labels[row * width + j] = (given[j] - centres[j]) / scales[j];
+          y[row * width + j] = (given[j] - centres[j]) / scales[j];
           known[row * width + j] = 1;
         }
         return examples.frame(index);
@@ -74,7 +72,7 @@ export async function fit(
       const noise = pool.subarray(offset, offset + rows * latent);
       const beta = Float32Array.from(shares, (share) => BETA * (plan.warm ? 1 : share));
       const rates = shares.map((share) => plan.rate * Math.min(share / 0.05, (1 - share) / 0.95));
-      const losses = await learner.update({ ...inputs, labels, known, noise, beta }, rates);
+      const losses = await learner.update({ ...inputs, y, known, noise, beta }, rates);
       const mean = losses.reduce((sum, value) => sum + value, 0) / count;
       done += count;
       if (!Number.isFinite(mean)) throw new DivergenceError(done);

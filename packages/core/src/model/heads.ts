@@ -10,10 +10,10 @@ import {
   type Tensors,
   tf,
 } from "@elsewise/engine";
-import type { LabelSchema } from "../library/labels.ts";
+import type { OutcomeSchema } from "../library/outcomes.ts";
 
-/** A label is `centre + scale ×` what the network gives for its column. */
-export interface LabelScales {
+/** An outcome is `centre + scale ×` what the network gives for its column. */
+export interface OutcomeScales {
   centres: number[];
   scales: number[];
 }
@@ -22,44 +22,44 @@ const DOUBT_WIDTH = 32;
 /** With more factors than this, confidence and riskiness are learned directly. */
 const MOST_FACTORS = 8;
 
-export function headParameters({ width }: LabelSchema, inputs: number, hidden: number): Parameters {
+export function headParameters({ width }: OutcomeSchema, inputs: number, hidden: number): Parameters {
   return {
     ...denseParameters("heads.first", inputs, hidden, 1.5),
     ...denseParameters("heads.second", hidden, hidden, 1.5),
-    ...denseParameters("heads.labels", hidden, width, 0.1),
+    ...denseParameters("heads.y", hidden, width, 0.1),
     ...denseParameters("doubt.first", hidden + width, DOUBT_WIDTH),
     ...denseParameters("doubt.output", DOUBT_WIDTH, width, 0),
   };
 }
 
-/** `labels` is scaled, and `doubt` is the logarithm of its expected absolute error. */
+/** `y` is scaled, and `doubt` is the logarithm of its expected absolute error. */
 export function heads(
   weights: Tensors,
   seen: Tensor,
-  schema: LabelSchema,
-  scales: LabelScales,
-): { labels: Tensor; doubt: Tensor } {
+  schema: OutcomeSchema,
+  scales: OutcomeScales,
+): { y: Tensor; doubt: Tensor } {
   const first = silu(dense(weights, "heads.first", seen));
   const hidden = tf.add(first, silu(dense(weights, "heads.second", first)));
-  const labels = withPolicyReadings(dense(weights, "heads.labels", hidden), schema, scales);
-  const given = stopGradient(tf.concat([hidden, labels], 1));
-  return { labels, doubt: tf.sub(dense(weights, "doubt.output", silu(dense(weights, "doubt.first", given))), 2) };
+  const y = withPolicyReadings(dense(weights, "heads.y", hidden), schema, scales);
+  const given = stopGradient(tf.concat([hidden, y], 1));
+  return { y, doubt: tf.sub(dense(weights, "doubt.output", silu(dense(weights, "doubt.first", given))), 2) };
 }
 
 /**
  * An agent's action scores are smooth in its observation, while confidence and riskiness are sharp functions of
  * those scores. So these two are worked out from the predicted scores, and their own columns learn only the rest.
  */
-function withPolicyReadings(labels: Tensor, schema: LabelSchema, { centres, scales }: LabelScales): Tensor {
+function withPolicyReadings(y: Tensor, schema: OutcomeSchema, { centres, scales }: OutcomeScales): Tensor {
   const agents = schema.outcomes.filter(({ custom }) => !custom);
   const factors = agents.flatMap(({ column, classes }) =>
     classes && classes.length > 1 ? [{ column, n: classes.length }] : [],
   );
-  if (factors.length === 0 || factors.length > MOST_FACTORS) return labels;
+  if (factors.length === 0 || factors.length > MOST_FACTORS) return y;
 
   const spread = (x: Tensor): Tensor => tf.sub(tf.max(x, 1, true), tf.min(x, 1, true));
   const readings = factors.map(({ column, n }): Tensors => {
-    const scores = tf.mul(tf.slice(labels, [0, column], [-1, n]), scales[column]);
+    const scores = tf.mul(tf.slice(y, [0, column], [-1, n]), scales[column]);
     const p = tf.softmax(scores);
     const entropy = tf.neg(tf.sum(tf.mul(p, tf.log(tf.add(p, 1e-20))), 1, true));
     const { qRange } = schema.context;
@@ -77,5 +77,5 @@ function withPolicyReadings(labels: Tensor, schema: LabelSchema, { centres, scal
     );
     const place = tf.tensor2d([scales.map((scale, i) => (i === column ? 1 / scale : 0))]);
     return tf.add(sum, tf.matMul(tf.sub(mean, centres[column]), place));
-  }, labels);
+  }, y);
 }

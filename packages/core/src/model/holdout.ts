@@ -1,7 +1,7 @@
 // Splits a library into the rows that the model learns from and those that measure it.
 
 import type { Random } from "@elsewise/gym";
-import { gapSamples } from "../kinds/vector/rules.ts";
+import { gapOf, gapSamples } from "../kinds/vector/neighbours.ts";
 import { mix } from "../library/hash.ts";
 import type { Library } from "../library/library.ts";
 import type { Examples } from "./fit.ts";
@@ -30,18 +30,15 @@ export function split(library: Library, seed: number, random: Random): Split {
   const training = rows.filter(isTraining);
   const most = Math.min(MOST_FRAMES, Math.ceil(MOST_VALUES / library.layout.size));
   const heldOut = random.shuffle(rows.filter((row) => !isTraining(row))).slice(0, most);
-  const sampled = library.vector.length > 0 ? gapSamples(library) : 0;
+  const sampled = gapSamples(library);
   return {
     training: training.length > 0 ? training : heldOut,
     heldOut,
-    gapOf: (i) =>
-      i < sampled
-        ? (library.nearestByVector(library.frame(heldOut[i]), 1, { row: isTraining })[0]?.distance ?? 0)
-        : NaN,
+    gapOf: (i) => (i < sampled ? gapOf(library, library.frame(heldOut[i]), { row: isTraining }) : NaN),
   };
 }
 
 export function examplesOf(library: Library, rows: number[]): Examples {
   const frame = library.frame(0);
-  return { count: rows.length, frame: (i) => library.frame(rows[i], frame), labelsOf: (i) => library.labels(rows[i]) };
+  return { count: rows.length, frame: (i) => library.frame(rows[i], frame), yOf: (i) => library.y(rows[i]) };
 }

@@ -12,10 +12,10 @@ import type { Frame, Layout } from "@elsewise/gym";
 import type { Design } from "./design.ts";
 import { type Vae, vaeOf } from "./vae.ts";
 
-/** Each is rows × columns. Labels are in the outcomes' own units, and `errors` is the expected absolute error of each label. */
+/** Each is rows × columns. Labels are in the outcomes' own units, and `errors` is the expected absolute error of each outcome. */
 export interface Encoded {
   z: Float32Array;
-  labels: Float64Array;
+  y: Float64Array;
   errors: Float64Array;
 }
 
@@ -60,15 +60,15 @@ export class Model {
     });
     const result = {
       z: new Float32Array(rows * latent),
-      labels: new Float64Array(rows * schema.width),
+      y: new Float64Array(rows * schema.width),
       errors: new Float64Array(rows * schema.width),
     };
     for (let start = 0; start < rows; start += this.chunk) {
-      const { z, labels, doubt } = await program.run(
+      const { z, y, doubt } = await program.run(
         vae.feed(Math.min(this.chunk, rows - start), (row) => frameAt(start + row)),
       );
       result.z.set(z, start * latent);
-      result.labels.set(this.unscale(labels), start * schema.width);
+      result.y.set(this.unscale(y), start * schema.width);
       for (let i = 0; i < doubt.length; i++) {
         result.errors[start * schema.width + i] = Math.exp(doubt[i]) * scales[i % schema.width];
       }
@@ -98,10 +98,9 @@ export class Model {
   /** The heads' outputs in the outcomes' own units. */
   unscale(scaled: ArrayLike<number>): Float64Array {
     const { centres, scales } = this.vae.design;
-    const labels = new Float64Array(scaled.length);
-    for (let i = 0; i < labels.length; i++)
-      labels[i] = centres[i % centres.length] + scales[i % scales.length] * scaled[i];
-    return labels;
+    const y = new Float64Array(scaled.length);
+    for (let i = 0; i < y.length; i++) y[i] = centres[i % centres.length] + scales[i % scales.length] * scaled[i];
+    return y;
   }
 
   async dispose(): Promise<void> {

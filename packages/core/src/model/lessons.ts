@@ -1,7 +1,7 @@
 // Learning from the witness: its verdicts on edited frames are training data, just where the model is wrong.
 
 import { columnsOf } from "@elsewise/gym";
-import { witnessLabels } from "../library/labels.ts";
+import { masksOf, outcomeRowsOf } from "../library/outcomes.ts";
 import type { Library } from "../library/library.ts";
 import type { Witness } from "../agent/witness.ts";
 import type { Examples } from "./fit.ts";
@@ -9,7 +9,7 @@ import type { Model } from "./inference.ts";
 import { frameOf, type Variation } from "./variations.ts";
 
 interface Lesson extends Variation {
-  labels: Float64Array;
+  y: Float64Array;
 }
 
 /** The witness is asked about this many frames at a time, or this many observation values. */
@@ -23,18 +23,17 @@ export async function takeLessons(library: Library, witness: Witness, variations
   const chunk = Math.min(ASK_FRAMES, Math.ceil(ASK_VALUES / layout.size));
   for (let start = 0; start < variations.length; start += chunk) {
     const asked = variations.slice(start, start + chunk);
-    const outputs = await witness.ask(
-      columnsOf(
-        layout,
-        asked.map((variation) => frameOf(library, variation)),
-      ),
-      asked.length,
+    const columns = columnsOf(
+      layout,
+      asked.map((variation) => frameOf(library, variation)),
     );
-    const labels = witnessLabels(schema, outputs, asked.length, (i) => library.mask(asked[i].row));
+    const masks = masksOf(schema, asked.length, (i) => library.mask(asked[i].row));
+    const outputs = await witness.ask(columns, asked.length, { masks });
+    const y = outcomeRowsOf(schema, { mask: masks, ...outputs }, {}, asked.length);
     lessons.push(
       ...asked.map((variation, i) => ({
         ...variation,
-        labels: labels.subarray(i * schema.width, (i + 1) * schema.width),
+        y: y.subarray(i * schema.width, (i + 1) * schema.width),
       })),
     );
   }
@@ -51,9 +50,9 @@ export async function withLessons(
   if (lessons.length === 0) return examples;
   const scratch = library.frame(0);
   const { scales } = model.vae.design;
-  const { labels } = await model.encode(lessons.length, (i) => frameOf(library, lessons[i], scratch));
+  const { y } = await model.encode(lessons.length, (i) => frameOf(library, lessons[i], scratch));
   const misses = lessons.map((lesson, i) =>
-    scales.reduce((sum, scale, j) => sum + (((labels[i * scales.length + j] - lesson.labels[j]) / scale) ** 2 || 0), 0),
+    scales.reduce((sum, scale, j) => sum + (((y[i * scales.length + j] - lesson.y[j]) / scale) ** 2 || 0), 0),
   );
   const worst = [...lessons.keys()].sort((a, b) => misses[b] - misses[a]).slice(0, Math.ceil(lessons.length / 2));
   // A handful of lessons must not be repeated so often that they are learned by heart.
@@ -62,6 +61,6 @@ export async function withLessons(
   return {
     count: examples.count + extra,
     frame: (i) => (i < examples.count ? examples.frame(i) : frameOf(library, lessonAt(i), scratch)),
-    labelsOf: (i) => (i < examples.count ? examples.labelsOf(i) : lessonAt(i).labels),
+    yOf: (i) => (i < examples.count ? examples.yOf(i) : lessonAt(i).y),
   };
 }

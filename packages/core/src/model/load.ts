@@ -1,12 +1,13 @@
-// Reads a run into a library, with labels that describe one policy as far as that can be had.
+// Reads a run into a library, with outcomes that describe one policy as far as that can be had.
 
 import { ElsewiseError, type Outputs, type Steps } from "@elsewise/client";
 import { ARRAYS, type Columns, isFloat, type Layout, type NumericArray } from "@elsewise/gym";
 import { outcomesOf } from "@elsewise/interestingness";
 import type { RunReader } from "../run/index.ts";
 import { FramesBuilder, grown } from "../library/frames.ts";
-import { labelSchemaOf, labelsOf } from "../library/labels.ts";
-import { Library } from "../library/library.ts";
+import { outcomeSchemaOf, outcomeRowsOf } from "../library/outcomes.ts";
+import { KINDS, kindsOf, libraryOf } from "../kinds/index.ts";
+import type { Library } from "../library/library.ts";
 import { profileOf } from "../library/profile.ts";
 import { recentRange, spreadRanges, wholeRunRanges } from "./window.ts";
 import type { Witness } from "../agent/witness.ts";
@@ -28,7 +29,7 @@ export interface Loaded {
 }
 
 const SAMPLE_FRAMES = 256;
-/** What labels, step numbers and the index add to each frame, roughly. */
+/** What outcomes, step numbers and the index add to each frame, roughly. */
 const OVERHEAD_BYTES = 200;
 /** The witness is asked about this many observation values at a time. */
 const ASK_VALUES = 2 ** 19;
@@ -39,7 +40,10 @@ const STRETCHES = 100;
 export async function loadLibrary(reader: RunReader, options: LoadOptions): Promise<Loaded> {
   const { layout, spec, count } = reader;
   const { witness } = options;
-  const builder = new FramesBuilder(layout, await sampleOf(reader, count));
+  const sample = await sampleOf(reader, count);
+  const kinds = kindsOf(layout, sample);
+  const backgrounds = layout.leaves.map((leaf, i) => KINDS[kinds[i]].backgroundOf?.(leaf, sample[i]));
+  const builder = new FramesBuilder(layout, sample, backgrounds);
   const room = Math.max(
     1,
     Math.min(options.frames, Math.floor(options.bytes / (builder.bytesPerFrame + OVERHEAD_BYTES))),
@@ -73,18 +77,19 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
   }
   const [given, own, { steps, episodes, policies }] = [outputs.build(), custom.build(), ids.build()];
   if (witness) policies.fill(witness.version ?? 0);
-  const schema = labelSchemaOf(spec, given, own, policies);
+  const schema = outcomeSchemaOf(spec, given, own, policies);
   if (schema.outcomes.length === 0) {
     throw new ElsewiseError(
       "bad_input",
       "the run has no outcomes to learn: record the agent's outputs, or give an agent to label it",
     );
   }
-  const library = new Library(layout, {
+  const library = libraryOf(layout, {
     frames,
+    kinds,
     steps,
     groups: groupsOf(episodes),
-    labels: labelsOf(schema, given, own, frames.count),
+    y: outcomeRowsOf(schema, given, own, frames.count),
     schema,
     profile: profileOf(layout, frames),
     ...(given.mask && { masks: Uint8Array.from(given.mask, (legal) => Number(legal !== 0)) }),

@@ -12,12 +12,12 @@ export const BETA = 1e-5;
 export type Objective = "joint" | "reconstruction" | "outcomes";
 
 export function batchSpecs({ inputs, design, latent }: Vae, rows: number): InputSpecs {
-  const labels = { shape: [rows, design.schema.width] };
+  const y = { shape: [rows, design.schema.width] };
   const fixed = Object.entries(inputs).map(([name, spec]) => [name, { ...spec, shape: spec.shape.with(0, rows) }]);
   return {
     ...Object.fromEntries(fixed),
-    labels,
-    known: labels,
+    y,
+    known: y,
     noise: { shape: [rows, latent] },
     beta: { shape: [] },
   };
@@ -32,8 +32,8 @@ export function jointLoss(vae: Vae, objective: Objective, weights: Tensors, batc
   const squares = tf.sub(tf.sum(tf.add(tf.square(mean), tf.square(deviation))), z.size);
   const divergence = tf.sub(tf.mul(squares, 0.5), tf.mul(tf.sum(logDeviation), repeats));
 
-  const { labels, doubt } = vae.heads(weights, objective === "reconstruction" ? stopGradient(z) : z);
-  const error = tf.mul(tf.sub(labels, batch.labels), batch.known);
+  const { y, doubt } = vae.heads(weights, objective === "reconstruction" ? stopGradient(z) : z);
+  const error = tf.mul(tf.sub(y, batch.y), batch.known);
   // A Laplace likelihood, which only the doubt's own weights feel. It adds its slope to the loss but not its value.
   const surprise = tf.sum(
     tf.add(tf.mul(stopGradient(tf.abs(error)), tf.exp(tf.neg(doubt))), tf.mul(doubt, batch.known)),

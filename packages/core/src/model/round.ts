@@ -3,8 +3,8 @@
 import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
 import { initialWeights, type SessionOptions, viewsOf } from "@elsewise/engine";
 import { createRandom, type Layout, type Random } from "@elsewise/gym";
-import { editorsOf, learnRules } from "../kinds/rules.ts";
-import { infoOf } from "../library/labels.ts";
+import { editorsOf, learnRules } from "../world/recording.ts";
+import { infoOf } from "../library/outcomes.ts";
 import { loadLibrary, type LoadOptions } from "./load.ts";
 import type { Witness } from "../agent/witness.ts";
 import type { RunReader } from "../run/index.ts";

@@ -19,7 +19,7 @@ interface Entry {
   data_offsets: [number, number];
 }
 
-/** Each tensor is named by its path in the data, such as "cases.labels". */
+/** Each tensor is named by its path in the data, such as "cases.outcomes". */
 export function toSafetensors(data: object): Uint8Array {
   const tensors: [string, Tensor][] = [];
   const paths = new Map<unknown, string>();

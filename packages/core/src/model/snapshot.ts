@@ -3,7 +3,7 @@
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ElsewiseError, type RunSpec } from "@elsewise/client";
-import type { Rules } from "../kinds/rules.ts";
+import type { Rules } from "../world/recording.ts";
 import type { Cases } from "../library/library.ts";
 import { codeOf, writeAtomically } from "../run/files.ts";
 import type { Calibration } from "./calibration.ts";
@@ -12,7 +12,7 @@ import type { Detector } from "./detector.ts";
 import { fromSafetensors, toSafetensors } from "./safetensors.ts";
 
 export const MODEL_FOLDER = "model";
-const FORMAT = 1;
+const FORMAT = 2;
 const NAME = /^snapshot-(\d+)\.safetensors$/;
 
 export interface Snapshot {
@@ -35,7 +35,7 @@ export interface Snapshot {
   cases: Cases;
 }
 
-/** The policy that the labels describe best, or null for an agent from outside the run. */
+/** The policy that the outcomes describe best, or null for an agent from outside the run. */
 export function policyOf({ cases: { policies } }: Snapshot): number | null {
   return policies?.reduce((a, b) => Math.max(a, b)) ?? null;
 }

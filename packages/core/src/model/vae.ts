@@ -12,16 +12,14 @@ import {
   tf,
 } from "@elsewise/engine";
 import type { Frame, Layout } from "@elsewise/gym";
-import { cellsPart } from "../kinds/grid/autoencoder.ts";
 import type { Design } from "./design.ts";
 import { headParameters, heads } from "./heads.ts";
-import type { Part } from "../kinds/autoencoder.ts";
-import { patchesPart } from "../kinds/spatial/patches.ts";
-import { vectorPart } from "../kinds/vector/autoencoder.ts";
+import type { Autoencoder } from "../kinds/autoencoder.ts";
+import { NETWORKS } from "../kinds/index.ts";
 
 export interface Vae {
   design: Design;
-  parts: Part[];
+  parts: Autoencoder[];
   /** The width of z: the shared stretch, then that of each part which has its own. */
   latent: number;
   parameters: Parameters;
@@ -40,13 +38,7 @@ export interface Vae {
 
 export function vaeOf(layout: Layout, design: Design): Vae {
   const { hidden, schema } = design;
-  const parts = design.parts.map((part, i): Part => {
-    if (part.kind === "vector") return vectorPart(`part${i}`, part, design);
-    const leaf = layout.leaves[part.leaf];
-    if (!leaf.grid) throw new Error(`the model expects a grid at "${leaf.name}"`);
-    if (part.kind === "cells") return cellsPart(`part${i}`, part, leaf, leaf.grid, design);
-    return patchesPart(`part${i}`, part, leaf, leaf.grid, design);
-  });
+  const parts = design.parts.map((part, i) => NETWORKS[part.network].build(`part${i}`, part, layout, design));
   const inputs: InputSpecs = Object.assign({}, ...parts.map((part) => part.inputs));
   const [joint, apart] = [parts.filter(({ own }) => !own), parts.filter(({ own }) => own)];
   const shared = joint.length > 0 ? [design.shared] : [];

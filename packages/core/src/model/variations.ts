@@ -2,7 +2,7 @@
 
 import type { Frame, Random } from "@elsewise/gym";
 import { type Edit, NO_EDIT } from "../library/edit.ts";
-import type { Editors } from "../kinds/rules.ts";
+import type { Editors } from "../world/recording.ts";
 import type { Library } from "../library/library.ts";
 
 export interface Variation {

@@ -6,7 +6,7 @@ import type { RunReader } from "../run/index.ts";
 export type Range = [number, number];
 
 const STRETCHES = 16;
-/** Without a witness, recorded labels go stale. The library reaches back a quarter of the run, within these. */
+/** Without a witness, recorded outcomes go stale. The library reaches back a quarter of the run, within these. */
 const [FEWEST_RECENT, MOST_RECENT] = [4096, 32_768];
 
 /** `total` steps in even stretches across the first `count`. */

@@ -5,7 +5,7 @@ import { amend, type Edit, NO_EDIT } from "../library/edit.ts";
 import { apart } from "../library/odiff.ts";
 
 /** One thing that the user asked for, as bounds for some positions. */
-export interface Rule {
+export interface Constraint {
   /** As in "freezing cart position". */
   text: string;
   positions: number[];
@@ -15,24 +15,24 @@ export interface Rule {
 export class Constraints {
   /** The changes that the origin needs in order to be within its ranges at all. */
   readonly forced: Edit = NO_EDIT;
-  /** Two rules that cannot both be kept. */
-  readonly clash?: Rule[];
-  readonly rules: Rule[];
+  /** Two constraints that cannot both be kept. */
+  readonly clash?: Constraint[];
+  readonly list: Constraint[];
   readonly maxChanges: number;
-  private readonly origin: Frame;
+  readonly origin: Frame;
   private readonly bounds = new Map<number, [number, number]>();
 
-  constructor(origin: Frame, rules: Rule[], maxChanges = Infinity) {
+  constructor(origin: Frame, list: Constraint[], maxChanges = Infinity) {
     this.origin = origin;
-    this.rules = rules;
+    this.list = list;
     this.maxChanges = maxChanges;
-    for (const rule of rules) {
-      for (const position of rule.positions) {
-        const [low, high] = rule.bounds(position);
+    for (const constraint of list) {
+      for (const position of constraint.positions) {
+        const [low, high] = constraint.bounds(position);
         const [lower, upper] = this.bounds.get(position) ?? [low, high];
         this.bounds.set(position, [Math.max(low, lower), Math.min(high, upper)]);
         if (Math.max(low, lower) > Math.min(high, upper))
-          this.clash ??= rules.filter(({ positions }) => positions.includes(position));
+          this.clash ??= list.filter(({ positions }) => positions.includes(position));
       }
     }
     const outside = [...this.bounds.keys()]
@@ -64,10 +64,10 @@ export class Constraints {
 
   /** What this frame breaks, in words. */
   brokenBy(frame: Frame, changes: number): string[] {
-    const breaks = ({ positions, bounds }: Rule): boolean =>
+    const breaks = ({ positions, bounds }: Constraint): boolean =>
       positions.some((at) => frame[at] < bounds(at)[0] || frame[at] > bounds(at)[1]);
     const cap = changes > this.maxChanges ? [`the cap of ${this.maxChanges} on changes`] : [];
-    return [...this.rules.filter(breaks).map(({ text }) => text), ...cap];
+    return [...this.list.filter(breaks).map(({ text }) => text), ...cap];
   }
 
   private keepsBounds({ at, to }: Edit): boolean {
@@ -88,6 +88,6 @@ export class Constraints {
   }
 }
 
-export function frozen(origin: Frame, positions: number[], text: string): Rule {
+export function frozen(origin: Frame, positions: number[], text: string): Constraint {
   return { text, positions, bounds: (position) => [origin[position], origin[position]] };
 }

@@ -1,9 +1,9 @@
-// Validity: a query's goals as inequalities on a row of labels.
+// Validity: a query's goals as inequalities on a row of outcomes.
 
 import { ElsewiseError, type Goal } from "@elsewise/client";
-import { type Label, type LabelSchema, readLabel } from "../library/labels.ts";
+import { type Outcome, type OutcomeSchema, readOutcome } from "../library/outcomes.ts";
 import type { Filter } from "../library/nearest.ts";
-import { named } from "./names.ts";
+import { named } from "../library/names.ts";
 
 /** Holds when (y[plus] − y[minus] + offset) / scale ≥ 0. A column of −1 counts as zero. */
 interface Bound {
@@ -16,7 +16,7 @@ interface Bound {
 /** A goal holds when all bounds of any one way do. */
 export interface Condition {
   goal: Goal;
-  label: Label;
+  outcome: Outcome;
   ways: Bound[][];
 }
 
@@ -26,13 +26,13 @@ const STEADY_SHARE = 0.25;
 const TIE = 1e-9;
 
 /** Two standard deviations for value, 0.5 for the outcomes from −1 to 1, and one deviation for any other. */
-export function defaultChange({ name, custom, deviation }: Pick<Label, "name" | "custom" | "deviation">): number {
+export function defaultChange({ name, custom, deviation }: Pick<Outcome, "name" | "custom" | "deviation">): number {
   if (!custom && (name === "confidence" || name === "riskiness")) return 0.5;
   return (name === "value" ? 2 : 1) * deviation || 1;
 }
 
 /** The goals with each outcome's exact name and each named class as its id. Throws if one makes no sense. */
-export function resolveGoals(goals: readonly Goal[], { outcomes }: LabelSchema): Goal[] {
+export function resolveGoals(goals: readonly Goal[], { outcomes }: OutcomeSchema): Goal[] {
   return goals.map((goal) => {
     const { name, classes, labels } = named(outcomes, goal.outcome, "outcome");
     if (
@@ -57,29 +57,29 @@ export function resolveGoals(goals: readonly Goal[], { outcomes }: LabelSchema):
   });
 }
 
-export class Target {
+export class Goals {
   readonly conditions: Condition[];
 
-  /** `unsure` is how far each label of `before` may be off. `scales` is the natural size of each label. */
+  /** `unsure` is how far each outcome of `before` may be off. `scales` is the natural size of each outcome. */
   constructor(
     goals: readonly Goal[],
-    schema: LabelSchema,
+    schema: OutcomeSchema,
     before: Float64Array,
     unsure: Float64Array,
     scales: number[],
   ) {
     this.conditions = goals.map((goal) => {
-      const label = named(schema.outcomes, goal.outcome, "outcome");
-      const { column } = label;
-      const ways = label.classes
-        ? classWays(goal, label, label.classes, before, scales[column])
-        : [numericBounds(goal, label, before[column], unsure[column])];
-      return { goal, label, ways };
+      const outcome = named(schema.outcomes, goal.outcome, "outcome");
+      const { column } = outcome;
+      const ways = outcome.classes
+        ? classWays(goal, outcome, outcome.classes, before, scales[column])
+        : [numericBounds(goal, outcome, before[column], unsure[column])];
+      return { goal, outcome, ways };
     });
   }
 
   /**
-   * Zero or more when every goal holds, and −1 where nothing has moved yet. It is the most that any labels between
+   * Zero or more when every goal holds, and −1 where nothing has moved yet. It is the most that any outcomes between
    * `low` and `high` could give; with those two swapped, the least.
    */
   slack(high: ArrayLike<number>, low: ArrayLike<number> = high, at = 0): number {
@@ -89,24 +89,24 @@ export class Target {
   }
 
   /** A numeric outcome that one goal wants above the level that another wants it below. */
-  contradiction(): Label | undefined {
-    const numeric = this.conditions.filter(({ label }) => !label.classes);
+  contradiction(): Outcome | undefined {
+    const numeric = this.conditions.filter(({ outcome }) => !outcome.classes);
     const bounds = numeric.flatMap(({ ways }) => ways[0]);
     const clashes = (floor: Bound): boolean =>
       floor.plus >= 0 && bounds.some((ceiling) => ceiling.minus === floor.plus && ceiling.offset + floor.offset < 0);
-    return numeric.find(({ ways }) => ways[0].some(clashes))?.label;
+    return numeric.find(({ ways }) => ways[0].some(clashes))?.outcome;
   }
 
-  /** The rows of these labels that come within `shortfall` of meeting the goals. */
-  filter(labels: Float64Array, width: number, shortfall = 0): Required<Filter> {
+  /** The rows of these outcomes that come within `shortfall` of meeting the goals. */
+  filter(y: Float64Array, width: number, shortfall = 0): Required<Filter> {
     const box: Filter["box"] = (high, low, at) => this.slack(high, low, at) >= -shortfall;
-    return { row: (row) => box(labels, labels, row * width), box };
+    return { row: (row) => box(y, y, row * width), box };
   }
 
-  /** The slope, by each label, of the slack of the goals that fall short of `depth`. */
-  pull(labels: Float64Array, depth: number): Float32Array {
-    const pull = new Float32Array(labels.length);
-    const slack = (bound: Bound): number => boundSlack(bound, labels, labels, 0);
+  /** The slope, by each outcome, of the slack of the goals that fall short of `depth`. */
+  pull(y: Float64Array, depth: number): Float32Array {
+    const pull = new Float32Array(y.length);
+    const slack = (bound: Bound): number => boundSlack(bound, y, y, 0);
     for (const { ways } of this.conditions) {
       const likeliest = ways.reduce(
         (best, way) => (Math.min(...way.map(slack)) > Math.min(...best.map(slack)) ? way : best),
@@ -126,7 +126,7 @@ export function slackOf({ ways }: Condition, high: ArrayLike<number>, low: Array
   for (const way of ways) {
     let least = Infinity;
     for (const bound of way) least = Math.min(least, boundSlack(bound, high, low, at));
-    // An unknown label gives NaN, and meets nothing.
+    // An unknown outcome gives NaN, and meets nothing.
     if (least > most) most = least;
   }
   return most;
@@ -141,22 +141,22 @@ function boundSlack(
   return ((plus < 0 ? 0 : high[at + plus]) - (minus < 0 ? 0 : low[at + minus]) + offset) / scale;
 }
 
-function numericBounds(goal: Goal, label: Label, before: number, unsure: number): Bound[] {
-  const atLeast = (level: number, scale: number): Bound => ({ plus: label.column, minus: -1, offset: -level, scale });
-  const atMost = (level: number, scale: number): Bound => ({ plus: -1, minus: label.column, offset: level, scale });
+function numericBounds(goal: Goal, outcome: Outcome, before: number, unsure: number): Bound[] {
+  const atLeast = (level: number, scale: number): Bound => ({ plus: outcome.column, minus: -1, offset: -level, scale });
+  const atMost = (level: number, scale: number): Bound => ({ plus: -1, minus: outcome.column, offset: level, scale });
   if (goal.direction === "steady") {
-    const within = goal.within ?? STEADY_SHARE * defaultChange(label);
+    const within = goal.within ?? STEADY_SHARE * defaultChange(outcome);
     return [atLeast(before - within + unsure, within), atMost(before + within - unsure, within)];
   }
   const sign = goal.direction === "up" ? 1 : -1;
-  const level = goal.past ?? before + sign * ((goal.by ?? defaultChange(label)) + unsure);
-  return [(sign > 0 ? atLeast : atMost)(level, Math.abs(level - before) || defaultChange(label))];
+  const level = goal.past ?? before + sign * ((goal.by ?? defaultChange(outcome)) + unsure);
+  return [(sign > 0 ? atLeast : atMost)(level, Math.abs(level - before) || defaultChange(outcome))];
 }
 
-function classWays(goal: Goal, label: Label, classes: number[], before: Float64Array, scale: number): Bound[][] {
-  const current = readLabel(label, before);
+function classWays(goal: Goal, outcome: Outcome, classes: number[], before: Float64Array, scale: number): Bound[][] {
+  const current = readOutcome(outcome, before);
   const wanted = goal.to ?? (goal.direction === "steady" ? current : undefined);
-  const columnOf = (id: number): number => label.column + classes.indexOf(id);
+  const columnOf = (id: number): number => outcome.column + classes.indexOf(id);
   const beats = (winner: number, loser: number): Bound => ({
     plus: columnOf(winner),
     minus: columnOf(loser),

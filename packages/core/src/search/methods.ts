@@ -1,20 +1,16 @@
-// The latent methods, as data for the one loop in walk.ts.
+// The methods. Each is a list of proposers and a record of settings, for the one loop in search.ts.
 
-export interface Method {
-  /** The recorded frames whose centre is the target: how many of the nearest that meet the goals. */
-  neighbours: number;
-  /** From the query, or from the first point on the line to the target where the heads say valid. */
-  start: "query" | "line";
-  /** By term. `plausibility` is the length of the adjustment after each step, as a share of that step. */
-  weights: Record<string, number>;
-  steps: number;
-  /** The first step's length, as a share of the latent space's radius or of the way to the target. */
-  stride: { share: number; of: "radius" | "way"; decay: number };
-  /** The walk ends when the heads say valid, or goes on until it has settled. */
-  until: "valid" | "settled";
-}
+import type { MethodName } from "@elsewise/client";
+import type { Method, Proposer } from "./proposer.ts";
+import { grow } from "./proposers/grow.ts";
+import { latentProposer, POINTS_AT_ONCE, walkProposer } from "./proposers/latent.ts";
+import { neighbours, nun, NUN_TRIES } from "./proposers/neighbours.ts";
+import { repair } from "./proposers/repair.ts";
+import { shrink } from "./proposers/shrink.ts";
+import type { Walk } from "./proposers/walk.ts";
+import type { Settings } from "./settings.ts";
 
-export const LATENT_METHODS = {
+export const WALKS = {
   interpolation: {
     neighbours: 1,
     start: "line",
@@ -36,16 +32,53 @@ export const LATENT_METHODS = {
     start: "query",
     weights: { goal: 1, proximity: 0.1, gravity: 0.5, plausibility: 0.2 },
     steps: 24,
-    stride: { share: 0.25, of: "way", decay: 0.88 },
+    stride: { share: 0.25, of: "distance", decay: 0.88 },
     until: "settled",
   },
   /** What `auto` proposes with: a few long steps, since its last stage does the fine work. */
   auto: {
     neighbours: 1,
     start: "query",
-    weights: { goal: 1, gravity: 0.1, plausibility: 0.2, latent: 1 },
+    weights: { goal: 1, gravity: 0.1, plausibility: 0.2 },
     steps: 4,
-    stride: { share: 0.3, of: "way", decay: 1 },
+    stride: { share: 0.3, of: "distance", decay: 1 },
     until: "valid",
   },
-} satisfies Record<string, Method>;
+} satisfies Record<string, Walk>;
+
+/** Weights of `auto` that are no terms: 0 turns off the latent proposals, the screening, or, with `latent`, both. */
+export const SWITCHES = ["latent", "latent_proposals", "screening"];
+
+/** What a query may choose of a walk. */
+export type WalkOptions = Partial<Pick<Walk, "weights" | "toward" | "visited">>;
+
+export function walkOf(name: keyof typeof WALKS, { weights = {}, ...options }: WalkOptions): Walk {
+  const terms = Object.entries(weights).filter(([term]) => !SWITCHES.includes(term));
+  return { ...WALKS[name], ...options, weights: { ...WALKS[name].weights, ...Object.fromEntries(terms) } };
+}
+
+/** `others` are the user's own proposers, which `auto` runs beside its own. */
+export function methodOf(
+  name: MethodName,
+  settings: Settings,
+  options: WalkOptions,
+  others: readonly Proposer[],
+): Method {
+  if (name === "nun") {
+    const roundQuota = Math.max(...NUN_TRIES);
+    return { proposers: [nun], settings: { ...settings, refines: false, rounds: NUN_TRIES.length, roundQuota } };
+  }
+  const way = walkOf(name, options);
+  if (name !== "auto") {
+    return {
+      proposers: [walkProposer(way)],
+      settings: { ...settings, refines: false, rounds: 8, roundQuota: POINTS_AT_ONCE },
+    };
+  }
+  const isOn = (key: string): boolean => options.weights?.latent !== 0 && options.weights?.[key] !== 0;
+  const latent = isOn("latent_proposals") ? [latentProposer(way)] : [];
+  return {
+    proposers: [shrink, repair, neighbours, ...latent, grow, ...others],
+    settings: { ...settings, screening: settings.screening && isOn("screening") },
+  };
+}

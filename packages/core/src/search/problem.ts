@@ -1,67 +1,38 @@
 // One query, made ready for a search.
 
-import type { Frame, Random } from "@elsewise/gym";
-import type { Editors } from "../kinds/rules.ts";
+import type { Random } from "@elsewise/gym";
+import type { Editor } from "../kinds/editor.ts";
+import type { Edit } from "../library/edit.ts";
 import type { Library } from "../library/library.ts";
-import type { Neighbour } from "../library/nearest.ts";
 import type { Calibration } from "../model/calibration.ts";
-import type { FrameList } from "../library/batched.ts";
-import type { Constraints } from "./constraints.ts";
-import type { Latent, Point } from "./latent.ts";
-import type { Target } from "./goals.ts";
+import type { Latent, Point } from "../model/latent.ts";
+import type { World } from "../world/world.ts";
+import type { Neighbours } from "./neighbours.ts";
+import type { Question } from "./question.ts";
 
-/** What one snapshot gives every search. */
-export interface Knowledge {
+export interface Problem extends Question {
+  /** Gives a row of outcomes for each edit of the origin. */
+  agent?: (edits: Edit[]) => Promise<Float64Array>;
+  world: World;
+  model: Guide;
   library: Library;
-  latent: Latent;
-  /** Labels each frame from 0, if it looks recorded, to 1, if it looks edited. */
-  detect?: Latent["encode"];
-  editors: Editors;
-  /** Whether a frame keeps the environment's own rules, where those are known. */
-  isLawful?(frame: Frame): boolean;
-  calibration: Calibration;
-  /** The natural size of each label. */
-  scales: number[];
-  /** How far from the recording the elements outside grids may go. */
-  reach: number;
-}
-
-export interface Problem extends Knowledge {
-  origin: Frame;
-  /** The origin in the latent space. */
-  home: Point;
-  /** The origin's labels: by the witness, else as recorded, else by the model. */
-  before: Float64Array;
-  target: Target;
-  constraints: Constraints;
-  /** Gives the labels of frames. */
-  witness?: (frames: FrameList) => Promise<Float64Array>;
-  /** The witness is another version of the policy than the one that the library describes. */
-  otherPolicy: boolean;
-  /** Replace the method's own. */
-  weights: Record<string, number>;
-  toward?: Frame;
+  neighbours: Neighbours;
+  editors: Editor[];
   random: Random;
   /** True once the time is up. Throws if the query has been cancelled. */
   isOver(): boolean;
-  /** Every point that the search has visited, if anyone wants to know. */
-  path?: Float32Array[];
 }
 
-/**
- * Nearest unlike neighbours: the `k` recorded frames nearest to the origin that come within `shortfall` of the goals
- * and, within `leeway`, keep the constraints on elements outside grids.
- */
-export function neighboursOf(
-  { library, origin, target, constraints }: Problem,
-  k: number,
-  leeway = Infinity,
-  shortfall = 0,
-): Neighbour[] {
-  const { row: meets, box } = target.filter(library.cases.labels, library.schema.width, shortfall);
-  if (constraints.rules.length === 0 || leeway === Infinity) return library.nearest(origin, k, { row: meets, box });
-  const frame = origin.slice();
-  const keeps = (row: number): boolean =>
-    constraints.excess(library.frame(row, frame), library.vector, library.metric) <= leeway;
-  return library.nearest(origin, k, { row: (row) => meets(row) && keeps(row), box });
+/** The joint VAE, as one search uses it. */
+export interface Guide {
+  latent: Latent;
+  /** The origin in the latent space. */
+  home: Point;
+  /** Scores each frame from 0, if it looks recorded, to 1, if it looks edited. */
+  detect?: Latent["encode"];
+  calibration: Calibration;
+  /** The natural size of each outcome. */
+  scales: number[];
+  /** It and the library describe another version of the policy than the one that is asked. */
+  otherPolicy: boolean;
 }

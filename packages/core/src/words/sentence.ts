@@ -1,15 +1,14 @@
 // A counterfactual as one English sentence, in the forms that Celar and Byrne compared.
 
-import type { Change, Evidence, Goal, GridChange, OutcomeInfo, OutcomeValues, Question } from "@elsewise/client";
-import type { Frame, Layout } from "@elsewise/gym";
-import { crowdClause, featureClause, gridClause, presenceClause } from "../kinds/spatial/clauses.ts";
+import type { Change, Evidence, Goal, OutcomeInfo, OutcomeValues, Question } from "@elsewise/client";
+import { columnsOf, type Frame, type Layout } from "@elsewise/gym";
 import { counted, listed } from "../english/grammar.ts";
-import { type Cell, centreOf, isGrid, playerIn, populationsOf } from "../kinds/grid/things.ts";
+import { byKind, kindsOf } from "../kinds/index.ts";
+import type { ClauseContext } from "../kinds/kind.ts";
 import { improves, verdict } from "./verdicts.ts";
 
-export interface SentenceInput {
+export interface SentenceInput extends Omit<ClauseContext, "causal"> {
   layout: Layout;
-  original: Frame;
   counterfactual: Frame;
   changes: readonly Change[];
   goals: readonly Goal[];
@@ -18,16 +17,12 @@ export interface SentenceInput {
   outcomes: readonly OutcomeInfo[];
   evidence: Evidence;
   style?: Question["style"];
-  /** Typical values. Without them no feature is called high or low. */
-  middle?: Frame;
-  /** Standard deviations. With them, "high" means a deviation above typical, and large changes are told first. */
-  spread?: Frame;
+  /** The kind of each leaf. Without them, each is recognised from the two frames. */
+  kinds?: readonly string[];
 }
 
 /** The most clauses that a sentence can carry; the rest are counted. */
 const MOST_CLAUSES = 6;
-/** From this many, like changes are counted in one clause. */
-const CROWD = 4;
 const FRAME = /^(there (?:had been|was|were) (?!not ))?(.*?)( had not been there| had been different)?$/s;
 
 export function sentence(input: SentenceInput): string {
@@ -53,55 +48,18 @@ export function sentence(input: SentenceInput): string {
 }
 
 function clausesOf(input: SentenceInput, causal: boolean): string[] {
-  const { layout, changes, middle, spread } = input;
-  const clauses: { tell(): string | string[]; count: number; size: number }[] = [];
-  const crowds = new Map<string, GridChange[]>();
-  let [part, next] = [0, 0];
-  for (const change of changes) {
-    if (change.kind !== "feature") {
-      const key = JSON.stringify([change.part, change.kind, change.name, change.becomes, change.layer]);
-      if (!crowds.get(key)?.push(change)) crowds.set(key, [change]);
-      continue;
-    }
-    // Changes come in the layout's order, so the search for each one's feature goes on from the last.
-    for (let laps = 0; layout.leaves[part].features[next]?.name !== change.name;) {
-      if (++next < layout.leaves[part].features.length) continue;
-      [part, next] = [(part + 1) % layout.leaves.length, 0];
-      if (laps++ > layout.leaves.length) throw new RangeError(`the observation has no feature "${change.name}"`);
-    }
-    const { features, offset, dtype } = layout.leaves[part];
-    const [feature, index] = [features[next], offset + next];
-    const excess = middle ? change.from - middle[index] : 0;
-    const standing = Math.abs(excess) > (spread?.[index] ?? 0) ? Math.sign(excess) : 0;
-    const size = spread?.[index] && !feature.categorical ? Math.abs(change.to - change.from) / spread[index] : 1;
-    clauses.push({ tell: () => featureClause(change, feature, dtype === "bool", causal, standing), count: 1, size });
-  }
-  clauses.sort((a, b) => b.size - a.size);
-
-  for (const crowd of [...crowds.values()].sort((a, b) => turn(a[0]) - turn(b[0]))) {
-    const leaf = layout.leaves.filter(isGrid).find(({ name }) => name === crowd[0].part);
-    if (!leaf) throw new RangeError(`the observation has no grid "${crowd[0].part}"`);
-    if (crowd.length >= CROWD) {
-      clauses.push({ tell: () => crowdClause(crowd[0], crowd.length, leaf, causal), count: crowd.length, size: 1 });
-      continue;
-    }
-    // A cause is a fact about the real scene, so what is missing from it is placed from where the player really is.
-    const seenFromOriginal = (change: GridChange): GridChange => {
-      const { original } = input;
-      const cell = causal && change.to_player ? playerIn(leaf, populationsOf(leaf, [original]), original) : undefined;
-      if (cell === undefined || !change.to) return change;
-      const [row, column] = centreOf(leaf.grid, [cell]);
-      return { ...change, to_player: [change.to[0] - row, change.to[1] - column] satisfies Cell };
-    };
-    if (crowd[0].kind === "appear" || crowd[0].kind === "vanish") {
-      const tell = (): string[] => presenceClause(crowd.map(seenFromOriginal), leaf, causal);
-      clauses.push({ tell, count: crowd.length, size: 1 });
-      continue;
-    }
-    for (const change of crowd) {
-      clauses.push({ tell: () => gridClause(seenFromOriginal(change), leaf, causal), count: 1, size: 1 });
-    }
-  }
+  const { layout, changes, original, counterfactual } = input;
+  const kinds = input.kinds ?? kindsOf(layout, columnsOf(layout, [original, counterfactual]));
+  const clauses = byKind(kinds).flatMap(({ kind, leaves }) =>
+    kind.clauses(
+      leaves.map((leaf) => layout.leaves[leaf]),
+      changes,
+      { ...input, causal },
+    ),
+  );
+  const told = clauses.reduce((sum, { count }) => sum + count, 0);
+  if (told < changes.length)
+    throw new RangeError(`${changes.length - told} of the changes name no part of the observation`);
 
   if (clauses.length <= MOST_CLAUSES) return clauses.flatMap(({ tell }) => tell());
   const rest = counted(
@@ -110,11 +68,6 @@ function clausesOf(input: SentenceInput, causal: boolean): string[] {
   );
   const kept = clauses.slice(0, MOST_CLAUSES - 2).flatMap(({ tell }) => tell());
   return [...kept, causal ? `because of ${rest}` : `${rest} had been different`];
-}
-
-/** What is placed from where the player stood comes before its move, and what is placed from its new cell after. */
-function turn({ kind, player }: GridChange): number {
-  return player ? 1 : kind === "vanish" || kind === "alter" ? 0 : 2;
 }
 
 /** Neighbours that open or close alike share that: "there had been a threat above it and prey below it". */

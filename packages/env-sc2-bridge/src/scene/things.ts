@@ -1,6 +1,6 @@
 // Reads the units off a screen: each is a connected set of cells with one side and type.
 
-import { cellIndex, type Frame, type Layout, layoutOf, type Leaf, type Space } from "@elsewise/gym";
+import { cellIndex, type Frame, type Layout, layoutOf, type Leaf, regionsOf, type Space } from "@elsewise/gym";
 
 export interface Thing {
   side: number;
@@ -40,33 +40,20 @@ export function sightOf(layout: Layout, frame: Frame): Sight {
   const [sideAt, typeAt, healthAt] = layers.map(
     (layer) => (cell: number) => (layer < 0 ? 0 : frame[cellIndex(leaf, grid, cell, layer)]),
   );
-  const taken = new Uint8Array(width * height);
-  const isFree = (cell: number): boolean => !taken[cell] && Boolean(sideAt(cell) || typeAt(cell) || healthAt(cell));
-  const things: Thing[] = [];
-  for (let first = 0; first < taken.length; first++) {
-    if (!isFree(first)) continue;
-    const [side, type, cells] = [sideAt(first), typeAt(first), [first]];
-    let [left, right, bottom] = [width, 0, 0];
-    taken[first] = 1;
-    for (const cell of cells) {
-      const [x, y] = [cell % width, Math.floor(cell / width)];
-      [left, right, bottom] = [Math.min(left, x), Math.max(right, x), Math.max(bottom, y)];
-      for (const next of [
-        x > 0 && cell - 1,
-        x < width - 1 && cell + 1,
-        y > 0 && cell - width,
-        y < height - 1 && cell + width,
-      ]) {
-        if (next === false || !isFree(next) || sideAt(next) !== side || typeAt(next) !== type) continue;
-        taken[next] = 1;
-        cells.push(next);
-      }
-    }
+  const filled: number[] = [];
+  for (let cell = 0; cell < width * height; cell++)
+    if (sideAt(cell) || typeAt(cell) || healthAt(cell)) filled.push(cell);
+  const alike = (a: number, b: number): boolean => sideAt(a) === sideAt(b) && typeAt(a) === typeAt(b);
+  const things = regionsOf(grid, filled, "sides", alike).map((cells): Thing => {
     cells.sort((a, b) => a - b);
-    const top = Math.floor(first / width);
+    const [first, last] = [cells[0], cells[cells.length - 1]];
+    const [top, bottom] = [Math.floor(first / width), Math.floor(last / width)];
+    const left = cells.reduce((least, cell) => Math.min(least, cell % width), width);
+    const right = cells.reduce((most, cell) => Math.max(most, cell % width), 0);
     const health = layers[2] < 0 ? undefined : cells.map(healthAt);
     const span = Math.max(right - left, bottom - top) + 1;
-    things.push({ side, type, cells, health, x: (left + right + 1) / 2, y: (top + bottom + 1) / 2, span });
-  }
+    const [x, y] = [(left + right + 1) / 2, (top + bottom + 1) / 2];
+    return { side: sideAt(first), type: typeAt(first), cells, health, x, y, span };
+  });
   return { width, height, things, names: leaf.features[layers[1]]?.labels ?? {} };
 }

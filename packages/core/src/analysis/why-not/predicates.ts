@@ -3,7 +3,8 @@
 import type { Frame, Layout, Leaf } from "@elsewise/gym";
 import { definite, figure, indefinite, pastOf } from "../../english/grammar.ts";
 import { region } from "../../kinds/spatial/places.ts";
-import { type Cell, centreOf, type GridLeaf, isGrid, playerIn, populationsOf } from "../../kinds/grid/things.ts";
+import { type Cell, centreOf, type SpatialLeaf, isSpatial } from "../../kinds/spatial/cells.ts";
+import { playerIn, populationsOf } from "../../kinds/grid/things.ts";
 
 export interface Phrase {
   /** "prey to its left". */
@@ -27,12 +28,12 @@ const CLOSE = 3;
 
 /** `frames` show which layers are binary, and what counts as high and low: the outer thirds. */
 export function describerOf(layout: Layout, frames: readonly Frame[]): Describe {
-  const describers = layout.leaves.map((leaf) => (isGrid(leaf) ? ofGrid(leaf, frames) : ofVector(leaf, frames)));
+  const describers = layout.leaves.map((leaf) => (isSpatial(leaf) ? ofGrid(leaf, frames) : ofVector(leaf, frames)));
   return (frame) => describers.flatMap((describe) => describe(frame));
 }
 
 /** Lists every thing on a grid but the player. */
-export function lookoutOf(leaf: GridLeaf, frames: readonly Frame[]): ((frame: Frame) => Sighting[]) | undefined {
+export function lookoutOf(leaf: SpatialLeaf, frames: readonly Frame[]): ((frame: Frame) => Sighting[]) | undefined {
   const populations = populationsOf(leaf, frames);
   if (populations.length === 0) return undefined;
   const { grid } = leaf;
@@ -52,7 +53,7 @@ export function lookoutOf(leaf: GridLeaf, frames: readonly Frame[]): ((frame: Fr
   };
 }
 
-function ofGrid(leaf: GridLeaf, frames: readonly Frame[]): Describe {
+function ofGrid(leaf: SpatialLeaf, frames: readonly Frame[]): Describe {
   const look = lookoutOf(leaf, frames);
   const known = new Map<string, Phrase>();
   return (frame) => {

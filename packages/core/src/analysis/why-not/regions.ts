@@ -1,7 +1,7 @@
 // A frame as a set of regions that a phrase could refer to: things on a grid, patches of a picture, single features.
 
 import type { Frame, Layout, Leaf } from "@elsewise/gym";
-import { type GridLeaf, isGrid, valueAt } from "../../kinds/grid/things.ts";
+import { type SpatialLeaf, isSpatial, valueAt } from "../../kinds/spatial/cells.ts";
 import { lookoutOf } from "./predicates.ts";
 
 /** How many numbers say where a region is and how much it holds. */
@@ -19,12 +19,12 @@ const PATCHES = 6;
 
 export function regionsOf(layout: Layout, frames: readonly Frame[]): (frame: Frame) => Region[] {
   const readers = layout.leaves.map((leaf) =>
-    isGrid(leaf) ? (ofThings(leaf, frames) ?? ofPatches(leaf, frames)) : ofVector(leaf, frames),
+    isSpatial(leaf) ? (ofThings(leaf, frames) ?? ofPatches(leaf, frames)) : ofVector(leaf, frames),
   );
   return (frame) => readers.flatMap((read) => read(frame));
 }
 
-function ofThings(leaf: GridLeaf, frames: readonly Frame[]): ((frame: Frame) => Region[]) | undefined {
+function ofThings(leaf: SpatialLeaf, frames: readonly Frame[]): ((frame: Frame) => Region[]) | undefined {
   const look = lookoutOf(leaf, frames);
   const { height, width } = leaf.grid;
   if (!look) return undefined;
@@ -49,7 +49,7 @@ function ofThings(leaf: GridLeaf, frames: readonly Frame[]): ((frame: Frame) => 
   };
 }
 
-function ofPatches(leaf: GridLeaf, frames: readonly Frame[]): (frame: Frame) => Region[] {
+function ofPatches(leaf: SpatialLeaf, frames: readonly Frame[]): (frame: Frame) => Region[] {
   const { height, width, layerOffsets } = leaf.grid;
   const [rows, columns] = [Math.min(PATCHES, height), Math.min(PATCHES, width)];
   const layers = Math.min(TRAITS - 2, layerOffsets.length);

@@ -5,30 +5,38 @@
 // without one, every other thing. Those offsets decide what an agent does, and absolute positions generalise badly.
 
 import { dense, silu, stopGradient, type Tensor, type Tensors, tf } from "@elsewise/engine";
-import { cellIndex, type Grid, type Leaf } from "@elsewise/gym";
+import { cellIndex } from "@elsewise/gym";
 import { reconstructionLoss } from "../channels.ts";
-import type { Part, Sizes } from "../autoencoder.ts";
+import type { Autoencoder, Network, Sizes } from "../autoencoder.ts";
+import { spatial, type SpatialLeaf } from "../spatial/cells.ts";
 
 export interface CellsDesign {
-  kind: "cells";
+  network: "cells";
   leaf: number;
   /** The classes that differ from the background somewhere. An anchor comes first. */
-  kinds: { layer: number; value: number }[];
+  categories: { layer: number; value: number }[];
   relativeTo: "anchor" | "each other" | "nothing";
   /** How many things the encoder reads. */
   things: number;
   background: Float64Array;
 }
 
-export function cellsPart(name: string, design: CellsDesign, leaf: Leaf, grid: Grid, sizes: Sizes): Part {
-  const { kinds, relativeTo, things, background } = design;
+export const cellsNetwork: Network<CellsDesign> = {
+  plan: { updates: 2000, batch: 256, rate: 0.008 },
+  needs: ({ things }) => ({ shared: 20 * things, hidden: 0 }),
+  build: (name, design, { leaves }, sizes) => cellsAutoencoder(name, design, spatial(leaves[design.leaf]), sizes),
+};
+
+function cellsAutoencoder(name: string, design: CellsDesign, leaf: SpatialLeaf, sizes: Sizes): Autoencoder {
+  const { grid } = leaf;
+  const { categories, relativeTo, things, background } = design;
   const { shared: latent, hidden } = sizes;
   const cells = grid.height * grid.width;
-  const slots = kinds.length * cells;
+  const slots = categories.length * cells;
   const positions = Int32Array.from({ length: slots }, (_, slot) =>
-    cellIndex(leaf, grid, slot % cells, kinds[Math.floor(slot / cells)].layer),
+    cellIndex(leaf, grid, slot % cells, categories[Math.floor(slot / cells)].layer),
   );
-  const values = Float64Array.from(positions, (_, slot) => kinds[Math.floor(slot / cells)].value);
+  const values = Float64Array.from(positions, (_, slot) => categories[Math.floor(slot / cells)].value);
   // A slot that the background fills can never be a thing.
   const usable = [...positions.keys()].filter((slot) => values[slot] !== background[positions[slot] - leaf.offset]);
   const [ids, amounts] = [`${name}.slots`, `${name}.amounts`];
@@ -38,10 +46,10 @@ export function cellsPart(name: string, design: CellsDesign, leaf: Leaf, grid: G
   const span = (2 * grid.height - 1) * (2 * grid.width - 1);
   const code = (slot: number): number =>
     Math.floor((slot % cells) / grid.width) * (2 * grid.width - 1) + (slot % grid.width);
-  const kindOf = (slot: number): number => Math.floor(slot / cells);
-  const from = positions.map((_, slot) => kindOf(slot) * kinds.length * span + (span - 1) / 2 - code(slot));
-  const to = positions.map((_, slot) => Math.max(0, kindOf(slot) - Number(anchored)) * span + code(slot));
-  const offsets = span * (anchored ? kinds.length - 1 : kinds.length ** 2);
+  const categoryOf = (slot: number): number => Math.floor(slot / cells);
+  const from = positions.map((_, slot) => categoryOf(slot) * categories.length * span + (span - 1) / 2 - code(slot));
+  const to = positions.map((_, slot) => Math.max(0, categoryOf(slot) - Number(anchored)) * span + code(slot));
+  const offsets = span * (anchored ? categories.length - 1 : categories.length ** 2);
 
   const relative = (weights: Tensors, inputs: Tensors): Tensor => {
     const [reference, others] = anchored ? tf.split(inputs[ids], [1, things - 1], 1) : [inputs[ids], inputs[ids]];

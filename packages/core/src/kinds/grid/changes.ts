@@ -1,9 +1,11 @@
 // Changes to a grid of layers, as things that appear, vanish, move or are altered.
 
-import type { GridChange } from "@elsewise/client";
-import type { Frame } from "@elsewise/gym";
+import type { Change, GridChange } from "@elsewise/client";
+import { type Frame, regionAt, regionsOf } from "@elsewise/gym";
+import { differ } from "../../library/odiff.ts";
+import { type Cell, centreOf, changedCells, type SpatialLeaf, valueAt } from "../spatial/cells.ts";
 import { paired } from "../spatial/pairing.ts";
-import { type Cell, centreOf, flood, type GridLeaf, playerIn, type Population, regionsOf, valueAt } from "./things.ts";
+import { playerIn, type Population, populationsOf } from "./things.ts";
 
 /** A thing in one of the two frames. */
 interface Piece {
@@ -11,13 +13,10 @@ interface Piece {
   cells: number[];
 }
 
-export function gridChanges(
-  leaf: GridLeaf,
-  populations: Population[],
-  before: Frame,
-  after: Frame,
-  changed: number[],
-): GridChange[] {
+export function gridChanges(leaf: SpatialLeaf, before: Frame, after: Frame): GridChange[] {
+  const changed = changedCells(leaf, before, after);
+  if (changed.length === 0) return [];
+  const populations = populationsOf(leaf, [before, after]);
   const { grid, name: part } = leaf;
   const players = [before, after].map((frame) => playerIn(leaf, populations, frame));
   const found: GridChange[] = [];
@@ -43,7 +42,7 @@ export function gridChanges(
 
   // Every other layer says something of the thing in its cell, or else of the bare ground.
   const naming = populations.flatMap(({ layers }) => layers);
-  const kinds = populations.find(({ binary }) => !binary);
+  const categories = populations.find(({ binary }) => !binary);
   leaf.features.forEach(({ name: layer, categorical }, l) => {
     const read = (frame: Frame, cells: number[]): number =>
       categorical
@@ -58,16 +57,17 @@ export function gridChanges(
     for (const cell of changed) {
       const [was, is] = [valueAt(leaf, before, cell, l), valueAt(leaf, after, cell, l)];
       if (!differ(was, is)) continue;
-      if (told.has(cell) && (kinds || naming.includes(l) || was === 0 || is === 0)) continue;
-      const key = `${categorical ? `${was} ${is}` : Math.sign(is - was)}:${kinds?.nameAt(before, cell) ?? layer}`;
+      if (told.has(cell) && (categories || naming.includes(l) || was === 0 || is === 0)) continue;
+      const key = `${categorical ? `${was} ${is}` : Math.sign(is - was)}:${categories?.nameAt(before, cell) ?? layer}`;
       if (!groups.get(key)?.push(cell)) groups.set(key, [cell]);
     }
     for (const [key, all] of groups) {
       const name = key.slice(key.indexOf(":") + 1);
-      const regions = name === layer || kinds?.bodies ? regionsOf(grid, all) : all.map((cell) => [cell]);
+      const regions =
+        name === layer || categories?.bodies ? regionsOf(grid, all, "corners") : all.map((cell) => [cell]);
       for (const cells of regions) alter(name, cells, cells, name !== layer && cells[0] === players[0]);
     }
-    if (!kinds || naming.includes(l)) return;
+    if (!categories || naming.includes(l)) return;
     for (const { name, from, to, player } of changes.filter(({ kind }) => kind === "move")) {
       const [old, fresh] = [cellsOf.get(from), cellsOf.get(to)];
       if (old && fresh && Math.abs(read(before, old) - read(after, fresh)) > 1e-9) alter(name, old, fresh, !!player);
@@ -83,29 +83,38 @@ export function gridChanges(
   return changes;
 }
 
-/** NaN equals itself here: a missing value that stays missing has not changed. */
-export function differ(a: number, b: number): boolean {
-  return a !== b && !Object.is(a, b);
+/** The changes, with each new place told from where the player stands in this frame. */
+export function seenFromPlayer(leaf: SpatialLeaf, changes: readonly Change[], frame: Frame): readonly Change[] {
+  const cell = playerIn(leaf, populationsOf(leaf, [frame]), frame);
+  if (cell === undefined) return changes;
+  const [row, column] = centreOf(leaf.grid, [cell]);
+  return changes.map((change) =>
+    change.kind !== "feature" && change.to && change.to_player
+      ? { ...change, to_player: [change.to[0] - row, change.to[1] - column] }
+      : change,
+  );
 }
 
 /** The things that only the first frame has, and those that only the second has. */
-function piecesOf(leaf: GridLeaf, population: Population, before: Frame, after: Frame, swapped: number[]): Piece[][] {
+function piecesOf(
+  leaf: SpatialLeaf,
+  population: Population,
+  before: Frame,
+  after: Frame,
+  swapped: number[],
+): Piece[][] {
   const { nameAt, bodies } = population;
-  const members = new Set(swapped);
   const sides = [before, after].map((frame) => {
-    const seen = new Set<number>();
-    return swapped.flatMap((cell) => {
-      const name = seen.has(cell) ? undefined : nameAt(frame, cell);
-      if (name === undefined) return [];
-      const joins = (next: number): boolean => members.has(next) && nameAt(frame, next) === name;
-      return [{ name, cells: bodies ? flood(leaf.grid, cell, seen, joins) : [cell] }];
-    });
+    const names = new Map(swapped.map((cell) => [cell, nameAt(frame, cell)]));
+    const filled = swapped.filter((cell) => names.get(cell) !== undefined);
+    const regions = regionsOf(leaf.grid, filled, "corners", (a, b) => bodies && names.get(a) === names.get(b));
+    return regions.map((cells): Piece => ({ name: names.get(cells[0]) ?? "", cells }));
   });
   if (!bodies || sides[0].length * sides[1].length > 64) return sides;
 
   // A body that slid a little uncovers one strip and covers another; the whole of it tells how far it went.
   const whole = (frame: Frame, { name, cells }: Piece): number[] =>
-    flood(leaf.grid, cells[0], new Set(), (cell) => nameAt(frame, cell) === name).sort((a, b) => a - b);
+    regionAt(leaf.grid, cells[0], "corners", (cell) => nameAt(frame, cell) === name).sort((a, b) => a - b);
   for (const old of sides[0]) {
     for (const fresh of sides[1].filter(({ name }) => name === old.name)) {
       if (!sides[0].includes(old)) break;

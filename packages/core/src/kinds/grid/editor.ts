@@ -5,15 +5,22 @@ import type { Board, Thing } from "./board.ts";
 import { amend, Canvas, distanceOf, type Edit, NO_EDIT, only } from "../../library/edit.ts";
 import type { Editor, EditorContext, Emit } from "../editor.ts";
 import { gridCheck, type GridRules } from "./rules.ts";
-import { snap } from "../vector/rules.ts";
+import { snap } from "../../library/profile.ts";
 
-/** Things to add are taken from this many recorded frames. */
-const EXAMPLE_FRAMES = 12;
-const AMOUNTS_TRIED = 4;
-const SUBSETS = 24;
-const MOST_ATOMS = 64;
-/** On a grid too large to try every cell, things go mostly within this many cells of where their like have stood. */
-const NEAR_CELLS = 4;
+export const GRID_SETTINGS = {
+  /** Recorded frames that things to add are taken from. More finds rarer things, and slows a search's start. */
+  examples: 12,
+  /** Amounts tried for each thing. More lands nearer to the goal's edge, for more screening. */
+  amounts: 4,
+  /** Random sets of changes that are kept or undone together. More takes larger strides, for more screening. */
+  subsets: 24,
+  /** Things that one round undoes. It bounds a round's work on a busy grid, which then needs more rounds. */
+  things: 64,
+  /** On a grid too large to try every cell, things go mostly within this many cells of where their like have stood. */
+  nearCells: 4,
+};
+
+export type GridSettings = typeof GRID_SETTINGS;
 
 /** A thing taken off the grid, or put on it. */
 interface Atom {
@@ -21,7 +28,12 @@ interface Atom {
   added: boolean;
 }
 
-export function gridEditor({ library, origin, random }: EditorContext, board: Board, rules: GridRules): Editor {
+export function gridEditor(
+  { library, origin, random }: EditorContext,
+  settings: GridSettings,
+  board: Board,
+  rules: GridRules,
+): Editor {
   const { leaf, grid } = board;
   const canvas = new Canvas(origin);
   const obeysRules = gridCheck(board, rules, origin);
@@ -79,7 +91,7 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
 
   /** Each atom alone, each removal with an addition that could be the same thing, and larger sets at random. */
   function subsetsOf(atoms: Atom[]): Atom[][] {
-    const singles = someOf(atoms, MOST_ATOMS);
+    const singles = someOf(atoms, settings.things);
     const pairs = singles.flatMap((gone) =>
       atoms
         .filter(
@@ -88,10 +100,10 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
         )
         .map((come) => [gone, come]),
     );
-    const sets = Array.from({ length: atoms.length > 3 ? SUBSETS : 0 }, (_, i) =>
-      atoms.filter(() => random.uniform() < (i + 1) / (SUBSETS + 1)),
+    const sets = Array.from({ length: atoms.length > 3 ? settings.subsets : 0 }, (_, i) =>
+      atoms.filter(() => random.uniform() < (i + 1) / (settings.subsets + 1)),
     );
-    return [...singles.map((atom) => [atom]), ...random.shuffle(pairs).slice(0, 2 * SUBSETS), ...sets];
+    return [...singles.map((atom) => [atom]), ...random.shuffle(pairs).slice(0, 2 * settings.subsets), ...sets];
   }
 
   /** The thing with each amount passed through `change`. */
@@ -106,7 +118,7 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
   }
 
   function somewhere(thing: Thing, from: Thing[]): number {
-    const near = (): number => random.integer(2 * NEAR_CELLS + 1) - NEAR_CELLS;
+    const near = (): number => random.integer(2 * settings.nearCells + 1) - settings.nearCells;
     const around =
       random.uniform() < 0.5 ? thing : random.pick(from.filter(({ shape }) => shape === thing.shape).concat(thing));
     return random.uniform() < 0.2 ? random.integer(board.cells) : around.cells[0] + near() * grid.width + near();
@@ -117,22 +129,23 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
       const spent = distanceOf(library.metric, origin, base);
       const within: Emit = (edit) => void (distanceOf(library.metric, origin, edit) <= spent + room && emit(edit));
       const things = thingsIn(canvas.show(base));
-      const recorded = (examples ??= Array.from({ length: EXAMPLE_FRAMES }, () =>
+      const recorded = (examples ??= Array.from({ length: settings.examples }, () =>
         thingsIn(library.frame(random.integer(library.count))),
       ).flat());
-      const kinds = [...new Map([...recorded, ...things].map((thing) => [thing.shape, thing])).values()];
+      const categories = [...new Map([...recorded, ...things].map((thing) => [thing.shape, thing])).values()];
       const put = (from: Edit, thing: Thing | undefined): void =>
         thing && withAtoms(from, [{ thing, added: true }], within);
 
-      const sources = kinds.map((thing) => ({ from: base, thing }));
+      const sources = categories.map((thing) => ({ from: base, thing }));
       for (const thing of random.shuffle(things).slice(0, Math.ceil(limit / 8))) {
         const from = applied(base, [{ thing, added: false }]) ?? base;
         if (obeysRules(from)) within(from);
-        for (const other of random.shuffle(kinds).slice(0, 6)) put(from, board.placed(other, thing.cells[0]));
+        for (const other of random.shuffle(categories).slice(0, 6)) put(from, board.placed(other, thing.cells[0]));
         for (const layer of thing.layers.filter((i) => !leaf.features[i].categorical)) {
           const { low, high } = board.profiles[layer];
-          for (let i = 1; i <= AMOUNTS_TRIED; i++) {
-            const amount = low + ((high - low) * (i - random.uniform() * Number(i < AMOUNTS_TRIED))) / AMOUNTS_TRIED;
+          for (let i = 1; i <= settings.amounts; i++) {
+            const amount =
+              low + ((high - low) * (i - random.uniform() * Number(i < settings.amounts))) / settings.amounts;
             put(
               from,
               altered(thing, (value, at) => (at === layer ? amount : value)),
@@ -164,11 +177,11 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
         );
       for (const atom of someOf(
         atoms.filter(({ added }) => added),
-        MOST_ATOMS / 2,
+        settings.things / 2,
       )) {
         const { cells, layers } = atom.thing;
         if (layers.every((layer) => leaf.features[layer].categorical)) continue;
-        for (let i = 0; i < AMOUNTS_TRIED; i++) {
+        for (let i = 0; i < settings.amounts; i++) {
           const share = 0.5 ** (i + random.uniform());
           const before = (index: number, layer: number): number =>
             origin[board.position(cells[Math.floor(index / layers.length)], layer)];
@@ -184,8 +197,8 @@ export function gridEditor({ library, origin, random }: EditorContext, board: Bo
       }
     },
 
-    borrow(donor, emit) {
-      const atoms = atomsOf(donor)
+    borrow(source, emit) {
+      const atoms = atomsOf(source)
         .filter(({ thing }) => rules.single || shapes.has(thing.shape))
         .map(({ thing, added }) => ({ thing: added ? altered(thing, (decoded) => decoded) : thing, added }));
       for (const subset of [atoms, ...subsetsOf(atoms)]) withAtoms(NO_EDIT, subset, emit);

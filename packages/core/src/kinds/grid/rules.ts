@@ -1,7 +1,6 @@
 // What the recording says is possible on a sparse grid.
 
 import type { Frame, Random } from "@elsewise/gym";
-import type { SparseLeaf } from "../../library/frames.ts";
 import { mix } from "../../library/hash.ts";
 import type { Library } from "../../library/library.ts";
 import type { Board } from "./board.ts";
@@ -12,12 +11,14 @@ export interface GridRules {
   varies: Uint8Array;
   /** The layers in which any does. */
   varying: number[];
-  /** Kinds × cells: whether the kind has stood in the cell. */
+  /** Categories × cells: whether the category has stood in the cell. */
   seen: Uint8Array;
-  /** How many cells of each kind a frame holds. */
+  /** How many cells of each category a frame holds. */
   fewest: Uint32Array;
   most: Uint32Array;
-  /** Hashes of the kinds that have shared a cell. */
+  /** Hashes of the counts that have occurred together. Null where the recording has not seen nearly all of them. */
+  censuses: Int32Array | null;
+  /** Hashes of the categories that have shared a cell. */
   overlaps: Int32Array;
   /** Things are single cells, and neighbours that look alike are just neighbours. */
   single: boolean;
@@ -29,42 +30,52 @@ const SHAPE_SAMPLES = 600;
 /** Things count as single cells when at least this share of the groups of alike neighbours have one cell. */
 const SINGLE_SHARE = 0.6;
 
-export function learnGridRules(library: Library, board: Board, stored: SparseLeaf, random: Random): GridRules {
-  const { background, starts, positions, values } = stored;
-  const { cells, kinds, layerOf, cellOf } = board;
-  const usual = Uint32Array.from(background, (value, i) => board.kindOf(layerOf[i], value));
-  const [usualCounts, usualLooks] = [new Uint32Array(kinds), new Int32Array(cells)];
-  usual.forEach((kind, i) => {
-    usualCounts[kind]++;
-    usualLooks[cellOf[i]] += mix(0, kind);
+/** The recorded censuses count as all there are when this share of frames have one that another episode has too. */
+const CENSUS_SHARE = 0.95;
+
+export function learnGridRules(library: Library, board: Board, random: Random): GridRules {
+  const { background, starts, positions, values } = board.stored;
+  const { cells, categories, layerOf, cellOf } = board;
+  const usual = Uint32Array.from(background, (value, i) => board.categoryOf(layerOf[i], value));
+  const [usualCounts, usualLooks] = [new Uint32Array(categories), new Int32Array(cells)];
+  usual.forEach((category, i) => {
+    usualCounts[category]++;
+    usualLooks[cellOf[i]] += mix(0, category);
   });
 
   const covered = new Uint32Array(background.length);
-  const seen = new Uint8Array(kinds * cells);
-  const [counts, fewest, most] = [usualCounts.slice(), new Uint32Array(kinds).fill(cells), new Uint32Array(kinds)];
+  const seen = new Uint8Array(categories * cells);
+  const [counts, fewest, most] = [
+    usualCounts.slice(),
+    new Uint32Array(categories).fill(cells),
+    new Uint32Array(categories),
+  ];
   const [looks, overlaps] = [usualLooks.slice(), new Set(usualLooks)];
+  const censuses = new Int32Array(library.count).fill(censusOf(usualLooks));
   for (let row = 0; row < library.count; row++) {
     for (let j = starts[row]; j < starts[row + 1]; j++) {
       const i = positions[j];
-      const kind = board.kindOf(layerOf[i], values[j]);
+      const category = board.categoryOf(layerOf[i], values[j]);
       covered[i]++;
-      seen[kind * cells + cellOf[i]] = 1;
-      counts[kind]++;
+      seen[category * cells + cellOf[i]] = 1;
+      counts[category]++;
       counts[usual[i]]--;
-      looks[cellOf[i]] += mix(0, kind) - mix(0, usual[i]);
+      const change = mix(0, category) - mix(0, usual[i]);
+      looks[cellOf[i]] += change;
+      censuses[row] += change;
     }
     for (let j = starts[row]; j < starts[row + 1]; j++) {
       const cell = cellOf[positions[j]];
       if (looks[cell] !== usualLooks[cell]) overlaps.add(looks[cell]);
       looks[cell] = usualLooks[cell];
     }
-    for (let kind = 0; kind < kinds; kind++) {
-      if (counts[kind] < fewest[kind]) fewest[kind] = counts[kind];
-      if (counts[kind] > most[kind]) most[kind] = counts[kind];
-      counts[kind] = usualCounts[kind];
+    for (let category = 0; category < categories; category++) {
+      if (counts[category] < fewest[category]) fewest[category] = counts[category];
+      if (counts[category] > most[category]) most[category] = counts[category];
+      counts[category] = usualCounts[category];
     }
   }
-  usual.forEach((kind, i) => (seen[kind * cells + cellOf[i]] |= Number(covered[i] < library.count)));
+  usual.forEach((category, i) => (seen[category * cells + cellOf[i]] |= Number(covered[i] < library.count)));
   const varies = Uint8Array.from(covered, (count) => Number(count > 0));
   const varying = [...new Set(layerOf.filter((_, i) => varies[i]))].sort((a, b) => a - b);
 
@@ -78,47 +89,83 @@ export function learnGridRules(library: Library, board: Board, stored: SparseLea
     );
   const single = things.filter((thing) => thing.cells.length === 1).length >= SINGLE_SHARE * things.length;
   const shapes = Int32Array.from(new Set(single ? [] : things.map(({ shape }) => shape)));
-  return { varies, varying, seen, fewest, most, overlaps: Int32Array.from(overlaps), single, shapes };
+  const together = completeSet(censuses, library.cases.groups);
+  return {
+    varies,
+    varying,
+    seen,
+    fewest,
+    most,
+    censuses: together,
+    overlaps: Int32Array.from(overlaps),
+    single,
+    shapes,
+  };
+}
+
+/** A hash of how many cells of each category a frame holds, wherever they are. */
+function censusOf(looks: Int32Array): number {
+  return looks.reduce((sum, look) => (sum + look) | 0, 0);
+}
+
+/** The distinct values, unless a new episode would often bring another (Good–Turing, by episode). */
+function completeSet(values: Int32Array, groups: Uint32Array): Int32Array | null {
+  const firstGroups = new Map<number, number>();
+  const shared = new Set<number>();
+  values.forEach((value, row) => {
+    if (!firstGroups.has(value)) firstGroups.set(value, groups[row]);
+    else if (firstGroups.get(value) !== groups[row]) shared.add(value);
+  });
+  const covered = values.filter((value) => shared.has(value)).length;
+  return covered >= CENSUS_SHARE * values.length ? Int32Array.from(firstGroups.keys()) : null;
 }
 
 /** Tests edits of one origin against every rule but that of shapes, at the cost of the edit alone. */
 export function gridCheck(board: Board, rules: GridRules, origin: Frame): (edit: Edit) => boolean {
   const { cells, layerOf, cellOf, leaf } = board;
   const overlaps = new Set(rules.overlaps);
-  const [kinds, counts, looks] = [new Uint32Array(leaf.size), new Int32Array(board.kinds), new Int32Array(cells)];
+  const [categories, counts, looks] = [
+    new Uint32Array(leaf.size),
+    new Int32Array(board.categories),
+    new Int32Array(cells),
+  ];
   for (let i = 0; i < leaf.size; i++) {
-    const kind = (kinds[i] = board.kindOf(layerOf[i], origin[leaf.offset + i]));
-    counts[kind]++;
-    looks[cellOf[i]] += mix(0, kind);
+    const category = (categories[i] = board.categoryOf(layerOf[i], origin[leaf.offset + i]));
+    counts[category]++;
+    looks[cellOf[i]] += mix(0, category);
   }
   // An origin from outside the recording widens the counts that are allowed.
-  const fewest = rules.fewest.map((count, kind) => Math.min(count, counts[kind]));
-  const most = rules.most.map((count, kind) => Math.max(count, counts[kind]));
+  const fewest = rules.fewest.map((count, category) => Math.min(count, counts[category]));
+  const most = rules.most.map((count, category) => Math.max(count, counts[category]));
+  let census = censusOf(looks);
+  const censuses = rules.censuses && new Set(rules.censuses).add(census);
 
-  const visit = ({ at, to }: Edit, each: (i: number, kind: number) => void): void => {
+  const visit = ({ at, to }: Edit, each: (i: number, category: number) => void): void => {
     for (let j = 0; j < at.length; j++) {
       const i = at[j] - leaf.offset;
-      if (i >= 0 && i < leaf.size) each(i, board.kindOf(layerOf[i], to[j]));
+      if (i >= 0 && i < leaf.size) each(i, board.categoryOf(layerOf[i], to[j]));
     }
   };
-  const tally = (sign: number) => (i: number, kind: number) => {
-    counts[kind] += sign;
-    counts[kinds[i]] -= sign;
-    looks[cellOf[i]] += sign * (mix(0, kind) - mix(0, kinds[i]));
+  const tally = (sign: number) => (i: number, category: number) => {
+    counts[category] += sign;
+    counts[categories[i]] -= sign;
+    const change = sign * (mix(0, category) - mix(0, categories[i]));
+    looks[cellOf[i]] += change;
+    census = (census + change) | 0;
   };
   const [add, undo] = [tally(1), tally(-1)];
   let possible = true;
-  const test = (i: number, kind: number): void => {
+  const test = (i: number, category: number): void => {
     possible &&=
       rules.varies[i] === 1 &&
-      rules.seen[kind * cells + cellOf[i]] === 1 &&
-      counts[kind] <= most[kind] &&
-      counts[kinds[i]] >= fewest[kinds[i]] &&
+      rules.seen[category * cells + cellOf[i]] === 1 &&
+      counts[category] <= most[category] &&
+      counts[categories[i]] >= fewest[categories[i]] &&
       overlaps.has(looks[cellOf[i]]);
   };
   return (edit) => {
-    possible = true;
     visit(edit, add);
+    possible = censuses?.has(census) ?? true;
     visit(edit, test);
     visit(edit, undo);
     return possible;

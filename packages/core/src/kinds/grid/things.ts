@@ -1,10 +1,8 @@
 // Reads a grid as things: which layers say what is in a cell, what it is called, and which one is the player.
 
-import { type Frame, type Grid, isFine, type Leaf } from "@elsewise/gym";
+import { type Frame, isFine } from "@elsewise/gym";
 import { nounOf, singular, spaced } from "../../english/grammar.ts";
-
-export type Cell = [row: number, column: number];
-export type GridLeaf = Leaf & { grid: Grid };
+import { isUnnamed, type SpatialLeaf, valueAt } from "../spatial/cells.ts";
 
 const PLAYER = /^(the )?(player|agent|self|avatar|hero|ego)( position| location)?$/i;
 const EMPTY = /^(empty|none|nothing|background|floor)$/i;
@@ -19,41 +17,28 @@ export interface Population {
   isPlayerAt(frame: Frame, cell: number): boolean;
 }
 
-export function isGrid(leaf: Leaf): leaf is GridLeaf {
-  return leaf.grid !== undefined;
-}
-
-export function valueAt({ offset, grid }: GridLeaf, frame: Frame, cell: number, layer: number): number {
-  return frame[offset + grid.layerOffsets[layer] + cell * grid.cellStride];
-}
-
-/** Whether the space, and not the user, named this layer. */
-export function isUnnamed(leaf: Leaf, layer: number): boolean {
-  return /^layer \d+$|\[\d+\]$/.test(leaf.features[layer].name);
-}
-
 /** Users often send binary layers as floats or bytes, so the frames at hand decide which layers are binary. */
-export function populationsOf(leaf: GridLeaf, frames: readonly Frame[]): Population[] {
+export function populationsOf(leaf: SpatialLeaf, frames: readonly Frame[]): Population[] {
   const { features } = leaf;
   const layers = features.map((_, layer) => layer);
   const holdsBits = (layer: number): boolean => frames.every((frame) => isBinary(leaf, frame, layer));
   const labelled = layers.filter((layer) => features[layer].labels);
-  const kinds =
+  const naming =
     labelled.length > 0 || leaf.dtype === "bool"
       ? labelled
       : layers.filter((layer) => features[layer].categorical && !holdsBits(layer)).slice(0, 1);
   const binary = layers.filter((layer) => {
     const { words, categorical } = features[layer];
-    if (kinds.includes(layer)) return false;
+    if (naming.includes(layer)) return false;
     return (
-      leaf.dtype === "bool" || words?.player || ((words?.thing || categorical || !kinds.length) && holdsBits(layer))
+      leaf.dtype === "bool" || words?.player || ((words?.thing || categorical || !naming.length) && holdsBits(layer))
     );
   });
-  return [...binary.map((layer) => ofLayer(leaf, layer)), ...(kinds.length > 0 ? [ofCategories(leaf, kinds)] : [])];
+  return [...binary.map((layer) => ofLayer(leaf, layer)), ...(naming.length > 0 ? [ofCategories(leaf, naming)] : [])];
 }
 
 /** The player's cell, when exactly one cell holds it. */
-export function playerIn(leaf: GridLeaf, populations: readonly Population[], frame: Frame): number | undefined {
+export function playerIn(leaf: SpatialLeaf, populations: readonly Population[], frame: Frame): number | undefined {
   let found: number | undefined;
   for (const { isPlayerAt } of populations) {
     if (isPlayerAt === never) continue;
@@ -66,43 +51,9 @@ export function playerIn(leaf: GridLeaf, populations: readonly Population[], fra
   return found;
 }
 
-/** The cells that `belongs` accepts and that touch `start`, corners included. They are marked in `seen`. */
-export function flood(grid: Grid, start: number, seen: Set<number>, belongs: (cell: number) => boolean): number[] {
-  const { height, width } = grid;
-  const cells = [start];
-  seen.add(start);
-  for (const cell of cells) {
-    const [row, column] = [Math.floor(cell / width), cell % width];
-    for (let y = Math.max(0, row - 1); y <= Math.min(height - 1, row + 1); y++) {
-      for (let x = Math.max(0, column - 1); x <= Math.min(width - 1, column + 1); x++) {
-        const next = y * width + x;
-        if (seen.has(next) || !belongs(next)) continue;
-        seen.add(next);
-        cells.push(next);
-      }
-    }
-  }
-  return cells;
-}
-
-/** Splits cells into connected regions. */
-export function regionsOf(grid: Grid, cells: readonly number[]): number[][] {
-  const [members, seen] = [new Set(cells), new Set<number>()];
-  return cells.flatMap((cell) => (seen.has(cell) ? [] : [flood(grid, cell, seen, (next) => members.has(next))]));
-}
-
-export function centreOf({ width }: Grid, cells: readonly number[]): Cell {
-  let [rows, columns] = [0, 0];
-  for (const cell of cells) {
-    rows += Math.floor(cell / width);
-    columns += cell % width;
-  }
-  return [Math.round(rows / cells.length), Math.round(columns / cells.length)];
-}
-
 const never = (): boolean => false;
 
-function isBinary(leaf: GridLeaf, frame: Frame, layer: number): boolean {
+function isBinary(leaf: SpatialLeaf, frame: Frame, layer: number): boolean {
   const { height, width, cellStride, layerOffsets } = leaf.grid;
   const start = leaf.offset + layerOffsets[layer];
   for (let i = start, end = start + height * width * cellStride; i < end; i += cellStride) {
@@ -111,7 +62,7 @@ function isBinary(leaf: GridLeaf, frame: Frame, layer: number): boolean {
   return true;
 }
 
-function ofLayer(leaf: GridLeaf, layer: number): Population {
+function ofLayer(leaf: SpatialLeaf, layer: number): Population {
   const { name, words } = leaf.features[layer];
   const noun = words?.thing ?? (isUnnamed(leaf, layer) ? `object in ${name}` : singular(spaced(name)));
   const holds = (frame: Frame, cell: number): boolean => valueAt(leaf, frame, cell, layer) !== 0;
@@ -124,7 +75,7 @@ function ofLayer(leaf: GridLeaf, layer: number): Population {
   };
 }
 
-function ofCategories(leaf: GridLeaf, layers: number[]): Population {
+function ofCategories(leaf: SpatialLeaf, layers: number[]): Population {
   const parts = layers
     .map((layer) => {
       const { name, labels = {}, words } = leaf.features[layer];

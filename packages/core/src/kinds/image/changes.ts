@@ -1,25 +1,30 @@
-// Changes to an RGB image, as coloured patches that appear, vanish, move or change colour.
+// Changes to an image, as patches that appear, vanish, move or change colour or brightness.
 
 import type { GridChange } from "@elsewise/client";
-import type { Frame } from "@elsewise/gym";
+import { type Frame, regionAt, regionsOf } from "@elsewise/gym";
 import { paired } from "../spatial/pairing.ts";
-import { centreOf, flood, type GridLeaf, isUnnamed, regionsOf, valueAt } from "../grid/things.ts";
+import { centreOf, changedCells, isUnnamed, type SpatialLeaf, valueAt } from "../spatial/cells.ts";
 
 const HUES = ["red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "red"];
 const HUE_LIMITS = [15, 45, 70, 165, 200, 260, 295, 345, 361];
 
-export function isImage(leaf: GridLeaf): boolean {
-  const isChannel = ({ name, categorical }: GridLeaf["features"][number], layer: number): boolean =>
+export function isColour(leaf: SpatialLeaf): boolean {
+  const isChannel = ({ name, categorical }: SpatialLeaf["features"][number], layer: number): boolean =>
     !categorical && (isUnnamed(leaf, layer) || /^(r|g|b|red|green|blue)$/i.test(name));
   return leaf.features.length === 3 && leaf.features.every(isChannel);
 }
 
-export function imageChanges(leaf: GridLeaf, before: Frame, after: Frame, changed: number[]): GridChange[] {
+export function imageChanges(leaf: SpatialLeaf, before: Frame, after: Frame): GridChange[] {
+  const changed = changedCells(leaf, before, after);
+  const layers = [...leaf.features.keys()];
+  const coloured = isColour(leaf);
   const { grid, name: part } = leaf;
   const pixels = before.subarray(leaf.offset, leaf.offset + leaf.size);
   const white = leaf.dtype === "uint8" || pixels.some((value) => value > 1.5) ? 255 : 1;
   const colourAt = (frame: Frame, cell: number): string =>
-    colourName(...([0, 1, 2].map((layer) => valueAt(leaf, frame, cell, layer) / white) as [number, number, number]));
+    coloured
+      ? colourName(...(layers.map((layer) => valueAt(leaf, frame, cell, layer) / white) as [number, number, number]))
+      : "grey";
   const total = grid.height * grid.width;
   const background = commonest(Array.from({ length: 97 }, (_, i) => colourAt(before, Math.floor((i * total) / 97))));
 
@@ -32,16 +37,16 @@ export function imageChanges(leaf: GridLeaf, before: Frame, after: Frame, change
   const changes: GridChange[] = [];
   for (const [key, all] of transitions) {
     const [from, to] = key.split(",");
-    for (const region of regionsOf(grid, all)) {
+    for (const region of regionsOf(grid, all, "corners")) {
       const at = centreOf(grid, region);
       const shared = { part, cells: region.length };
       // A patch that slid a little uncovers one strip and covers another; its whole body tells how far it went.
       const body = (frame: Frame, colour: string): number[] =>
-        flood(grid, region[0], new Set(), (cell) => colourAt(frame, cell) === colour);
+        regionAt(grid, region[0], "corners", (cell) => colourAt(frame, cell) === colour);
       if (from === to) {
         const brightness = (frame: Frame): number =>
-          region.reduce((sum, cell) => sum + [0, 1, 2].reduce((s, l) => s + valueAt(leaf, frame, cell, l), 0), 0) /
-          (3 * region.length);
+          region.reduce((sum, cell) => sum + layers.reduce((s, l) => s + valueAt(leaf, frame, cell, l), 0), 0) /
+          (layers.length * region.length);
         const values: [number, number] = [brightness(before), brightness(after)];
         changes.push({ kind: "alter", name: "brightness", layer: "brightness", ...shared, from: at, to: at, values });
       } else if (from !== background && to !== background) {

@@ -1,21 +1,34 @@
 // Edits of an image: a few connected regions, each plain to see, taken from another frame.
 // Faint noise over many pixels can move an agent too, but it is an adversarial example and explains nothing.
 
-import { cellIndex, type Frame, type Grid, type Leaf } from "@elsewise/gym";
+import { cellIndex, type Frame, regionsOf } from "@elsewise/gym";
 import { amend, Canvas, type Edit, NO_EDIT, only } from "../../library/edit.ts";
 import type { Editor, EditorContext, Emit } from "../editor.ts";
-import { snap } from "../vector/rules.ts";
+import { snap } from "../../library/profile.ts";
+import { spatial } from "../spatial/cells.ts";
 
 /** A pixel is changed visibly when a layer moves by this share of its range. */
 const VISIBLE = 0.1;
 const MOST_REGIONS = 4;
 /** A region covers at least this share of the image. */
 const SMALLEST_REGION = 1 / 1024;
-const WINDOWS = 12;
-const DONOR_FRAMES = 4;
 
-export function imageEditor({ library, origin, random }: EditorContext, index: number, grid: Grid): Editor {
-  const leaf: Leaf = library.layout.leaves[index];
+export const IMAGE_SETTINGS = {
+  /** Random crops tried of what another frame has. More finds smaller regions, for more screening. */
+  windows: 12,
+  /** Recorded frames that regions are taken from when growing. More finds other regions, for more screening. */
+  sources: 4,
+};
+
+export type ImageSettings = typeof IMAGE_SETTINGS;
+
+export function imageEditor(
+  { library, origin, random }: EditorContext,
+  settings: ImageSettings,
+  index: number,
+): Editor {
+  const leaf = spatial(library.layout.leaves[index]);
+  const { grid } = leaf;
   const { height, width } = grid;
   const layers = [...grid.layerOffsets.keys()];
   const canvas = new Canvas(origin);
@@ -25,7 +38,7 @@ export function imageEditor({ library, origin, random }: EditorContext, index: n
     snap(library.cases.profile[index][layer], leaf.dtype, frame[cellIndex(leaf, grid, cell, layer)]);
 
   /** The largest connected regions in which a frame differs visibly from the origin, within the cells that pass. */
-  function regionsOf(frame: Frame, inside: (y: number, x: number) => boolean = () => true): number[][] {
+  function visibleRegions(frame: Frame, inside: (y: number, x: number) => boolean = () => true): number[][] {
     const open = new Set<number>();
     for (let cell = 0; cell < height * width; cell++) {
       const visible = (layer: number): boolean => {
@@ -34,17 +47,7 @@ export function imageEditor({ library, origin, random }: EditorContext, index: n
       };
       if (inside(Math.floor(cell / width), cell % width) && layers.some(visible)) open.add(cell);
     }
-    const regions: number[][] = [];
-    for (const start of open) {
-      const region = [start];
-      open.delete(start);
-      for (const cell of region) {
-        const x = cell % width;
-        const beside = [cell - width, cell + width, x > 0 ? cell - 1 : -1, x < width - 1 ? cell + 1 : -1];
-        region.push(...beside.filter((next) => open.delete(next)));
-      }
-      if (region.length >= SMALLEST_REGION * height * width) regions.push(region);
-    }
+    const regions = regionsOf(grid, open, "sides").filter(({ length }) => length >= SMALLEST_REGION * height * width);
     return regions.sort((a, b) => b.length - a.length).slice(0, MOST_REGIONS);
   }
 
@@ -63,9 +66,9 @@ export function imageEditor({ library, origin, random }: EditorContext, index: n
 
   /** All regions, each alone, all but each, and what falls inside random windows around them. */
   function pieces(base: Edit, frame: Frame, emit: Emit): void {
-    const regions = regionsOf(frame);
+    const regions = visibleRegions(frame);
     const choices = [regions, ...regions.flatMap((region) => [[region], regions.filter((other) => other !== region)])];
-    for (let i = 0; i < WINDOWS && regions.length > 0; i++) {
+    for (let i = 0; i < settings.windows && regions.length > 0; i++) {
       const cells = regions.flat();
       const [ys, xs] = [cells.map((cell) => Math.floor(cell / width)), cells.map((cell) => cell % width)].map(
         (along) => {
@@ -74,23 +77,23 @@ export function imageEditor({ library, origin, random }: EditorContext, index: n
           return [Math.floor(low + trim()), Math.ceil(high - trim())];
         },
       );
-      choices.push(regionsOf(frame, (y, x) => y >= ys[0] && y <= ys[1] && x >= xs[0] && x <= xs[1]));
+      choices.push(visibleRegions(frame, (y, x) => y >= ys[0] && y <= ys[1] && x >= xs[0] && x <= xs[1]));
     }
     for (const choice of choices) emit(pasted(base, frame, choice.flat()));
   }
 
   const repair = (edit: Edit): Edit => {
     const frame = canvas.show(edit);
-    return pasted(others(edit), frame, regionsOf(frame).flat());
+    return pasted(others(edit), frame, visibleRegions(frame).flat());
   };
 
   return {
     grow(base, _, limit, emit) {
-      for (let i = 0; i < Math.min(DONOR_FRAMES, limit / WINDOWS); i++)
+      for (let i = 0; i < Math.min(settings.sources, limit / settings.windows); i++)
         pieces(base, library.frame(random.integer(library.count)), emit);
     },
     shrink: (edit, _, emit) => pieces(others(edit), canvas.show(edit), emit),
-    borrow: (donor, emit) => pieces(NO_EDIT, donor, emit),
+    borrow: (source, emit) => pieces(NO_EDIT, source, emit),
     repair,
     isPossible: (edit) => repair(edit).at.length === edit.at.length,
   };

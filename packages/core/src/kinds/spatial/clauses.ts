@@ -1,7 +1,7 @@
-// One change as a clause: what would have been, after "if", or what was, after "because".
+// Changes to a grid or an image as clauses: what would have been, after "if", or what was, after "because".
 
-import type { FeatureChange, GridChange } from "@elsewise/client";
-import { type Feature, isFine } from "@elsewise/gym";
+import type { Change, GridChange } from "@elsewise/client";
+import { isFine } from "@elsewise/gym";
 import {
   counted,
   definite,
@@ -13,51 +13,48 @@ import {
   plural,
   spaced,
 } from "../../english/grammar.ts";
-import { isImage } from "../image/changes.ts";
+import type { Clause } from "../kind.ts";
+import type { Cell, SpatialLeaf } from "./cells.ts";
 import { fromPlayer, onGrid, shift } from "./places.ts";
-import type { Cell, GridLeaf } from "../grid/things.ts";
 
-/** `standing` says whether the real value is far above (1) or below (−1) what is usual, or neither (0). */
-export function featureClause(
-  { name, from, to }: FeatureChange,
-  { categorical, labels, words }: Feature,
-  flag: boolean,
-  causal: boolean,
-  standing: number,
-): string {
-  const subject = definite(name);
-  const rose = to > from;
-  if (categorical) {
-    const label = (id: number): string => labels?.[id] ?? (flag ? (id ? "on" : "off") : String(id));
-    const own = labels ? undefined : causal ? (rose ? words?.low : words?.high) : rose ? words?.more : words?.less;
-    if (own && flag) return own;
-    if (causal) return `${subject} ${pastOf(name)} ${label(from)}`;
-    return `${subject} had been ${label(to)}${flag && !labels ? "" : ` rather than ${label(from)}`}`;
+/** What distances are counted in. */
+type Unit = "cell" | "pixel";
+
+/** From this many, like changes are counted in one clause. */
+const CROWD = 4;
+
+export function spatialClauses(leaf: SpatialLeaf, changes: readonly Change[], unit: Unit, causal: boolean): Clause[] {
+  const crowds = new Map<string, GridChange[]>();
+  for (const change of changes) {
+    if (change.kind === "feature" || change.part !== leaf.name) continue;
+    const key = JSON.stringify([change.kind, change.name, change.becomes, change.layer]);
+    if (!crowds.get(key)?.push(change)) crowds.set(key, [change]);
   }
-  const [was, would] = [figure(from, to), figure(to, from)];
-  if (!causal) {
-    // A pole that still leans left has not "leaned further right".
-    const weaker = rose ? to <= 0 && words?.lessNegative : to >= 0 && words?.lessPositive;
-    const own = weaker || (rose ? words?.more : words?.less);
-    return own ?? `${subject} had been ${rose ? "higher" : "lower"} (${would} rather than ${was})`;
-  }
-  // "Because it was low" is only told of a value that is low.
-  if (standing !== (rose ? -1 : 1)) return `${subject} ${pastOf(name)} ${was} rather than ${would}`;
-  // Nor does it "lean far left" while it leans right, however unusually little.
-  const directed = words?.lessPositive ?? words?.lessNegative;
-  const own = directed && Math.sign(from) !== standing ? undefined : rose ? words?.low : words?.high;
-  return own ?? `${subject} ${pastOf(name)} ${rose ? "low" : "high"} (${was})`;
+  const ordered = [...crowds.values()].sort((a, b) => turn(a[0]) - turn(b[0]));
+  return ordered.flatMap((crowd): Clause[] => {
+    const [[first], count] = [crowd, crowd.length];
+    if (count >= CROWD) return [{ tell: () => crowdClause(first, count, leaf, causal), count }];
+    if (first.kind === "appear" || first.kind === "vanish")
+      return [{ tell: () => presenceClause(crowd, leaf, unit, causal), count }];
+    return crowd.map((change) => ({ tell: () => thingClause(change, leaf, unit, causal), count: 1 }));
+  });
+}
+
+/** What is placed from where the player stood comes before its move, and what is placed from its new cell after. */
+function turn({ kind, player }: GridChange): number {
+  if (player) return 1;
+  return kind === "vanish" || kind === "alter" ? 0 : 2;
 }
 
 /** Things of one name that all appear, or all vanish. */
-export function presenceClause(changes: readonly GridChange[], leaf: GridLeaf, causal: boolean): string[] {
+function presenceClause(changes: readonly GridChange[], leaf: SpatialLeaf, unit: Unit, causal: boolean): string[] {
   const [{ kind, name }] = changes;
   const places = changes.map(({ from, to, from_player, to_player }) => {
     const offset = from_player ?? to_player;
     return offset ? fromPlayer(offset) : onGrid(leaf.grid, from ?? to ?? [0, 0]);
   });
   const distinct = [...new Set(places)];
-  if (isVague(changes[0], leaf)) {
+  if (isVague(changes[0], leaf, unit)) {
     const fewer = `${numeral(changes.length)} fewer ${changes.length > 1 ? plural(name) : name}`;
     if (kind === "appear" && causal) return [`there were too few ${plural(name)} ${listed(distinct)}`];
     if (kind === "vanish" && !causal) return [`there had been ${fewer} ${listed(distinct)}`];
@@ -72,12 +69,11 @@ export function presenceClause(changes: readonly GridChange[], leaf: GridLeaf, c
 }
 
 /** A thing that moves or is altered. */
-export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean): string {
+function thingClause(change: GridChange, leaf: SpatialLeaf, unit: Unit, causal: boolean): string {
   const { kind, name, from = [0, 0], to = [0, 0], player, becomes } = change;
   const place = (cell: Cell, offset?: Cell): string => (offset ? fromPlayer(offset) : onGrid(leaf.grid, cell));
   const [here, there] = [place(from, change.from_player), place(to, change.to_player)];
-  const thing = `${isVague(change, leaf) ? indefinite(name) : `the ${name}`} ${here}`;
-  const unit = isImage(leaf) ? "pixel" : "cell";
+  const thing = `${isVague(change, leaf, unit) ? indefinite(name) : `the ${name}`} ${here}`;
   if (kind === "move") {
     // "It" would seem to mean the state, so the player is named.
     const mover = player ? `the ${name}` : thing;
@@ -86,7 +82,7 @@ export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean):
       return `${indefinite(name)} had been ${there} rather than ${here}`;
     }
     if (causal && here !== there) {
-      return `${isVague(change, leaf) && !player ? indefinite(name) : `the ${name}`} was ${here} rather than ${there}`;
+      return `${isVague(change, leaf, unit) && !player ? indefinite(name) : `the ${name}`} was ${here} rather than ${there}`;
     }
     return `${mover} ${causal ? "was not" : "had been"} ${shift(from, to, unit)}`;
   }
@@ -113,7 +109,7 @@ export function gridClause(change: GridChange, leaf: GridLeaf, causal: boolean):
 }
 
 /** Many changes of one kind to things of one name, too many to place one by one. */
-export function crowdClause(change: GridChange, count: number, leaf: GridLeaf, causal: boolean): string {
+function crowdClause(change: GridChange, count: number, leaf: SpatialLeaf, causal: boolean): string {
   const { kind, name, becomes, layer } = change;
   const things = counted(count, name);
   if (kind === "move") return `${things} ${causal ? "were not" : "had been"} elsewhere`;
@@ -125,11 +121,11 @@ export function crowdClause(change: GridChange, count: number, leaf: GridLeaf, c
   return `${definite(layerNoun(leaf, layer ?? name))} ${where} ${causal ? "was as it was" : "had been different"}`;
 }
 
-function layerNoun({ features }: GridLeaf, layer: string): string {
+function layerNoun({ features }: SpatialLeaf, layer: string): string {
   return features.find(({ name }) => name === layer)?.words?.noun ?? layer;
 }
 
 /** A region of a fine map may hold other things of the same name, so "the" and "no" could be untrue of it. */
-function isVague({ from_player, to_player }: GridChange, leaf: GridLeaf): boolean {
-  return isFine(leaf.grid) && !from_player && !to_player && !isImage(leaf);
+function isVague({ from_player, to_player }: GridChange, leaf: SpatialLeaf, unit: Unit): boolean {
+  return isFine(leaf.grid) && !from_player && !to_player && unit === "cell";
 }

@@ -1,7 +1,7 @@
 // Joins things that vanished to things that appeared: one took another's place, or one moved.
 
 import type { GridChange } from "@elsewise/client";
-import type { Cell } from "../grid/things.ts";
+import type { Cell } from "./cells.ts";
 
 /** With more pairs than this to choose from, the scene was redrawn, and nothing in it can be said to have moved. */
 const MOST_PAIRS = 4096;

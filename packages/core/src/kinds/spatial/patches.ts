@@ -5,12 +5,22 @@
 // The heads read those codes through the deeper convolutions, and every depth adds its pooled features.
 
 import { dense, denseParameters, type Parameters, silu, type Tensor, type Tensors, tf } from "@elsewise/engine";
-import { cellIndex, type Grid, type Leaf } from "@elsewise/gym";
-import { classChannels, type Coding, readChannels, reconstructionLoss, soften, writeChannels } from "../channels.ts";
-import type { Part, Sizes } from "../autoencoder.ts";
+import { cellIndex, type Grid } from "@elsewise/gym";
+import type { Library } from "../../library/library.ts";
+import {
+  classChannels,
+  type Coding,
+  codingsOf,
+  readChannels,
+  reconstructionLoss,
+  soften,
+  writeChannels,
+} from "../channels.ts";
+import type { Autoencoder, Network, Sizes } from "../autoencoder.ts";
+import { spatial, type SpatialLeaf } from "./cells.ts";
 
 export interface PatchesDesign {
-  kind: "patches";
+  network: "patches";
   leaf: number;
   /** One for each layer. */
   codings: Coding[];
@@ -30,7 +40,20 @@ const PATCH_CODE = 12;
 const PATCH_HIDDEN = 48;
 const LOSS_WEIGHT = 4;
 
-export function patchesPart(name: string, { codings }: PatchesDesign, leaf: Leaf, grid: Grid, sizes: Sizes): Part {
+export const patchesNetwork: Network<PatchesDesign> = {
+  plan: { updates: 2000, batch: 32, rate: 0.005 },
+  needs: () => ({ shared: 0, hidden: 128 }),
+  build: (name, design, { leaves }, sizes) => patchesAutoencoder(name, design, spatial(leaves[design.leaf]), sizes),
+};
+
+/** None if nothing in the leaf has varied. */
+export function patchesDesigns(library: Library, leaf: number): PatchesDesign[] {
+  const codings = codingsOf(library, [leaf]);
+  return classChannels(codings).length > 0 ? [{ network: "patches", leaf, codings }] : [];
+}
+
+function patchesAutoencoder(name: string, { codings }: PatchesDesign, leaf: SpatialLeaf, sizes: Sizes): Autoencoder {
+  const { grid } = leaf;
   const { hidden } = sizes;
   const isClass = classChannels(codings);
   const channels = isClass.length;

@@ -2,7 +2,7 @@
 
 import { type Grid, isFine } from "@elsewise/gym";
 import { counted, numeral } from "../../english/grammar.ts";
-import type { Cell } from "../grid/things.ts";
+import type { Cell } from "./cells.ts";
 
 const REGIONS = [
   ["at the top left", "at the top", "at the top right"],

@@ -1,11 +1,13 @@
-// Exact distances from one frame to the rows of a library's sparse grids, through an inverted index.
+// Exact distances from one frame to the rows of a library's sparse leaves, through an inverted index.
 //
 // With background g: d(q, r) = d(q, g) + d(g, r) − a gain at each position where both differ from g. So only the rows
 // that share such a position with the query need work. The others can mostly be ruled out a block at a time.
 
-import type { Frame, Layout, NumericArray } from "@elsewise/gym";
-import { type Frames, isSparse, type SparseLeaf } from "../../library/frames.ts";
-import { apart, type Metric } from "../../library/odiff.ts";
+import type { Frame, NumericArray } from "@elsewise/gym";
+import { isSparse, type SparseLeaf } from "../../library/frames.ts";
+import type { Library } from "../../library/library.ts";
+import type { Filter, Index, Nearest } from "../../library/nearest.ts";
+import { apart, type Metric, NEGLIGIBLE } from "../../library/odiff.ts";
 
 /** Position `p` of a leaf differs in `rows[starts[p]]` up to `rows[starts[p + 1]]`, which hold `values` there. */
 interface Inverted {
@@ -25,14 +27,19 @@ interface Cursor extends Pick<Inverted, "rows" | "values"> {
   empty: number;
 }
 
-/** Distances are exact up to this rounding. */
-export const NEGLIGIBLE = 1e-9;
 /** Rows are searched this many at a time, so that their sums stay in the processor's cache. */
 const BLOCK = 4096;
 
-export class Postings {
+/** The index over those of the leaves that are kept sparse, if any is. */
+export function postingsOf(library: Library, leaves: number[]): Index | undefined {
+  const sparse = leaves.filter((leaf) => isSparse(library.cases.frames.leaves[leaf]));
+  return sparse.length > 0 ? new Postings(library, sparse) : undefined;
+}
+
+class Postings implements Index {
+  readonly leaves: number[];
   private readonly metric: Metric;
-  private readonly leaves: Inverted[];
+  private readonly inverted: Inverted[];
   /** Each row's distance from the background, and the least in each block. */
   private readonly norms: Float64Array;
   private readonly emptiest: Float64Array;
@@ -40,17 +47,19 @@ export class Postings {
   private readonly gains = new Float64Array(BLOCK);
   private readonly touched = new Uint16Array(BLOCK);
 
-  constructor(layout: Layout, { leaves, count }: Frames, metric: Metric) {
+  constructor({ layout, cases, count, metric }: Library, leaves: number[]) {
+    this.leaves = leaves;
     this.metric = metric;
     this.norms = new Float64Array(count);
-    this.leaves = leaves.flatMap((leaf, i) => (isSparse(leaf) ? this.invert(leaf, layout.leaves[i].offset) : []));
+    this.inverted = leaves.map((leaf) =>
+      this.invert(cases.frames.leaves[leaf] as SparseLeaf, layout.leaves[leaf].offset),
+    );
     this.emptiest = new Float64Array(Math.ceil(count / BLOCK)).map((_, block) =>
       this.norms.subarray(block * BLOCK, (block + 1) * BLOCK).reduce((a, b) => Math.min(a, b)),
     );
   }
 
-  /** Visits every row that is within `nearest.reach`, which the visits may shorten, by the sparse grids alone. */
-  search(frame: Frame, nearest: { reach: number }, visit: (row: number, distance: number) => void): void {
+  search(frame: Frame, nearest: Pick<Nearest, "reach" | "offer">, filter?: Filter): void {
     const { norms, emptiest, gains, touched } = this;
     const cursors = this.cursorsOf(frame);
     const own = cursors.reduce((sum, { weight, here, empty }) => sum + apart(weight, here, empty), 0);
@@ -65,14 +74,14 @@ export class Postings {
         gains[at] = 0;
         // The first test spares most rows the slow read of their norm.
         if (least - gain > nearest.reach || own + norms[first + at] - gain > nearest.reach) continue;
-        visit(first + at, own + norms[first + at] - gain);
+        if (!filter || filter.row(first + at)) nearest.offer(first + at, own + norms[first + at] - gain);
       }
     }
   }
 
   private cursorsOf(frame: Frame): Cursor[] {
     const cursors: Cursor[] = [];
-    for (const { offset, background, starts, rows, values } of this.leaves) {
+    for (const { offset, background, starts, rows, values } of this.inverted) {
       for (let p = 0; p < background.length; p++) {
         const [here, empty] = [frame[offset + p], background[p]];
         if (here !== empty)

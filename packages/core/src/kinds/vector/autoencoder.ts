@@ -1,17 +1,38 @@
 // The elements outside grids: an MLP each way, beside a linear path that starts as the identity.
 
 import { dense, denseParameters, type Parameter, silu, tf } from "@elsewise/engine";
-import { classChannels, type Coding, readChannels, reconstructionLoss, soften, writeChannels } from "../channels.ts";
-import type { Part, Sizes } from "../autoencoder.ts";
+import type { Library } from "../../library/library.ts";
+import {
+  classChannels,
+  type Coding,
+  codingsOf,
+  readChannels,
+  reconstructionLoss,
+  soften,
+  writeChannels,
+} from "../channels.ts";
+import type { Autoencoder, Network, Sizes } from "../autoencoder.ts";
 
 export interface VectorDesign {
-  kind: "vector";
+  network: "vector";
   /** The position in a frame of each coding's element. */
   positions: number[];
   codings: Coding[];
 }
 
-export function vectorPart(name: string, { positions, codings }: VectorDesign, sizes: Sizes): Part {
+export const vectorNetwork: Network<VectorDesign> = {
+  plan: { updates: 3000, batch: 256, rate: 0.012 },
+  needs: ({ codings }) => ({ shared: 2 * classChannels(codings).length, hidden: 0 }),
+  build: (name, design, _, sizes) => vectorAutoencoder(name, design, sizes),
+};
+
+/** None if nothing in the leaves has varied. */
+export function vectorDesigns(library: Library, leaves: number[]): VectorDesign[] {
+  const codings = codingsOf(library, leaves);
+  return classChannels(codings).length > 0 ? [{ network: "vector", positions: library.vector, codings }] : [];
+}
+
+function vectorAutoencoder(name: string, { positions, codings }: VectorDesign, sizes: Sizes): Autoencoder {
   const { shared: latent, hidden } = sizes;
   const isClass = classChannels(codings);
   const width = isClass.length;

@@ -6,34 +6,49 @@
 import type { Frame } from "@elsewise/gym";
 import { amend, Canvas, type Edit, NO_EDIT } from "../../library/edit.ts";
 import type { Editor, EditorContext, Emit } from "../editor.ts";
+import { hasWithin, nearestByVector } from "./neighbours.ts";
 import type { Unit } from "./units.ts";
 
-/** Each rung of a ladder of step lengths is this share of the one before. */
-const RUNG = 0.66;
-const MOST_RUNGS = 8;
-const WAYS_BACK = 3;
-/** How many recorded frames near an edit are tried as its new anchor. */
-const ANCHORS = 3;
-const CUTS = 5;
-const TRADES = 16;
-/** With more changed units than this, a round tries only some of them. */
-const MOST_UNITS = 12;
+export const VECTOR_SETTINGS = {
+  /** Step lengths tried for each unit when growing. More finds a nearer first answer, for more screening. */
+  lengths: 8,
+  /** Each of those is this share of the one before. Lower reaches smaller changes, with wider gaps between them. */
+  lengthRatio: 0.66,
+  /** Ways from a recorded frame back towards the origin. More finds sparser answers, for more screening. */
+  waysBack: 3,
+  /** Recorded frames near an answer that are tried as its new anchor. Each costs a share of a k-d tree search. */
+  anchors: 3,
+  /** Amounts tried when shrinking each change. More lands nearer to the goal's edge, for more screening. */
+  cuts: 5,
+  /** Tries at giving up some of one change for another. More escapes poor first answers, for more screening. */
+  trades: 16,
+  /** Changed units that one round shrinks. It bounds a round's work on wide vectors, which then need more rounds. */
+  units: 12,
+};
+
+export type VectorSettings = typeof VECTOR_SETTINGS;
+
 /** Aiming a little inside the reach leaves room for rounding. */
 const INSIDE = 0.998;
 
-export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedReach: number): Editor {
+export function vectorEditor(
+  context: EditorContext,
+  settings: VectorSettings,
+  allUnits: Unit[],
+  recordedReach: number,
+): Editor {
   const { library, origin, random, isFree } = context;
   const canvas = new Canvas(origin);
-  const donorFrame = origin.slice();
+  const scratch = origin.slice();
   const units = allUnits.filter(({ elements }) =>
     elements.some(({ position, low, high }) => low < high && isFree(position)),
   );
   const fixed = allUnits.filter((unit) => !units.includes(unit));
   const homes = units.map((unit) => unit.read(origin));
   // An origin that is itself far from the recording may be edited into something as far.
-  const reach = library.hasWithin(origin, recordedReach)
+  const reach = hasWithin(library, origin, recordedReach)
     ? recordedReach
-    : library.nearestByVector(origin, 1)[0].distance;
+    : nearestByVector(library, origin, 1)[0].distance;
 
   const set = (edit: Edit, u: number, values: number[]): Edit => amend(origin, edit, units[u].positions, values);
   const between = (u: number, from: number[], to: number[], share: number): number[] =>
@@ -41,7 +56,7 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
   const valuesIn = (frame: Frame): number[][] => units.map((unit) => unit.read(frame));
   const touchedIn = (frame: Frame): Unit[] =>
     allUnits.filter(({ positions }) => positions.some((position) => frame[position] !== origin[position]));
-  const recorded = (u: number): number[] => units[u].read(library.frame(random.integer(library.count), donorFrame));
+  const recorded = (u: number): number[] => units[u].read(library.frame(random.integer(library.count), scratch));
 
   /** Unit `u` moved about `length` from `from`: up or down if it is one number, else towards a recorded value. */
   function moved(u: number, from: number[], length: number, up: boolean): number[] {
@@ -72,24 +87,26 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
       (rest, unit) => rest - unit.distance(unit.read(origin), unit.read(frame)),
       INSIDE * reach,
     );
-    for (let way = 0; way < WAYS_BACK; way++)
+    for (let way = 0; way < settings.waysBack; way++)
       emit(wayBack(base, values, Math.max(0, left) * (way % 3 === 2 ? random.uniform() : 1), way === 0 ? 0 : 10));
   }
 
   return {
+    reach: recordedReach,
+
     grow(base, room, limit, emit) {
       const values = valuesIn(canvas.show(base));
-      const rungs = Math.max(1, Math.min(MOST_RUNGS, Math.floor(limit / 2 / units.length)));
+      const tries = Math.max(1, Math.min(settings.lengths, Math.floor(limit / 2 / units.length)));
       const top = Math.min(room, 1.5);
       for (const u of random.shuffle([...units.keys()]).slice(0, Math.ceil(limit / 2))) {
         const { gradual, elements } = units[u];
         if (!gradual && elements.length === 1) {
-          for (const level of random.shuffle([...(elements[0].levels ?? [])]).slice(0, 4 * rungs))
+          for (const level of random.shuffle([...(elements[0].levels ?? [])]).slice(0, 4 * tries))
             emit(set(base, u, [level]));
           continue;
         }
-        for (let i = 0; i < 2 * rungs; i++) {
-          const length = top * RUNG ** ((((i >> 1) + random.uniform()) * MOST_RUNGS) / rungs);
+        for (let i = 0; i < 2 * tries; i++) {
+          const length = top * settings.lengthRatio ** ((((i >> 1) + random.uniform()) * settings.lengths) / tries);
           emit(set(base, u, moved(u, values[u], length, i % 2 === 0)));
         }
       }
@@ -104,14 +121,14 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
       const total = lengths.reduce((a, b) => a + b);
       const back = (from: Edit, u: number, share: number): Edit =>
         set(from, u, share >= 1 ? homes[u] : between(u, values[u], homes[u], share));
-      const rung = (i: number): number => 0.4 ** (i + random.uniform());
+      const fraction = (i: number): number => 0.4 ** (i + random.uniform());
 
       // If the outcome were linear, `spare` of the whole edit could go. One share is far larger, in case it is not.
       const shares = [
-        rung(0),
-        ...Array.from({ length: CUTS }, (_, i) => (1.5 * spare * (i + random.uniform())) / CUTS),
+        fraction(0),
+        ...Array.from({ length: settings.cuts }, (_, i) => (1.5 * spare * (i + random.uniform())) / settings.cuts),
       ];
-      for (const u of changed.slice(0, MOST_UNITS)) {
+      for (const u of changed.slice(0, settings.units)) {
         emit(back(edit, u, 1));
         for (const share of units[u].gradual ? shares : []) emit(back(edit, u, (share * total) / lengths[u]));
       }
@@ -119,10 +136,10 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
         emit(changed.reduce((from, u) => back(from, u, share), edit));
         if (changed.length > 4) emit(wayBack(edit, values, share * total, 3));
       }
-      for (let i = 0; i < TRADES && units.length > 1; i++) {
+      for (let i = 0; i < settings.trades && units.length > 1; i++) {
         const u = random.pick(changed);
         const v = changed.length > 1 && i % 4 > 0 ? random.pick(changed) : random.integer(units.length);
-        const share = i % 2 === 0 ? 1 : rung(random.integer(3));
+        const share = i % 2 === 0 ? 1 : fraction(random.integer(3));
         const length = share * lengths[u] * (share === 1 ? 1.3 : 0.9) * random.uniform();
         if (u === v) continue;
         const further = lengths[v] > 0 && units[v].gradual;
@@ -131,21 +148,21 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
           : moved(v, values[v], length, random.uniform() < 0.5);
         emit(set(back(edit, u, share), v, value));
       }
-      for (const { row } of library.nearestByVector(frame, ANCHORS))
-        waysBack(edit, library.frame(row, donorFrame), emit);
+      for (const { row } of nearestByVector(library, frame, settings.anchors))
+        waysBack(edit, library.frame(row, scratch), emit);
     },
 
-    borrow: (donor, emit) => waysBack(NO_EDIT, donor, emit),
+    borrow: (source, emit) => waysBack(NO_EDIT, source, emit),
 
     repair(rough) {
       const edit = touchedIn(canvas.show(rough)).reduce(
         (from, unit) => amend(origin, from, unit.positions, unit.settle(unit.read(canvas.show(rough)), origin, isFree)),
         rough,
       );
-      const [{ row, distance }] = library.nearestByVector(canvas.show(edit), 1);
+      const [{ row, distance }] = nearestByVector(library, canvas.show(edit), 1);
       if (distance <= reach) return edit;
       // Back within reach of the nearest recorded frame: by the units that are changed anyway, if they are enough.
-      const [values, anchor] = [valuesIn(canvas.show(edit)), valuesIn(library.frame(row, donorFrame))];
+      const [values, anchor] = [valuesIn(canvas.show(edit)), valuesIn(library.frame(row, scratch))];
       const gaps = values.map((value, u) => units[u].distance(value, anchor[u]));
       const isChanged = (u: number): boolean => units[u].distance(homes[u], values[u]) > 0;
       let [pulled, excess] = [edit, distance - INSIDE * reach];
@@ -162,7 +179,7 @@ export function vectorEditor(context: EditorContext, allUnits: Unit[], recordedR
       const frame = canvas.show(edit);
       const touched = touchedIn(frame);
       if (touched.length === 0) return true;
-      return touched.every((unit) => unit.holds(unit.read(frame))) && library.hasWithin(frame, reach);
+      return touched.every((unit) => unit.holds(unit.read(frame))) && hasWithin(library, frame, reach);
     },
   };
 }

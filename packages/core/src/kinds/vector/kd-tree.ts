@@ -1,7 +1,7 @@
 // An exact nearest-neighbour index under odiff for the vector elements of frames.
 //
 // Node `n` has children 2n and 2n + 1, which split its range of `order` in the middle. Each node knows the
-// bounds of its rows' labels as well as of their coordinates, so a search skips whatever cannot meet its goals.
+// bounds of its rows' outcomes as well as of their coordinates, so a search skips whatever cannot meet its goals.
 
 import quickselect from "quickselect";
 import type { Filter, Nearest } from "../../library/nearest.ts";
@@ -25,27 +25,27 @@ export class KdTree {
   /** The points in tree order, so that a leaf is one run of memory. */
   private readonly sorted: Float64Array;
   private readonly boxes: Bounds;
-  private readonly labelBoxes: Bounds;
-  private readonly labelWidth: number;
+  private readonly outcomeBoxes: Bounds;
+  private readonly outcomeWidth: number;
 
-  constructor({ values, caps }: Points, order: Uint32Array, labels: Float64Array) {
+  constructor({ values, caps }: Points, order: Uint32Array, y: Float64Array) {
     this.order = order;
     this.caps = caps;
-    this.labelWidth = labels.length / order.length;
+    this.outcomeWidth = y.length / order.length;
     this.sorted = new Float64Array(values.length);
     const d = caps.length;
     for (let i = 0; i < order.length; i++)
       for (let j = 0; j < d; j++) this.sorted[i * d + j] = values[order[i] * d + j];
     this.boxes = boundsOf(values, d, order);
-    this.labelBoxes = boundsOf(labels, this.labelWidth, order);
+    this.outcomeBoxes = boundsOf(y, this.outcomeWidth, order);
   }
 
   /** Offers every row that passes the filter and may be within reach. A negative reach ends the search. */
   search(point: Float64Array, nearest: Pick<Nearest, "reach" | "offer">, filter?: Filter): void {
-    const { order, caps, sorted, labelBoxes, labelWidth } = this;
+    const { order, caps, sorted, outcomeBoxes, outcomeWidth } = this;
     const d = caps.length;
     const visit = (node: number, start: number, end: number): void => {
-      if (filter?.box && !filter.box(labelBoxes.high, labelBoxes.low, node * labelWidth)) return;
+      if (filter?.box && !filter.box(outcomeBoxes.high, outcomeBoxes.low, node * outcomeWidth)) return;
       if (end - start <= LEAF_ROWS) {
         for (let i = start; i < end; i++) {
           let distance = 0;

@@ -1,8 +1,9 @@
 // What the recording says is possible for the elements outside grids.
 
-import { cast, type DType, type Frame, type Random } from "@elsewise/gym";
+import type { DType, Frame, Random } from "@elsewise/gym";
 import type { Library } from "../../library/library.ts";
 import type { FeatureProfile } from "../../library/profile.ts";
+import { gapOf, gapSamples } from "./neighbours.ts";
 import { type Relation, relationsOf } from "./relations.ts";
 
 export interface VectorRules {
@@ -22,9 +23,6 @@ export interface Element extends FeatureProfile {
 
 /** `reach` is the distance within which this share of real frames have a frame of another episode. */
 const REACH_SHARE = 0.985;
-const REACH_SAMPLES = 16_000;
-/** Bounds the work in many dimensions, where each search is close to a scan of the library. */
-const REACH_WORK = 5e8;
 
 export function elementsOf({ layout, cases }: Library): Element[] {
   return layout.leaves.flatMap(({ grid, features, offset, dtype }, leaf) =>
@@ -46,23 +44,10 @@ export function elementsOf({ layout, cases }: Library): Element[] {
   );
 }
 
-/** The nearest value that a feature takes. */
-export function snap({ levels, whole, low, high }: FeatureProfile, dtype: DType, value: number): number {
-  if (levels) return levels.reduce((best, level) => (Math.abs(level - value) < Math.abs(best - value) ? level : best));
-  const inside = value < low ? low : value > high ? high : value;
-  return dtype === "float32" && !whole ? Math.fround(inside) : cast(dtype, whole ? Math.round(inside) : inside);
-}
-
 /** Writes the elements, scaled to [0, 1], into `u`. */
 export function scaled(elements: Element[], frame: Frame, u: Float64Array): Float64Array {
   for (let i = 0; i < elements.length; i++) u[i] = (frame[elements[i].position] - elements[i].low) / elements[i].width;
   return u;
-}
-
-/** How many frames can have their nearest neighbour found in a fraction of a second. */
-export function gapSamples({ count, vector }: Library): number {
-  const visited = Math.min(count, 2 ** (vector.length / 2 + 5));
-  return Math.ceil(Math.min(count, REACH_SAMPLES, Math.max(400, REACH_WORK / (visited * vector.length))));
 }
 
 export function learnVectorRules(library: Library, random: Random): VectorRules {
@@ -80,7 +65,7 @@ export function learnVectorRules(library: Library, random: Random): VectorRules 
   const gaps = Float64Array.from({ length: samples }, () => {
     const row = random.integer(count);
     const filter = { row: (other: number) => cases.groups[other] !== cases.groups[row] };
-    return library.nearestByVector(library.frame(row, frame), 1, filter)[0]?.distance ?? 0;
+    return gapOf(library, library.frame(row, frame), filter);
   }).sort();
   return { relations, reach: gaps[Math.floor(REACH_SHARE * gaps.length)] };
 }

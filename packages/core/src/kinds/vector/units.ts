@@ -1,8 +1,9 @@
 // The elements of a vector in units that change together: one alone, or all that relations tie to each other.
 
 import type { Frame } from "@elsewise/gym";
+import { snap } from "../../library/profile.ts";
 import { project, type Relation, residual, TOLERANCE } from "./relations.ts";
-import { type Element, snap } from "./rules.ts";
+import type { Element } from "./rules.ts";
 
 /** A change under this share of a feature's range is no change. */
 const NEGLIGIBLE = 1e-4;

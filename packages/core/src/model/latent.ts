@@ -3,22 +3,23 @@
 import { ElsewiseError } from "@elsewise/client";
 import { type Arrays, type InputSpecs, type Tensor, type Tensors, tf } from "@elsewise/engine";
 import type { Frame, Layout } from "@elsewise/gym";
-import type { Encoded, Model } from "../model/inference.ts";
+import type { VectorDesign } from "../kinds/vector/autoencoder.ts";
+import type { Encoded, Model } from "./inference.ts";
 import { batched, type FrameList, joined } from "../library/batched.ts";
-import { named } from "./names.ts";
+import { named } from "../library/names.ts";
 import type { Term, TermContext } from "./terms.ts";
 
 /** A point in the latent space, and what the heads make of it. */
 export interface Point {
   z: Float32Array;
-  labels: Float64Array;
+  y: Float64Array;
 }
 
 export interface Step {
   z: Float32Array;
   origin: Float32Array;
   target: Float32Array;
-  /** The slope of the goals by each label. */
+  /** The slope of the goals by each outcome. */
   pull: Float32Array;
   /** The lengths of the step and of the plausibility adjustment, then the weight of each term. */
   sizes: Float32Array;
@@ -72,11 +73,11 @@ export class Latent {
       const program = await model.program(key, specs, (weights, inputs) => this.step(names, weights, inputs));
       const inputs: Arrays = {};
       for (const name in specs) inputs[name] = stacked(steps.map((step) => step[name as keyof Step]));
-      const { moved, labels, error } = await program.run(inputs);
-      const unscaled = model.unscale(labels);
+      const { moved, y, error } = await program.run(inputs);
+      const unscaled = model.unscale(y);
       return steps.map((_, i) => ({
         z: (moved as Float32Array).subarray(i * latent, (i + 1) * latent),
-        labels: unscaled.subarray(i * schema.width, (i + 1) * schema.width),
+        y: unscaled.subarray(i * schema.width, (i + 1) * schema.width),
         roundTripError: error?.[i],
       }));
     });
@@ -101,16 +102,16 @@ export class Latent {
     const moved = descend(stepped, adjustment, (z) => vae.roundTripError(weights, z));
     return {
       moved,
-      labels: vae.heads(weights, moved).labels,
+      y: vae.heads(weights, moved).y,
       ...(names.length === 0 && { error: vae.roundTripError(weights, moved) }),
     };
   }
 
   private contextOf(z: Tensor, weights: Tensors, { origin, target, pull }: Tensors): TermContext {
     const { design, decode, heads } = this.model.vae;
-    const labels = (): Tensor => tf.add(tf.mul(heads(weights, z).labels, design.scales), design.centres);
+    const y = (): Tensor => tf.add(tf.mul(heads(weights, z).y, design.scales), design.centres);
     const column = (x: Tensor, index: number): Tensor => tf.reshape(tf.slice(x, [0, index], [-1, 1]), [-1]);
-    const [vector] = design.parts;
+    const [{ network, codings }] = design.parts as VectorDesign[];
     const features = this.layout.leaves
       .flatMap(({ grid, features: own }) => (grid ? [] : own))
       .map(({ name }, i) => ({ name, i }));
@@ -118,10 +119,10 @@ export class Latent {
       z,
       origin,
       target,
-      shortfall: () => tf.neg(tf.sum(tf.mul(labels(), pull), 1)),
+      shortfall: () => tf.neg(tf.sum(tf.mul(y(), pull), 1)),
       outcome: (name) =>
         column(
-          labels(),
+          y(),
           named(
             design.schema.outcomes.filter(({ classes }) => !classes),
             name,
@@ -130,9 +131,8 @@ export class Latent {
         ),
       feature(name) {
         const { i } = named(features, name, "feature");
-        if (vector.kind !== "vector" || vector.codings[i].classes)
-          throw new ElsewiseError("bad_input", `${name} is not numeric`);
-        const { channel, base, scale } = vector.codings[i];
+        if (network !== "vector" || codings[i].classes) throw new ElsewiseError("bad_input", `${name} is not numeric`);
+        const { channel, base, scale } = codings[i];
         return tf.add(tf.mul(column(decode(weights, z)[0], channel), scale), base);
       },
     };
@@ -144,10 +144,10 @@ export function encoderOf(model: Model): (frames: FrameList) => Promise<Encoded>
   const { schema } = design;
   return batched(async (lists) => {
     const { count, frameAt, starts } = joined(lists);
-    const { z, labels, errors } = await model.encode(count, frameAt);
+    const { z, y, errors } = await model.encode(count, frameAt);
     return lists.map((_, i) => ({
       z: z.subarray(starts[i] * latent, starts[i + 1] * latent),
-      labels: labels.subarray(starts[i] * schema.width, starts[i + 1] * schema.width),
+      y: y.subarray(starts[i] * schema.width, starts[i + 1] * schema.width),
       errors: errors.subarray(starts[i] * schema.width, starts[i + 1] * schema.width),
     }));
   });

@@ -2,32 +2,32 @@
 // An answer with many needless changes would otherwise lose only one or two of them a round.
 
 import type { Frame } from "@elsewise/gym";
-import { amend, type Edit } from "../library/edit.ts";
-import type { Candidate } from "./screen.ts";
-import type { Verdict } from "./verdict.ts";
-
-const MOST_POOLED = 32;
+import { amend, type Edit } from "../../library/edit.ts";
+import type { Screened, Verdict } from "../candidate.ts";
+import type { Problem } from "../problem.ts";
 
 /** The answer with ever more of the savings: first those that the model expects to cost the least of its slack. */
 export function* pooled(
-  origin: Frame,
+  { origin, world }: Problem,
   parent: Verdict,
-  children: Candidate[],
-  isPossible: (edit: Edit) => boolean,
+  children: Screened[],
+  most: number,
 ): Generator<Edit> {
-  const price = ({ slack, cost }: Candidate): number => (parent.slack - slack) / (parent.cost - cost);
+  const price = ({ slack, cost }: Screened): number => (parent.slack - slack) / (parent.cost - cost);
   const savings = children.filter(({ cost }) => cost < parent.cost).sort((a, b) => price(a) - price(b));
   const touched = new Set<number>();
-  let [edit, count] = [parent.edit, 0];
+  let { edit } = parent;
+  let tried = 0;
   for (const child of savings) {
+    if (tried === most) return;
     const { at, to } = difference(origin, parent.edit, child.edit);
     if (at.some((position) => touched.has(position))) continue;
     const smaller = amend(origin, edit, at, to);
-    if (isPossible(smaller)) {
-      for (const position of at) touched.add(position);
-      yield (edit = smaller);
-    }
-    if (++count === MOST_POOLED) return;
+    tried++;
+    if (!world.allows(smaller)) continue;
+    for (const position of at) touched.add(position);
+    edit = smaller;
+    yield edit;
   }
 }
 

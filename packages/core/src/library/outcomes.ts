@@ -1,4 +1,4 @@
-// Outcomes as one row of numbers for each frame: what the model learns, the witness gives and goals test.
+// y: a frame's outcomes as one row of numbers. It is what the model learns, the agent gives and goals test.
 //
 // A numeric outcome takes one column. A categorical one takes a score for each class, and the highest wins,
 // so that a search can tell how near it is to another class.
@@ -7,7 +7,7 @@ import { type OutcomeInfo, type Outputs, type RunSpec } from "@elsewise/client";
 import { actionNamesOf, actionShapeOf } from "@elsewise/gym";
 import { actionName, isLegal, type OutcomeContext, outcomesOf, qBounds } from "@elsewise/interestingness";
 
-export interface Label extends OutcomeInfo {
+export interface Outcome extends OutcomeInfo {
   /** Its first column. */
   column: number;
   /** The user's own outcome, which no witness gives. */
@@ -16,8 +16,8 @@ export interface Label extends OutcomeInfo {
   constant?: boolean;
 }
 
-export interface LabelSchema {
-  outcomes: Label[];
+export interface OutcomeSchema {
+  outcomes: Outcome[];
   width: number;
   /** As `OutcomeContext`, with null for an unbounded range so that it survives JSON. */
   context: Omit<OutcomeContext, "ranges"> & { ranges?: (number | null)[] };
@@ -35,26 +35,31 @@ export function widthOf({ classes }: OutcomeInfo): number {
   return classes?.length ?? 1;
 }
 
-export function labelSchemaOf(spec: RunSpec, outputs: Outputs, custom: Custom, policies: Float64Array): LabelSchema {
+export function outcomeSchemaOf(
+  spec: RunSpec,
+  outputs: Outputs,
+  custom: Custom,
+  policies: Float64Array,
+): OutcomeSchema {
   const rows = policies.length;
   const { ranges, ...discrete } = spec.action_space ? actionShapeOf(spec.action_space) : {};
   const scores = (["probs", "logits", "q"] as const).find((name) => outputs[name] && !(name === "q" && outputs.mean));
   const factors = scores && (discrete.factors ?? [(outputs[scores]?.length ?? 0) / rows]);
   const [qLow, qHigh] = qBounds(outputs);
-  const context: LabelSchema["context"] = {
+  const context: OutcomeSchema["context"] = {
     ...(factors && { factors, starts: discrete.starts }),
     ...(ranges && { ranges: ranges.map((range) => (range < Infinity ? range : null)) }),
     ...(qHigh >= qLow && { qRange: qHigh - qLow }),
   };
 
-  const outcomes: Label[] = [];
+  const outcomes: Outcome[] = [];
   let width = 0;
-  const add = (label: Omit<Label, "column" | "low" | "high" | "deviation">, values: Float64Array): void => {
+  const add = (outcome: Omit<Outcome, "column" | "low" | "high" | "deviation">, values: Float64Array): void => {
     const spread = spreadOf(values);
     if (!spread) return;
     const constant = spread.low === spread.high || isFixedByPolicy(values, policies);
-    outcomes.push({ ...label, ...spread, column: width, ...(constant && { constant }) });
-    width += label.classes?.length ?? 1;
+    outcomes.push({ ...outcome, ...spread, column: width, ...(constant && { constant }) });
+    width += outcome.classes?.length ?? 1;
   };
   let factor = 0;
   for (const { values, ...outcome } of outcomesOf(outputs, rows, contextOf(context))) {
@@ -76,56 +81,67 @@ export function labelSchemaOf(spec: RunSpec, outputs: Outputs, custom: Custom, p
 }
 
 /** Names the classes of the actions as the spec's action space does. */
-export function withActionLabels(schema: LabelSchema, { action_space: space }: RunSpec): LabelSchema {
+export function withActionLabels(schema: OutcomeSchema, { action_space: space }: RunSpec): OutcomeSchema {
   const names = actionNamesOf(space);
-  const outcomes = schema.outcomes.map((label) => ({
-    ...label,
-    ...names.find((_, i) => !label.custom && label.name === actionName(i, names.length)),
+  const outcomes = schema.outcomes.map((outcome) => ({
+    ...outcome,
+    ...names.find((_, i) => !outcome.custom && outcome.name === actionName(i, names.length)),
   }));
   return { ...schema, outcomes };
 }
 
 /** Rows × width. NaN where an outcome is not given. */
-export function labelsOf(schema: LabelSchema, outputs: Outputs, custom: Custom, rows: number): Float64Array {
+export function outcomeRowsOf(schema: OutcomeSchema, outputs: Outputs, custom: Custom, rows: number): Float64Array {
   const { width, context } = schema;
-  const labels = new Float64Array(rows * width).fill(NaN);
+  const y = new Float64Array(rows * width).fill(NaN);
   const derived = new Map(outcomesOf(outputs, rows, contextOf(context)).map(({ name, values }) => [name, values]));
   for (const { name, column, classes, custom: own } of schema.outcomes) {
     const values = own ? custom[name] : derived.get(name);
     for (let row = 0; values && row < rows; row++) {
       const at = row * width + column;
       if (!Number.isFinite(values[row])) continue;
-      if (!classes) labels[at] = values[row];
-      else if (own) classes.forEach((id, i) => (labels[at + i] = Number(id === values[row])));
+      if (!classes) y[at] = values[row];
+      else if (own) classes.forEach((id, i) => (y[at + i] = Number(id === values[row])));
     }
   }
   const kind = ([schema.scores, "probs", "logits", "q"] as const).find((name) => name && outputs[name]);
   let offset = 0;
   context.factors?.forEach((n, factor, factors) => {
-    const label = schema.outcomes.find(({ name, custom: own }) => !own && name === actionName(factor, factors.length));
-    if (label && kind) writeScores(outputs, kind, offset, n, rows, labels, label.column, width);
+    const outcome = schema.outcomes.find(
+      ({ name, custom: own }) => !own && name === actionName(factor, factors.length),
+    );
+    if (outcome && kind) writeScores(outputs, kind, offset, n, rows, y, outcome.column, width);
     offset += n;
   });
-  return labels;
+  return y;
 }
 
-/** A witness cannot know which actions are legal unless its policy does, so it takes the recorded mask. */
-export function witnessLabels(
-  schema: LabelSchema,
-  outputs: Outputs,
+/** Rows × choices, with every action legal in a row that has no mask. Undefined if none has. */
+export function masksOf(
+  { context }: OutcomeSchema,
   rows: number,
   maskOf: (row: number) => ArrayLike<number> | undefined,
-): Float64Array {
-  const width = schema.context.factors?.reduce((a, b) => a + b) ?? 0;
-  let mask: Uint8Array | undefined;
-  for (let row = 0; row < rows && !outputs.mask; row++) {
-    const recorded = maskOf(row);
-    if (recorded) (mask ??= new Uint8Array(rows * width).fill(1)).set(recorded, row * width);
+): Uint8Array | undefined {
+  const width = context.factors?.reduce((a, b) => a + b) ?? 0;
+  let masks: Uint8Array | undefined;
+  for (let row = 0; row < rows; row++) {
+    const mask = maskOf(row);
+    if (mask) (masks ??= new Uint8Array(rows * width).fill(1)).set(mask, row * width);
   }
-  return labelsOf(schema, { mask, ...outputs }, {}, rows);
+  return masks;
 }
 
-export function infoOf({ name, categorical, proxy, low, high, deviation, classes, labels, title }: Label): OutcomeInfo {
+export function infoOf({
+  name,
+  categorical,
+  proxy,
+  low,
+  high,
+  deviation,
+  classes,
+  labels,
+  title,
+}: Outcome): OutcomeInfo {
   return {
     name,
     ...(title && { title }),
@@ -140,11 +156,11 @@ export function infoOf({ name, categorical, proxy, low, high, deviation, classes
 }
 
 /** The value of an outcome in the row that starts at `at`. */
-export function readLabel({ column, classes }: Label, labels: ArrayLike<number>, at = 0): number {
-  if (!classes) return labels[at + column];
+export function readOutcome({ column, classes }: Outcome, y: ArrayLike<number>, at = 0): number {
+  if (!classes) return y[at + column];
   let best = 0;
-  for (let i = 1; i < classes.length; i++) if (labels[at + column + i] > labels[at + column + best]) best = i;
-  return Number.isNaN(labels[at + column]) ? NaN : classes[best];
+  for (let i = 1; i < classes.length; i++) if (y[at + column + i] > y[at + column + best]) best = i;
+  return Number.isNaN(y[at + column]) ? NaN : classes[best];
 }
 
 /** Log-probabilities, or Q-values, less their mean. */
@@ -154,7 +170,7 @@ function writeScores(
   offset: number,
   n: number,
   rows: number,
-  labels: Float64Array,
+  y: Float64Array,
   column: number,
   width: number,
 ): void {
@@ -171,11 +187,11 @@ function writeScores(
     }
     const floor = kind === "q" ? lowest - (highest - lowest || 1) : highest - SCORE_FLOOR;
     for (let i = 0; i < n; i++) sum += scores[i] = Math.max(scores[i], floor);
-    for (let i = 0; i < n; i++) labels[row * width + column + i] = Number.isFinite(sum) ? scores[i] - sum / n : NaN;
+    for (let i = 0; i < n; i++) y[row * width + column + i] = Number.isFinite(sum) ? scores[i] - sum / n : NaN;
   }
 }
 
-function contextOf({ ranges, ...context }: LabelSchema["context"]): OutcomeContext {
+function contextOf({ ranges, ...context }: OutcomeSchema["context"]): OutcomeContext {
   return { ...context, ranges: ranges?.map((range) => range ?? Infinity) };
 }
 

@@ -1,0 +1,37 @@
+// What a search found, as the user gets it: in their own units, with its sentence and its measures.
+
+import type { Counterfactual, Goal, Query } from "@elsewise/client";
+import { nest } from "@elsewise/gym";
+import { Canvas, distanceOf } from "../library/edit.ts";
+import type { Problem } from "../search/problem.ts";
+import type { Result } from "../search/raw.ts";
+import { changesBetween } from "../words/changes.ts";
+import { sentence } from "../words/sentence.ts";
+import type { LoadedSnapshot } from "./loaded.ts";
+
+/** `visited` gets the answer's point in the latent space. */
+export async function describe(
+  loaded: LoadedSnapshot,
+  problem: Problem,
+  { style, goals }: Pick<Query, "style"> & { goals: Goal[] },
+  { edit, y, evidence, proposer, z }: Result,
+  visited?: Float32Array[],
+): Promise<Counterfactual> {
+  const { layout, outcomes, typical, library } = loaded;
+  const { origin } = problem;
+  const { kinds } = library.cases;
+  const frame = new Canvas(origin).show(edit);
+  const changes = changesBetween(layout, origin, frame, kinds);
+  const [before, after] = [loaded.valuesOf(problem.before), loaded.valuesOf(y)];
+  const scenes = { layout, kinds, original: origin, counterfactual: frame, changes, ...typical };
+  const text = sentence({ ...scenes, goals, before, after, outcomes, evidence, style });
+
+  const point = z ?? (await loaded.embed([frame]))[0];
+  visited?.push(point);
+  const measures = {
+    odiff: distanceOf(library.metric, origin, edit),
+    anomaly: await loaded.anomaly(point),
+    changed: edit.at.length,
+  };
+  return { observation: nest(layout, frame), evidence, proposer, text, changes, after, measures };
+}

@@ -1,0 +1,53 @@
+// The method that a query chose, ready to run.
+
+import { ElsewiseError, type MethodName, type Query } from "@elsewise/client";
+import { named } from "../library/names.ts";
+import { methodOf, SWITCHES, walkOf, WALKS } from "../search/methods.ts";
+import type { Problem } from "../search/problem.ts";
+import { rawNun, rawWalk, type Solution } from "../search/raw.ts";
+import { search } from "../search/search.ts";
+import type { LoadedSnapshot } from "./loaded.ts";
+import { frameOf } from "./moment.ts";
+
+export type Solve = (problem: Problem) => Solution | Promise<Solution>;
+
+const LAST_STAGE = ["freeze", "ranges", "one_way", "max_changes", "count", "policy"] as const;
+
+/** Throws if the query's options do not go with its method. `visited` collects points in the latent space. */
+export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName, visited?: Float32Array[]): Solve {
+  checkOptions(query, name);
+  checkWeights(query, name, loaded.termNames);
+  const toward = query.toward === undefined ? undefined : frameOf(loaded.layout, query.toward, '"toward"');
+  const options = { weights: query.weights, toward, visited };
+  if (query.raw) return name === "nun" ? rawNun : (problem) => rawWalk(problem, walkOf(name, options));
+
+  const method = methodOf(name, loaded.settings, options, loaded.proposers);
+  return async (problem) => {
+    const { passed, closest } = await search(problem, method);
+    return { found: passed[0], closest };
+  };
+}
+
+function refuse(message: string): never {
+  throw new ElsewiseError("bad_input", message);
+}
+
+function checkOptions(query: Query, method: MethodName): void {
+  if (query.raw && method === "auto")
+    refuse('"raw" needs a published method: nun, interpolation, gradient or gravitational');
+  const lastStage = LAST_STAGE.find((key) => query[key] !== undefined);
+  if (query.raw && lastStage) refuse(`"${lastStage}" is the work of the last stage, which "raw" leaves out`);
+  if (query.toward !== undefined && method !== "gravitational")
+    refuse(`"toward" is for the gravitational method, not ${method}`);
+}
+
+function checkWeights({ weights }: Query, method: MethodName, terms: string[]): void {
+  if (!weights) return;
+  const own = method === "nun" ? [] : Object.keys(WALKS[method].weights);
+  const names = new Set([...own, ...(method === "auto" ? SWITCHES : []), ...(own.includes("goal") ? terms : [])]);
+  const known = [...names].map((name) => ({ name }));
+  for (const name of Object.keys(weights)) {
+    if (named(known, name, `weight for ${method}`).name !== name)
+      refuse(`the names of weights keep their letter case (got "${name}")`);
+  }
+}

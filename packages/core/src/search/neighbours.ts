@@ -1,0 +1,48 @@
+// Nearest unlike neighbours: the recorded frames nearest to the origin that meet the goals.
+
+import type { Library } from "../library/library.ts";
+import type { Neighbour } from "../library/nearest.ts";
+import type { Question } from "./question.ts";
+
+export class Neighbours {
+  /** How far from a recorded frame an answer may lie, and so how far outside the constraints a neighbour may. */
+  readonly reach: number;
+  private readonly library: Library;
+  private readonly question: Question;
+  /** The longest search so far for each shortfall, since several proposers want the same few. */
+  private readonly known = new Map<number, { k: number; found: Neighbour[] }>();
+
+  constructor(library: Library, question: Question, reach: number) {
+    this.library = library;
+    this.question = question;
+    this.reach = reach;
+  }
+
+  /** The `k` nearest that come within `shortfall` of the goals. */
+  find(k: number, shortfall = 0): Neighbour[] {
+    const known = this.known.get(shortfall);
+    if (known && (known.k >= k || known.found.length < known.k)) return known.found.slice(0, k);
+    const found = this.search(k, shortfall);
+    this.known.set(shortfall, { k, found });
+    return found;
+  }
+
+  /** How far the best recorded frame falls short of the goals. Zero if one meets them. */
+  leastShortfall(): number {
+    const { y, schema } = this.library.cases;
+    let best = -1e9;
+    for (let at = 0; at < y.length; at += schema.width) best = Math.max(best, this.question.goals.slack(y, y, at));
+    return Math.max(0, -best);
+  }
+
+  private search(k: number, shortfall: number): Neighbour[] {
+    const { library, reach } = this;
+    const { origin, goals, constraints } = this.question;
+    const meets = goals.filter(library.cases.y, library.schema.width, shortfall);
+    if (constraints.list.length === 0 || reach === Infinity) return library.nearest(origin, k, meets);
+    const frame = origin.slice();
+    const keeps = (row: number): boolean =>
+      constraints.excess(library.frame(row, frame), library.vector, library.metric) <= reach;
+    return library.nearest(origin, k, { ...meets, row: (row) => meets.row(row) && keeps(row) });
+  }
+}
