@@ -211,6 +211,9 @@ importers:
       papaparse:
         specifier: ^5.7.2
         version: 5.7.2
+      pbf:
+        specifier: ^5.2.1
+        version: 5.2.1
       quickselect:
         specifier: ^3.0.0
         version: 3.0.0

@@ -19,6 +19,8 @@ export interface Outputs {
   value_std?: NumericArray;
   /** The value by each critic of an ensemble. */
   ensemble?: NumericArray;
+  /** From a witness that gives only its choice for each factor of a discrete action. It is never sent or stored. */
+  action?: NumericArray;
 }
 
 export const OUTPUT_NAMES = [

@@ -2,15 +2,15 @@
 
 import { type Game, play, type Player } from "@elsewise/agents";
 import { ElsewiseError } from "@elsewise/client";
-import { onnxWitness } from "@elsewise/core/model";
+import { onnxWitness, readOnnx } from "@elsewise/core/agent";
 import { layoutOf } from "@elsewise/gym";
-import { readInput } from "../input.ts";
+import type { AgentFlags } from "../agent.ts";
 import { progressBar } from "../terminal/progress.ts";
 import { type Environment, withCopies } from "./environment.ts";
 import { checkUnused, FolderRecorder } from "./folder.ts";
 import { describeScore, interruption, specOf, trainWithBar } from "./session.ts";
 
-export interface RecordOptions {
+export interface RecordOptions extends Pick<AgentFlags, "agentMap"> {
   out: string;
   agent?: string;
   steps: number;
@@ -30,7 +30,7 @@ export async function recordEnvironment(environment: Environment, options: Recor
   const bar = progressBar("recording");
   // One copy, so that each episode's steps follow each other in the run.
   const score = await withCopies(environment, 1, async ([env]) => {
-    const player = trained || (await readAgent(options.agent ?? "", env));
+    const player = trained || (await readAgent(options, env));
     const recorder = new FolderRecorder(out, specOf(env));
     return play(env, options.policy ? player : { ...player, toOnnx: undefined }, {
       steps,
@@ -44,8 +44,8 @@ export async function recordEnvironment(environment: Environment, options: Recor
   if (signal.aborted) process.exitCode = 130;
 }
 
-async function readAgent(path: string, env: Game): Promise<Player> {
-  const onnx = await readInput("the agent", path);
-  const { ask } = await onnxWitness(onnx, layoutOf(env.observationSpace), null);
-  return { version: 0, ask, toOnnx: () => onnx };
+async function readAgent({ agent = "", agentMap: map }: RecordOptions, env: Game): Promise<Player> {
+  const options = { actions: env.actionSpace, map };
+  const { ask, toOnnx } = await onnxWitness(await readOnnx(agent), layoutOf(env.observationSpace), null, options);
+  return { version: 0, ask, toOnnx };
 }

@@ -8,8 +8,8 @@ import { ElsewiseError } from "@elsewise/client";
 import { ASSAULT, attach, launch, playReplay, Sc2Env, type Sc2Options, startProxy } from "@elsewise/env-sc2-bridge";
 import { checkUnused } from "../environments/folder.ts";
 import { interruption } from "../environments/session.ts";
-import { readInput } from "../input.ts";
 import type { Sc2RecordOptions } from "./command.ts";
+import { readInput } from "../input.ts";
 import { EpisodeWriter } from "./episodes.ts";
 import { type Note, receiveOutputs } from "./outputs.ts";
 
@@ -26,7 +26,7 @@ export async function recordSc2(options: Sc2RecordOptions): Promise<void> {
 
   const writer = new EpisodeWriter(
     options,
-    options.agent === undefined ? undefined : await readInput("the agent", options.agent),
+    options.agent === undefined ? undefined : await (await import("@elsewise/core/agent")).readOnnx(options.agent),
   );
   const stop = interruption();
   try {

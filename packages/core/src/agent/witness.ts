@@ -7,6 +7,8 @@ export interface Witness {
   /** The policy version that it stands for, or null for an agent from outside the run. */
   version: number | null;
   ask(observations: Columns, count: number, call?: WitnessCall): Outputs | Promise<Outputs>;
+  /** It is not the policy that was recorded, so it need not agree with the recording. */
+  otherPolicy?: boolean;
   close?(): Promise<void>;
 }
 

@@ -1,81 +1,87 @@
 // An ONNX file as a witness.
 
-import { ElsewiseError, OUTPUT_NAMES, type Outputs } from "@elsewise/client";
-import { onnxRuntime, openSession } from "@elsewise/engine";
-import type { Layout, Leaf, NumericArray } from "@elsewise/gym";
+import type { Layout } from "@elsewise/gym";
 import { readPolicy } from "../../run/policies.ts";
+import { againstRecording, checkOnce, noteChecked, readerOf } from "../check.ts";
+import { recordedRows } from "../recorded.ts";
 import type { Witness } from "../witness.ts";
+import { fedWith } from "./feeds.ts";
+import { type Mapping, mappingIn, type UserMap, withMapping } from "./mapping.ts";
+import { madeUpRows, matchNetwork, type MatchOptions } from "./match.ts";
+import { Network } from "./network.ts";
+import { outputsOf, tensorsIn } from "./reading.ts";
 
-const INPUT_ARRAYS = {
-  float32: Float32Array,
-  float64: Float64Array,
-  int32: Int32Array,
-  int16: Int16Array,
-  int8: Int8Array,
-  uint32: Uint32Array,
-  uint16: Uint16Array,
-  uint8: Uint8Array,
-  bool: Uint8Array,
-};
+export interface OnnxWitness extends Witness {
+  /** The model with a note of how it is read, for a run to store. */
+  toOnnx(): Uint8Array;
+  close(): Promise<void>;
+}
 
-/** `model` has one input for each leaf of the observation, and outputs named as an agent's raw outputs. */
-export async function onnxWitness(model: Uint8Array, layout: Layout, version: number | null = null): Promise<Witness> {
-  const refuse = (why: string): ElsewiseError => new ElsewiseError("bad_input", `the ONNX agent ${why}`);
-  const session = await openSession(model).catch((error: Error) => {
-    throw refuse(`cannot be loaded: ${error.message}`);
+export interface AgentOptions {
+  /** Roles for the inputs and outputs that stay ambiguous, by name. */
+  map?: UserMap;
+  /** It is not the policy that was recorded, so it need not agree with the recording. */
+  otherPolicy?: boolean;
+}
+
+/** `model` is self-contained, as `readOnnx` gives it. Without `options.recorded`, it is matched by names and shapes. */
+export async function onnxWitness(
+  model: Uint8Array,
+  layout: Layout,
+  version: number | null = null,
+  options: MatchOptions = {},
+): Promise<OnnxWitness> {
+  const witness = await witnessOf(model, layout, version, (network) => matchNetwork(network, layout, options));
+  return { ...witness, otherPolicy: options.otherPolicy };
+}
+
+/** An agent from outside the run, matched with its newest rows. */
+export function witnessForRun(folder: string, model: Uint8Array, options: AgentOptions = {}): Promise<OnnxWitness> {
+  return againstRecording(folder, storedWitness, async ({ layout, spec }, recorded) => {
+    const witness = await onnxWitness(model, layout, null, { ...options, actions: spec.action_space, recorded });
+    noteChecked(folder, witness);
+    return witness;
   });
-  const outputs = OUTPUT_NAMES.filter((name) => session.outputNames.includes(name));
-  if (outputs.length === 0) {
-    throw refuse(
-      `needs an output named value, logits, probs, q, mean or std, but has ${session.outputNames.join(", ")}`,
-    );
-  }
-  if (session.inputNames.length !== layout.leaves.length) {
-    throw refuse(`needs ${layout.leaves.length} input(s), but has ${session.inputNames.length}`);
-  }
-  const { Tensor } = onnxRuntime();
-  const byName = layout.leaves.every(({ name }) => session.inputNames.includes(name));
-  const inputs = layout.leaves.map((leaf, i) => {
-    const input = session.inputMetadata[byName ? session.inputNames.indexOf(leaf.name) : i];
-    const shape = input.isTensor && rowShape(input.shape, leaf);
-    if (!input.isTensor || !shape) {
-      const given = input.isTensor ? `(${input.shape.join(", ")})` : "no tensor";
-      throw refuse(`must take a batch of any size with shape (${["n", ...leaf.shape].join(", ")}), but takes ${given}`);
+}
+
+/** Refuses a witness from outside the run that is random, or that plainly disagrees with the run's newest rows. */
+export async function checkWitness(folder: string, witness: Witness | null | undefined): Promise<void> {
+  if (witness?.version === null) await checkOnce(folder, witness, storedWitness);
+}
+
+/** A policy that the run keeps. It must agree with the rows that name its version, and with no others. */
+export async function storedWitness(folder: string, layout: Layout, version: number): Promise<Witness> {
+  const model = await readPolicy(folder, version);
+  const noted = mappingIn(model);
+  return witnessOf(model, layout, version, async (network) => {
+    if (noted) {
+      const batch = madeUpRows(layout);
+      await network.probe(fedWith(network.graph, layout, noted.feeds, batch), batch.count, tensorsIn(noted.reading));
+      return noted;
     }
-    if (input.type !== "int64" && !(input.type in INPUT_ARRAYS))
-      throw refuse(`takes ${input.type}, which is not supported`);
-    return { name: input.name, type: input.type as keyof typeof INPUT_ARRAYS | "int64", shape };
+    const reader = await readerOf(folder);
+    const recorded = await recordedRows(reader, version);
+    const otherPolicy = recorded?.version !== version;
+    return matchNetwork(network, layout, { actions: reader.spec.action_space, recorded, otherPolicy, inOrder: true });
   });
+}
 
+async function witnessOf(
+  model: Uint8Array,
+  layout: Layout,
+  version: number | null,
+  mappingOf: (network: Network) => Promise<Mapping>,
+): Promise<OnnxWitness> {
+  const network = await Network.open(model);
+  const mapping = await mappingOf(network).catch((error) => network.close().then(() => Promise.reject(error)));
+  const names = tensorsIn(mapping.reading);
   return {
     version,
-    async ask(observations, count) {
-      const feeds = inputs.map(({ name, type, shape }, i) => {
-        const column = observations[i];
-        const data = type === "int64" ? BigInt64Array.from(column, BigInt) : new INPUT_ARRAYS[type](column);
-        return [name, new Tensor(type, data as never, [count, ...shape])];
-      });
-      const results = await session.run(Object.fromEntries(feeds), outputs);
-      return Object.fromEntries(
-        outputs.map((name): [keyof Outputs, NumericArray] => [name, numbersOf(results[name].data)]),
-      );
+    async ask(observations, count, call) {
+      const fed = fedWith(network.graph, layout, mapping.feeds, { observations, count, mask: call?.masks });
+      return outputsOf(mapping.reading, await network.run(fed, count, names), count);
     },
-    close: () => session.release(),
+    toOnnx: () => withMapping(model, mapping),
+    close: () => network.close(),
   };
-}
-
-export async function storedWitness(folder: string, layout: Layout, version: number): Promise<Witness> {
-  return onnxWitness(await readPolicy(folder, version), layout, version);
-}
-
-/** The shape to give one row: the leaf's own or, if the agent wants that, flat. */
-function rowShape([batch, ...declared]: readonly (number | string)[], { shape, size }: Leaf): number[] | undefined {
-  const fits = (given: number[]): boolean =>
-    given.length === declared.length &&
-    declared.every((length, i) => typeof length === "string" || length === given[i]);
-  return typeof batch === "number" ? undefined : [shape, [size]].find(fits);
-}
-
-function numbersOf(data: unknown): NumericArray {
-  return data instanceof BigInt64Array ? Float64Array.from(data, Number) : (data as NumericArray);
 }

@@ -1,0 +1,4 @@
+export { checkWitness, onnxWitness, witnessForRun } from "./onnx/witness.ts";
+export type { AgentOptions, OnnxWitness } from "./onnx/witness.ts";
+export { readOnnx, withWeights } from "./onnx/weights.ts";
+export type { Witness } from "./witness.ts";
