@@ -43,7 +43,7 @@ export function toy({ space, sample, agent, custom = () => ({}), steps = 2000, .
       [...flatten(layout, answer.observation).entries()].flatMap(([i, x]) => (x === frames[step][i] ? [] : [i])),
     /** The first steps that pass. */
     stepsWhere: (passes, count = 6) => [...frames.keys()].filter((step) => passes(frames[step])).slice(0, count),
-    async record(from = 0, to = steps, { policy = 0, onnx } = {}) {
+    async record(from = 0, to = steps, { policy = 0, onnx, outputs } = {}) {
       const [part, count] = [frames.slice(from, to), to - from];
       const observations = columnsOf(layout, part);
       const each = (Type, at) => Type.from(part, (_, i) => at(from + i));
@@ -56,7 +56,7 @@ export function toy({ space, sample, agent, custom = () => ({}), steps = 2000, .
         episodes: each(Uint32Array, (step) => step / EPISODE),
         times: each(Uint32Array, (step) => step % EPISODE),
         policies: each(Uint32Array, () => policy),
-        outputs: ask(observations, count),
+        outputs: outputs ? joined(part.map(outputs)) : ask(observations, count),
         custom: joined(part.map(custom), Float64Array),
       });
       if (onnx) await writer.addPolicy(policy, onnx);

@@ -3,12 +3,13 @@
 import type { TrainingProgress } from "@elsewise/client";
 import { type Device, sayDevice } from "@elsewise/engine/devices";
 import type { Command } from "commander";
+import { agentFor, type AgentFlags, withAgentFlags } from "../agent.ts";
 import { withDevice } from "../device.ts";
 import { count, positive, size, whole } from "../options.ts";
 import { progressBar } from "../terminal/progress.ts";
 import { tableText } from "../terminal/table.ts";
 
-interface Options {
+interface Options extends AgentFlags {
   agent?: string;
   device: Device;
   seed: number;
@@ -19,7 +20,7 @@ interface Options {
 }
 
 export function register(program: Command): void {
-  withDevice(program.command("train"))
+  withAgentFlags(withDevice(program.command("train")))
     .description("fit the model to a finished run")
     .argument("<run>", "the run's folder")
     .option(
@@ -35,8 +36,8 @@ export function register(program: Command): void {
 }
 
 async function train(run: string, { agent, memory, json, ...options }: Options): Promise<void> {
-  const [{ trainRun }, { agentFor }] = await Promise.all([import("@elsewise/core/model"), import("../agent.ts")]);
-  const witness = agent === undefined ? undefined : await agentFor(run, agent);
+  const { trainRun } = await import("@elsewise/core/model");
+  const witness = agent === undefined ? undefined : await agentFor(run, agent, options);
   const bar = progressBar("training");
   const onProgress = ({ updates, planned, loss }: TrainingProgress): void =>
     bar.update(updates / planned, `loss ${loss.toPrecision(2)}`);

@@ -1,8 +1,9 @@
 // The recorded rows that a new agent is asked about before it is trusted.
 
 import type { Outputs } from "@elsewise/client";
-import { ARRAYS, type Columns, type NumericArray } from "@elsewise/gym";
+import { ARRAYS, type Columns, type Frame, type NumericArray } from "@elsewise/gym";
 import { isLegal } from "@elsewise/interestingness";
+import { episodeBefore } from "../run/episode.ts";
 import type { RunReader, StoredSteps } from "../run/reader.ts";
 import type { Witness } from "./witness.ts";
 
@@ -16,6 +17,7 @@ export interface Recorded {
   mask?: NumericArray;
   /** The newest policy version among them. */
   version: number;
+  episodeOf(row: number): Promise<Frame[]>;
 }
 
 /** The rows are spread over a window, because neighbouring steps are nearly the same. Large frames get fewer. */
@@ -58,11 +60,12 @@ export async function recordedRows(reader: RunReader, version = Infinity): Promi
     actions: acted ? gathered((steps) => steps.actions, Float64Array) : undefined,
     mask: maskOf(outputs),
     version: Math.max(...sample.map(({ steps, row }) => steps.policies[row])),
+    episodeOf: (i) => episodeBefore(reader, sample[i].steps.first + sample[i].row),
   };
 }
 
-export async function askAbout(witness: Witness, { observations, count, mask }: Recorded): Promise<Outputs> {
-  return witness.ask(observations, count, { masks: mask && Uint8Array.from(mask) });
+export async function askAbout(witness: Witness, { observations, count, mask, episodeOf }: Recorded): Promise<Outputs> {
+  return witness.ask(observations, count, { masks: mask && Uint8Array.from(mask), episodeOf });
 }
 
 /** Some frameworks record no mask, and write a huge negative logit or Q-value for each illegal action. */

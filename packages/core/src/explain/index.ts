@@ -1,4 +1,4 @@
-export { onnxWitness } from "../agent/onnx/witness.ts";
+export { onnxWitness, readOnnx, witnessForRun } from "../agent/index.ts";
 export type { Witness, WitnessCall } from "../agent/witness.ts";
 export type { Edit } from "../library/edit.ts";
 export type { Library } from "../library/library.ts";

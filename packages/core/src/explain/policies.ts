@@ -2,7 +2,7 @@
 
 import { ElsewiseError } from "@elsewise/client";
 import { type Agent, agentOf } from "../agent/agent.ts";
-import { storedWitness } from "../agent/onnx/witness.ts";
+import { checkWitness, storedWitness } from "../agent/onnx/witness.ts";
 import type { Witness } from "../agent/witness.ts";
 import type { Library } from "../library/library.ts";
 import { listPolicies } from "../run/policies.ts";
@@ -35,6 +35,7 @@ export class Policies {
   async choose(asked: number | undefined): Promise<Agent | undefined> {
     const witness = await this.witnessFor(asked);
     if (!witness) return undefined;
+    await checkWitness(this.folder, witness);
     const known = this.agents.get(witness.ask);
     const agent =
       known?.version === witness.version ? known : agentOf(witness, this.library.layout, this.library.schema);

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
 import type { SessionOptions } from "@elsewise/engine";
 import { columnsOf, frameAt } from "@elsewise/gym";
-import { storedWitness } from "../agent/onnx/witness.ts";
+import { checkWitness, storedWitness } from "../agent/onnx/witness.ts";
 import type { Witness } from "../agent/witness.ts";
 import { RunReader } from "../run/reader.ts";
 import { DivergenceError } from "./fit.ts";
@@ -54,6 +54,7 @@ const LONGEST_REST_MS = 30_000;
 export async function fitRun(folder: string, options: FinishedOptions = {}): Promise<Round> {
   const reader = await RunReader.open(folder);
   if (reader.count === 0) throw new ElsewiseError("not_ready", `${folder} has no steps yet`);
+  await checkWitness(folder, options.witness);
   const stored = options.witness === undefined ? await latestWitness(reader) : undefined;
   const round = {
     ...options,

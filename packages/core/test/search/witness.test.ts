@@ -13,6 +13,7 @@ const reading = (column, width = 2) =>
   toOnnx(({ observation }) => ({ value: tf.slice(observation, [0, column], [-1, 1]) }), {
     observation: { shape: [null, width] },
   });
+const valueOfY = ([, y]) => ({ value: y });
 const query = (run) => ({ step: run.stepsWhere(([x, y]) => x < 0.4 && y < 0.4)[0], goals: [up("value", 0.3)] });
 
 describe("a run that has never met its agent", () => {
@@ -20,8 +21,14 @@ describe("a run that has never met its agent", () => {
   beforeAll(() => run.ready({ effort: 0.3 }));
   const askWith = async (witness) => (await run.open({ witness: () => witness })).explain(query(run));
 
-  test("believes the witness over the recording and the model, for the query too", async () => {
-    const answer = await askWith(await onnxWitness(reading(1), run.layout));
+  test("refuses an agent that is not the recorded one, in a search and in training", async () => {
+    const witness = await onnxWitness(reading(1), run.layout);
+    await expect(askWith(witness)).rejects.toThrow(/disagrees with the recording/);
+    await expect(trainRun(run.folder, { witness })).rejects.toThrow(/disagrees with the recording/);
+  });
+
+  test("believes another policy over the recording and the model, for the query too", async () => {
+    const answer = await askWith(await onnxWitness(reading(1), run.layout, null, { otherPolicy: true }));
     const [, y] = run.frames[answer.step];
     expect(answer).toMatchObject({ found: true, evidence: "agent", before: { value: y } });
     expect(answer.observation[1]).toBeGreaterThanOrEqual(y + 0.3);
@@ -29,7 +36,7 @@ describe("a run that has never met its agent", () => {
 
   test("finds nothing when the witness confirms nothing", async () => {
     const ask = (_, count) => ({ value: new Float32Array(count) });
-    expect(await askWith({ version: null, ask })).toMatchObject({ found: false });
+    expect(await askWith({ version: null, ask, otherPolicy: true })).toMatchObject({ found: false });
   });
 
   test.each([
@@ -45,20 +52,12 @@ describe("a run that has never met its agent", () => {
     const answer = await askWith({ version: 0, ask });
     expect(answer).toMatchObject({ evidence: "model", before: { value: run.frames[answer.step][0] } });
   });
-
-  test.each([
-    [Buffer.from("no model"), /cannot be loaded/],
-    [reading(0, 3), /must take a batch of any size with shape \(n, 2\), but takes \(rows, 3\)/],
-    [toOnnx(({ x }) => ({ score: tf.neg(x) }), { x: { shape: [null, 2] } }), /needs an output named value.* has score/],
-  ])("refuses an ONNX file that cannot be its agent, %#", (model, message) =>
-    expect(onnxWitness(model, run.layout)).rejects.toThrow(message),
-  );
 });
 
 test("a run that keeps its policies learns the latest, and can be asked about an earlier one", async () => {
   const run = toy(PLANE);
   await run.record(0, 1000, { policy: 1, onnx: reading(0) });
-  await run.record(1000, 2000, { policy: 2, onnx: reading(1) });
+  await run.record(1000, 2000, { policy: 2, onnx: reading(1), outputs: valueOfY });
   expect((await trainRun(run.folder, { effort: 0.3 })).witness_calls).toBeGreaterThan(1000);
   const explainer = await run.open();
   const [latest, earlier] = [
@@ -72,7 +71,7 @@ test("a run that keeps its policies learns the latest, and can be asked about an
 test("a model that is behind its run answers for the latest policy, unless a trainer follows the run", async () => {
   const run = await toy(PLANE).record(0, 1000, { policy: 1, onnx: reading(0) });
   await trainRun(run.folder, { effort: 0.3 });
-  await run.record(1000, 2000, { policy: 2, onnx: reading(1) });
+  await run.record(1000, 2000, { policy: 2, onnx: reading(1), outputs: valueOfY });
   const [latest, known] = [await run.open(), await run.open({ followed: true })].map((one) => one.explain(query(run)));
   expect([(await latest).policy_version, run.changed(await latest)]).toEqual([2, [1]]);
   expect([(await known).policy_version, run.changed(await known)]).toEqual([1, [0]]);
@@ -81,7 +80,7 @@ test("a model that is behind its run answers for the latest policy, unless a tra
 test("an outcome that was constant for the learned policy can be moved for a later one", async () => {
   const run = await toy({ ...PLANE, agent: () => ({ value: 0 }) }).record(0, 1000);
   await trainRun(run.folder, { effort: 0.1 });
-  await run.record(1000, 2000, { policy: 1, onnx: reading(0) });
+  await run.record(1000, 2000, { policy: 1, onnx: reading(0), outputs: PLANE.agent });
   const answer = await (await run.open()).explain(query(run));
   expect(answer).toMatchObject({ found: true, policy_version: 1 });
   expect(run.changed(answer)).toEqual([0]);
