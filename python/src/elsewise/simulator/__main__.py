@@ -1,0 +1,36 @@
+"""Starts a worker that reads requests from standard input and answers on standard output."""
+
+import os
+import signal
+import sys
+
+LIFELINE = 3
+"""The command never writes to this pipe, so it reads as ended exactly when the command is gone."""
+
+
+def guard() -> None:
+    """Leaves a process behind that ends this one and all of its own, even if they hang and the command is killed."""
+    if os.fork() > 0:
+        return os.close(LIFELINE)
+    os.closerange(0, LIFELINE)
+    os.read(LIFELINE, 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+def main() -> None:
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+        guard()
+    # What the environment prints or reads must not mix with the messages.
+    reading, writing = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    from .channel import Channel
+    from .worker import serve
+
+    serve(Channel(reading, writing))
+    # Nothing is left to save, and unloading the environment's libraries is slow.
+    os._exit(0)
+
+
+main()

@@ -1,0 +1,51 @@
+"""A plain ONNX agent, run beside the environment to save a message at each step.
+
+The command checks its actions against those of its own copy of the agent, and asks that one if they differ.
+"""
+
+import os
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array, Leaves
+from .channel import Message
+
+_ELEMENTS = {"float": "float32", "double": "float64"}
+
+
+class Network:
+    def __init__(self, model: bytes, choices: Message) -> None:
+        """`choices` has `factors` and `starts` for discrete actions, or `low` and `high`."""
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        # Threads would not survive a fork.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._inputs = []
+        for given in self._session.get_inputs():
+            element = given.type.removeprefix("tensor(").removesuffix(")")
+            self._inputs.append((given.name, _ELEMENTS.get(element, element), len(given.shape) == 2))
+        names = [output.name for output in self._session.get_outputs()]
+        wanted = ("logits", "probs", "q") if "factors" in choices else ("mean",)
+        self._output = [next(name for name in wanted if name in names)]
+        self._choices = choices
+
+    def __call__(self, leaves: Leaves, mask: Array | None) -> Any:
+        feeds = {
+            name: (leaf.reshape(1, -1) if flat else leaf[None]).astype(element)
+            for (name, element, flat), leaf in zip(self._inputs, leaves, strict=True)
+        }
+        scores = self._session.run(self._output, feeds)[0].ravel()
+        if "factors" not in self._choices:
+            return np.minimum(np.maximum(scores, self._choices["low"]), self._choices["high"])
+        if mask is not None:
+            scores = np.where(mask, scores, -np.inf)
+        action, at = [], 0
+        for size, start in zip(self._choices["factors"], self._choices["starts"], strict=True):
+            action.append(start + int(scores[at : at + size].argmax()))
+            at += size
+        return np.array(action, np.float64)

@@ -1,0 +1,79 @@
+"""One rollout, from where the environment stands: these actions, then the agent's."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, Leaves
+from .channel import Channel, Message
+from .drawing import image_of
+from .network import Network
+from .states import show
+from .stepper import Stepper
+
+
+@dataclass
+class Player:
+    """What a process needs to play rollouts. A forked copy inherits it."""
+
+    stepper: Stepper
+    channel: Channel
+    choices: Message
+    networks: dict[int, Network]
+
+    def play(self, job: Message) -> Message:
+        stepper = self.stepper
+        standing = show(stepper, job["observation"]) if "observation" in job else None
+        agent = self._agent_of(job)
+        given = job["actions"].reshape(-1, stepper.action_size)
+        actions, preferred, rewards, seen, masks, images = [], [], [], [], [], []
+        terminated = truncated = False
+        while True:
+            last = terminated or truncated or len(rewards) == job["steps"]
+            kept = job["observe"] == "all" or (last and job["observe"] == "last")
+            leaves = stepper.leaves() if agent or kept else []
+            mask = stepper.mask() if job["masked"] else None
+            if kept:
+                seen.append(leaves)
+                masks.append(mask)
+            if "draw" in job and (last or len(rewards) % job["draw"]["every"] == 0):
+                images.append(image_of(stepper.env, job["draw"]["width"]) | {"time": len(rewards)})
+            if last:
+                break
+            action = given[len(rewards)] if len(rewards) < len(given) else None
+            if agent:
+                preferred.append(agent(leaves, mask))
+                if action is None or math.isnan(action[0]) or not self._is_legal(action, mask):
+                    action = preferred[-1]
+            assert action is not None
+            reward, terminated, truncated = stepper.step(action)
+            actions.append(action)
+            rewards.append(reward)
+        return {
+            "actions": np.array(actions, np.float64),
+            "preferred": np.array(preferred, np.float64),
+            "rewards": np.array(rewards, np.float64),
+            "terminated": terminated,
+            "truncated": truncated,
+            "observations": [np.array(leaf) for leaf in zip(*seen, strict=True)],
+            "masks": np.array(masks) if job["masked"] else None,
+            "standing": standing,
+            "images": images,
+        }
+
+    def _agent_of(self, job: Message) -> Callable[[Leaves, Array | None], Array] | None:
+        def ask(leaves: Leaves, mask: Array | None) -> Array:
+            self.channel.send({"type": "act", "job": job["id"], "observations": leaves, "mask": mask})
+            return self.channel.receive()["action"]  # type: ignore[no-any-return]
+
+        if "agent" not in job:
+            return None
+        return ask if job["agent"] == "ask" else self.networks[job["agent"]]
+
+    def _is_legal(self, action: Array, mask: Array | None) -> bool:
+        if mask is None:
+            return True
+        firsts = np.cumsum([0, *self.choices["factors"][:-1]])
+        return bool(mask[firsts + action.astype(int) - self.choices["starts"]].all())
