@@ -1,0 +1,62 @@
+// Whether a simulator is the one that the run was recorded in. Nothing is concluded from one that is not.
+
+import { ElsewiseError, type RunSpec } from "@elsewise/client";
+import { frameAt, isFloat, type Layout, locate } from "@elsewise/gym";
+import { choicesOf } from "./actions.ts";
+import type { Copy } from "./copy.ts";
+import type { Episode } from "./episodes.ts";
+import type { Trajectory } from "./types.ts";
+
+/** A recording may hold doubles as floats, or as text with six digits. */
+const CLOSE_WITHIN = 1e-5;
+
+export function checkSpaces(name: string, copy: Copy, layout: Layout, { action_space }: RunSpec): void {
+  const refuse = (why: string): ElsewiseError =>
+    new ElsewiseError("bad_input", `the simulator ${name} does not match the run: ${why}`);
+  const sizesOf = (shapes: number[][]): string => shapes.map((shape) => shape.reduce((a, b) => a * b, 1)).join();
+  const textOf = (shapes: number[][]): string => shapes.map((shape) => `(${shape.join(", ")})`).join(" and ");
+  const recorded = layout.leaves.map(({ shape }) => shape);
+  if (sizesOf(copy.shapes) !== sizesOf(recorded)) {
+    throw refuse(`its observations have the shape ${textOf(copy.shapes)}, and the run's ${textOf(recorded)}`);
+  }
+  if (!action_space) throw new ElsewiseError("bad_input", "the run has no actions, so no simulator can play it again");
+  const [has, needs] = [copy.actionSpace, action_space].map((space) => choicesOf(space).size);
+  if (has !== needs) throw refuse(`its actions have ${has} elements, and the run's ${needs}`);
+}
+
+/** The first way in which a replay of the episode from that time, with all its observations, is not the recording. */
+export async function departure(
+  layout: Layout,
+  episode: Episode,
+  from: number,
+  replay: Trajectory,
+): Promise<string | undefined> {
+  const frame = new Float64Array(layout.size);
+  let row = 0;
+  for await (const recorded of episode.frames(from, from + replay.observed)) {
+    const [time, step] = [from + row, episode.steps[from + row]];
+    frameAt(layout, replay.observations, row, frame);
+    for (const { dtype, offset, size } of layout.leaves) {
+      for (let i = offset; i < offset + size; i++) {
+        if (frame[i] === recorded[i] || (isFloat(dtype) && isClose(frame[i], recorded[i]))) continue;
+        const { leaf, feature } = locate(layout, i);
+        return `at step ${step}, ${leaf.features[feature].name} is ${frame[i]}, and was ${recorded[i]}`;
+      }
+    }
+    if (row === replay.rewards.length) break;
+    const ends = row === replay.rewards.length - 1 && (replay.terminated || replay.truncated);
+    if (ends && time < episode.steps.length - 1) return `it ends at step ${step}, where the recording goes on`;
+    row++;
+  }
+  return undefined;
+}
+
+export function isSameTrajectory(a: Trajectory, b: Trajectory): boolean {
+  const same = (x: ArrayLike<number>, y: ArrayLike<number>): boolean =>
+    x.length === y.length && Array.prototype.every.call(x, (value, i) => Object.is(value, y[i]));
+  return same(a.rewards, b.rewards) && a.observations.every((column, i) => same(column, b.observations[i]));
+}
+
+function isClose(a: number, b: number): boolean {
+  return Object.is(a, b) || Math.abs(a - b) <= CLOSE_WITHIN * Math.max(1, Math.abs(b));
+}
