@@ -30,7 +30,12 @@ export function gymnasium(id: string, { options, connect = localWorker }: Gymnas
     async open({ layout, draws }) {
       const worker = new Worker(id, connect);
       const shape = layout.leaves[0].name === "" ? layout.leaves[0].shape : undefined;
-      const open = { type: "open", env: id, shape, options: { ...options, ...(draws && { render_mode: "rgb_array" }) } };
+      const open = {
+        type: "open",
+        env: id,
+        shape,
+        options: { ...options, ...(draws && { render_mode: "rgb_array" }) },
+      };
       try {
         return copyOf(worker, layout, await worker.request<Opened>(open, { timeoutMs: timeoutMs(START_TIMEOUT_MS) }));
       } catch (error) {

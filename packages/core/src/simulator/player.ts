@@ -1,7 +1,7 @@
 // The agent, as it plays in a simulator. All that it knows besides the observation passes through here.
 
-import { ElsewiseError } from "@elsewise/client";
-import type { Columns } from "@elsewise/gym";
+import { ElsewiseError, type Outputs } from "@elsewise/client";
+import { type Columns, type Frame, frameAt, type Layout } from "@elsewise/gym";
 import { actionName, outcomesOf } from "@elsewise/interestingness";
 import type { Witness } from "../agent/witness.ts";
 import type { Choices } from "./actions.ts";
@@ -17,24 +17,42 @@ export interface Player {
 /** The preferred action, flat, for each of the next observations of one playthrough. */
 export type Playing = (observations: Columns, count: number, masks?: Uint8Array) => Promise<Float64Array>;
 
-export function playerOf(witness: Witness, onnx?: Uint8Array): Player {
-  return {
-    onnx,
-    join: (_episode, _time, choices) => async (observations, count, masks) => {
-      const outputs = { ...(await witness.ask(observations, count)), ...(masks && { mask: masks }) };
-      const outcomes = outcomesOf(outputs, count, choices.factors ? choices : {});
-      const actions = new Float64Array(count * choices.size);
-      for (let i = 0; i < choices.size; i++) {
-        const preferred = outcomes.find(({ name }) => name === actionName(i, choices.size))?.values;
-        if (!preferred) {
-          const gives = Object.keys(outputs).join(", ");
-          throw new ElsewiseError("bad_input", `the agent cannot play: it gives ${gives}, but no action of this space`);
-        }
-        if (preferred.some(Number.isNaN)) throw new ElsewiseError("bad_input", "the agent gives NaN in the simulator");
-        const [low, high] = choices.factors ? [-Infinity, Infinity] : [choices.low[i], choices.high[i]];
-        preferred.forEach((value, row) => (actions[row * choices.size + i] = Math.min(high, Math.max(low, value))));
+export function playerOf(witness: Witness, layout: Layout, onnx?: Uint8Array): Player {
+  const join: Player["join"] = (episode, time, choices) => {
+    const seen: { observations: Columns; count: number }[] = [];
+    const before = async (length: number): Promise<Frame[]> => {
+      const frames: Frame[] = [];
+      for await (const frame of episode.frames(0, time)) frames.push(frame);
+      for (const { observations, count } of seen) {
+        for (let row = 0; row < count && frames.length < length; row++) frames.push(frameAt(layout, observations, row));
       }
-      return actions;
-    },
+      return frames;
+    };
+    let now = time;
+    return async (observations, count, masks) => {
+      const first = now;
+      now += count;
+      seen.push({ observations, count });
+      const outputs = await witness.ask(observations, count, { masks, episodeOf: (row) => before(first + row) });
+      return preferredOf({ ...outputs, ...(masks && { mask: masks }) }, count, choices);
+    };
   };
+  return { join, onnx };
+}
+
+/** The best legal choice of each factor, or the mean within the action's bounds. */
+function preferredOf(outputs: Outputs, count: number, choices: Choices): Float64Array {
+  const outcomes = outcomesOf(outputs, count, choices.factors ? choices : {});
+  const actions = new Float64Array(count * choices.size);
+  for (let i = 0; i < choices.size; i++) {
+    const preferred = outcomes.find(({ name }) => name === actionName(i, choices.size))?.values;
+    if (!preferred) {
+      const gives = Object.keys(outputs).join(", ");
+      throw new ElsewiseError("bad_input", `the agent cannot play: it gives ${gives}, but no action of this space`);
+    }
+    if (preferred.some(Number.isNaN)) throw new ElsewiseError("bad_input", "the agent gives NaN in the simulator");
+    const [low, high] = choices.factors ? [-Infinity, Infinity] : [choices.low[i], choices.high[i]];
+    preferred.forEach((value, row) => (actions[row * choices.size + i] = Math.min(high, Math.max(low, value))));
+  }
+  return actions;
 }

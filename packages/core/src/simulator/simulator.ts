@@ -149,7 +149,13 @@ export class Simulator {
 
   private replayOf(episode: Episode, from: number, to: number, plain: boolean): Job {
     const { size } = this.choices;
-    return { time: from, actions: episode.actions.subarray(from * size, to * size), steps: to - from, observe: "all", plain };
+    return {
+      time: from,
+      actions: episode.actions.subarray(from * size, to * size),
+      steps: to - from,
+      observe: "all",
+      plain,
+    };
   }
 
   /** Replays as much more of the episode as is needed to reach that time, and compares it with the recording. */
@@ -179,9 +185,16 @@ export class Simulator {
     const how = await departure(this.layout, episode, from, first);
     const replayed = `episode ${episode.number} is played again from its seed with the recorded actions`;
     if (!isSameTrajectory(first, second)) {
-      throw new ElsewiseError("bad_input", `the simulator ${this.name} is not deterministic: it differs each time that ${replayed}`);
+      throw new ElsewiseError(
+        "bad_input",
+        `the simulator ${this.name} is not deterministic: it differs each time that ${replayed}`,
+      );
     }
-    if (how) throw new ElsewiseError("bad_input", `the simulator ${this.name} does not match the run: when ${replayed}, ${how}`);
+    if (how)
+      throw new ElsewiseError(
+        "bad_input",
+        `the simulator ${this.name} does not match the run: when ${replayed}, ${how}`,
+      );
     this.distrustShortcuts();
   }
 

@@ -29,7 +29,7 @@ export const localWorker: Connect = ({ data, gone }) => {
     detached: hasGroups,
     env: { ...ONE_THREAD, PYGAME_HIDE_SUPPORT_PROMPT: "1", ...process.env },
   });
-  const pipes = child.stdio as Socket[];
+  const pipes = child.stdio as unknown[] as Socket[];
   let [errors, isKilled] = ["", false];
   const kill = (): void => {
     if (isKilled || child.pid === undefined) return;
@@ -43,7 +43,9 @@ export const localWorker: Connect = ({ data, gone }) => {
   for (const pipe of pipes) pipe.on("error", () => undefined);
   child.stdout.on("data", data);
   child.stderr.setEncoding("utf8").on("data", (text) => (errors = (errors + text).slice(-KEPT_ERROR_CHARACTERS)));
-  child.on("error", ({ message }) => gone(`cannot run ${python} (${message}); ELSEWISE_PYTHON names the Python to use`));
+  child.on("error", ({ message }) =>
+    gone(`cannot run ${python} (${message}); ELSEWISE_PYTHON names the Python to use`),
+  );
   child.on("exit", (code, signal) => {
     kill();
     // Its last words may still be in the pipe, which something that it started could hold open for ever.

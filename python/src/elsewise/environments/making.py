@@ -17,7 +17,7 @@ _ATARI_SIDE = 84
 Shape = tuple[int, ...]
 
 
-def make(env_id: str, shape: Shape | None = None) -> Any:
+def make(env_id: str, shape: Shape | None = None, **options: Any) -> Any:
     """As `gymnasium.make`. `shape` is that of the one array that the agent observes, with its layers first or last."""
     try:
         gymnasium = importlib.import_module("gymnasium")
@@ -28,7 +28,7 @@ def make(env_id: str, shape: Shape | None = None) -> Any:
             with suppress(ImportError):
                 importlib.import_module(package)
     try:
-        env = gymnasium.make(env_id)
+        env = gymnasium.make(env_id, **options)
     except Exception as error:
         raise ElsewiseError(f'cannot make the environment "{env_id}": {cause_of(error)}') from error
     return env if shape is None else fit(env, shape)

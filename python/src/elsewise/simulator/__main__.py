@@ -11,7 +11,8 @@ LIFELINE = 3
 def guard() -> None:
     """Leaves a process behind that ends this one and all of its own, even if they hang and the command is killed."""
     if os.fork() > 0:
-        return os.close(LIFELINE)
+        os.close(LIFELINE)
+        return
     os.closerange(0, LIFELINE)
     os.read(LIFELINE, 1)
     os.killpg(0, signal.SIGKILL)

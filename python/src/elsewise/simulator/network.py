@@ -15,8 +15,7 @@ _ELEMENTS = {"float": "float32", "double": "float64"}
 
 
 class Network:
-    def __init__(self, model: bytes, choices: Message) -> None:
-        """`choices` has `factors` and `starts` for discrete actions, or `low` and `high`."""
+    def __init__(self, model: bytes) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
@@ -30,22 +29,21 @@ class Network:
             element = given.type.removeprefix("tensor(").removesuffix(")")
             self._inputs.append((given.name, _ELEMENTS.get(element, element), len(given.shape) == 2))
         names = [output.name for output in self._session.get_outputs()]
-        wanted = ("logits", "probs", "q") if "factors" in choices else ("mean",)
-        self._output = [next(name for name in wanted if name in names)]
-        self._choices = choices
+        self._output = [next(name for name in ("probs", "logits", "mean", "q") if name in names)]
 
-    def __call__(self, leaves: Leaves, mask: Array | None) -> Any:
+    def __call__(self, leaves: Leaves, mask: Array | None, choices: Message) -> Any:
+        """`choices` has `factors` and `starts` for discrete actions, or else `low` and `high`."""
         feeds = {
             name: (leaf.reshape(1, -1) if flat else leaf[None]).astype(element)
             for (name, element, flat), leaf in zip(self._inputs, leaves, strict=True)
         }
         scores = self._session.run(self._output, feeds)[0].ravel()
-        if "factors" not in self._choices:
-            return np.minimum(np.maximum(scores, self._choices["low"]), self._choices["high"])
+        if "factors" not in choices:
+            return np.minimum(np.maximum(scores, choices["low"]), choices["high"])
         if mask is not None:
             scores = np.where(mask, scores, -np.inf)
         action, at = [], 0
-        for size, start in zip(self._choices["factors"], self._choices["starts"], strict=True):
+        for size, start in zip(choices["factors"], choices["starts"], strict=True):
             action.append(start + int(scores[at : at + size].argmax()))
             at += size
         return np.array(action, np.float64)

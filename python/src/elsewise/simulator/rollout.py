@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -20,7 +21,6 @@ class Player:
 
     stepper: Stepper
     channel: Channel
-    choices: Message
     networks: dict[int, Network]
 
     def play(self, job: Message) -> Message:
@@ -45,7 +45,7 @@ class Player:
             action = given[len(rewards)] if len(rewards) < len(given) else None
             if agent:
                 preferred.append(agent(leaves, mask))
-                if action is None or math.isnan(action[0]) or not self._is_legal(action, mask):
+                if action is None or math.isnan(action[0]) or not _is_legal(action, mask, job["choices"]):
                     action = preferred[-1]
             assert action is not None
             reward, terminated, truncated = stepper.step(action)
@@ -70,10 +70,11 @@ class Player:
 
         if "agent" not in job:
             return None
-        return ask if job["agent"] == "ask" else self.networks[job["agent"]]
+        return ask if job["agent"] == "ask" else partial(self.networks[job["agent"]], choices=job["choices"])
 
-    def _is_legal(self, action: Array, mask: Array | None) -> bool:
-        if mask is None:
-            return True
-        firsts = np.cumsum([0, *self.choices["factors"][:-1]])
-        return bool(mask[firsts + action.astype(int) - self.choices["starts"]].all())
+
+def _is_legal(action: Array, mask: Array | None, choices: Message) -> bool:
+    if mask is None:
+        return True
+    firsts = np.cumsum([0, *choices["factors"][:-1]])
+    return bool(mask[firsts + action.astype(int) - choices["starts"]].all())

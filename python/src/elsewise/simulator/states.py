@@ -77,7 +77,9 @@ def _plain(env: Any, wanted: Array, changed: Array, ends: Callable[[Array], Any]
 
 
 def _cart(env: Any, wanted: Array, changed: Array) -> tuple[Array, Message]:
-    return _plain(env, wanted, changed, lambda x: abs(x[0]) > env.x_threshold or abs(x[2]) > env.theta_threshold_radians)
+    return _plain(
+        env, wanted, changed, lambda x: abs(x[0]) > env.x_threshold or abs(x[2]) > env.theta_threshold_radians
+    )
 
 
 def _car(env: Any, wanted: Array, changed: Array) -> tuple[Array, Message]:

@@ -72,7 +72,9 @@ class Stepper:
         try:
             masks = self.env.get_wrapper_attr("action_masks")
         except AttributeError:
-            raise ElsewiseError('the run has masks, but it has neither info["action_mask"] nor action_masks()') from None
+            raise ElsewiseError(
+                'the run has masks, but it has neither info["action_mask"] nor action_masks()'
+            ) from None
         return np.hstack(masks()) != 0  # type: ignore[no-any-return]
 
     def _nested(self, action: Array) -> Any:
@@ -83,4 +85,6 @@ class Stepper:
             whole = not shape and dtype == "int64"
             leaves.append(int(action[at]) if whole else action[at : at + size].astype(dtype).reshape(shape))
             at += size
-        return leaves[0] if self.action_layout.space["type"] not in ("Dict", "Tuple") else self.action_layout.join(leaves)
+        return (
+            leaves[0] if self.action_layout.space["type"] not in ("Dict", "Tuple") else self.action_layout.join(leaves)
+        )

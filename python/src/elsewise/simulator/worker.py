@@ -1,8 +1,10 @@
 """Answers the command's requests: open an environment, load an agent, play a batch of rollouts."""
 
 import contextlib
+import math
 from typing import Any
 
+from ..environments.making import make
 from ..errors import cause_of
 from ..spaces import plain
 from .channel import Channel, Message
@@ -18,7 +20,9 @@ _MOST_NETWORKS = 8
 
 class Worker:
     def __init__(self, channel: Channel, request: Message) -> None:
-        self._player = Player(Stepper(make(request), channel.pulse), channel, request["choices"], {})
+        shape = tuple(request["shape"]) if "shape" in request else None
+        env = make(request["env"], shape, disable_env_checker=True, **request["options"])
+        self._player = Player(Stepper(_transposed(env, shape), channel.pulse), channel, {})
         self._replay = Replay(self._player)
         self._restorer: Restorer | None = None
 
@@ -26,25 +30,28 @@ class Worker:
         stepper = self._player.stepper
         stepper.begin({"seed": 0})
         return {
-            "observation_shapes": [leaf.shape for leaf in stepper.leaves()],
-            "action_space": _without_bounds(plain(stepper.action_layout.space)),
+            "shapes": [leaf.shape for leaf in stepper.leaves()],
+            "action_space": _finite(plain(stepper.action_layout.space)),
             "settable": can_show(stepper),
         }
 
     def load(self, request: Message) -> Message:
         networks = self._player.networks
-        networks[request["agent"]] = Network(request["onnx"].tobytes(), self._player.choices)
+        # Without ONNX Runtime, or with a file that is not plain, the command's own agent is asked.
+        with contextlib.suppress(Exception):
+            networks[request["agent"]] = Network(request["onnx"].tobytes())
         if len(networks) > _MOST_NETWORKS:
             del networks[next(iter(networks))]
         if isinstance(self._restorer, Forks):
             # A process that was forked earlier does not have it.
             self._restorer.forget()
-        return {"loaded": list(networks)}
+        return {"held": list(networks)}
 
     def play(self, request: Message) -> Message:
         actions = request["actions"].reshape(-1, self._player.stepper.action_size)
         episode = Episode(request["episode"], request["start"], actions)
-        results = [self._restorer_for(episode, job).play(episode, job) for job in request["jobs"]]
+        jobs = [job | {"choices": request["choices"], "masked": request["masked"]} for job in request["jobs"]]
+        results = [self._restorer_for(episode, job).play(episode, job) for job in jobs]
         return {"results": results, "restore": (self._restorer or self._replay).name}
 
     def close(self) -> None:
@@ -58,17 +65,26 @@ class Worker:
         return self._restorer
 
 
-def make(request: Message) -> Any:
-    import gymnasium
+def _transposed(env: Any, shape: tuple[int, ...] | None) -> Any:
+    """Stable-Baselines3 moves the layers of an image to the front."""
+    space = env.observation_space
+    if shape is None or len(shape) != 3 or shape == space.shape or space.shape != (*shape[1:], shape[0]):
+        return env
+    from gymnasium import spaces, wrappers
 
-    return gymnasium.make(request["env"], disable_env_checker=True, **request["options"])
+    def moved(image: Any) -> Any:
+        return image.transpose(2, 0, 1)
+
+    return wrappers.TransformObservation(env, moved, spaces.Box(moved(space.low), moved(space.high), dtype=space.dtype))
 
 
-def _without_bounds(space: Any) -> Any:
-    """JSON has no infinity."""
+def _finite(space: Any) -> Any:
+    """JSON has no infinity, so an open bound is None."""
     if isinstance(space, dict):
-        return {key: _without_bounds(inner) for key, inner in space.items() if key not in ("low", "high")}
-    return [_without_bounds(inner) for inner in space] if isinstance(space, list) else space
+        return {key: _finite(inner) for key, inner in space.items()}
+    if isinstance(space, list):
+        return [_finite(inner) for inner in space]
+    return None if space in (math.inf, -math.inf) else space
 
 
 def serve(channel: Channel) -> None:
