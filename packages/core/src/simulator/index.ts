@@ -3,6 +3,7 @@ export type { Copy, SimulatorSource } from "./copy.ts";
 export { type Episode, Episodes, type Start } from "./episodes.ts";
 export { gymnasium, type GymnasiumOptions } from "./gymnasium.ts";
 export { type AnyEnv, inProcess } from "./in-process.ts";
+export { type OnDemand, simulatorOnDemand } from "./on-demand.ts";
 export { type Player, playerOf, type Playing } from "./player.ts";
 export { pythonArguments, pythonExecutable } from "./python.ts";
 export { type RunOptions, Simulator } from "./simulator.ts";

@@ -17,8 +17,17 @@ export interface Player {
 /** The preferred action, flat, for each of the next observations of one playthrough. */
 export type Playing = (observations: Columns, count: number, masks?: Uint8Array) => Promise<Float64Array>;
 
-export function playerOf(witness: Witness, layout: Layout, onnx?: Uint8Array): Player {
-  const join: Player["join"] = (episode, time, choices) => {
+const players = new WeakMap<Witness["ask"], Player>();
+
+/** The same for the same witness, so that a worker loads its file once. */
+export function playerOf(witness: Witness & { toOnnx?(): Uint8Array }, layout: Layout): Player {
+  const player = players.get(witness.ask) ?? { join: joining(witness, layout), onnx: witness.toOnnx?.() };
+  players.set(witness.ask, player);
+  return player;
+}
+
+function joining(witness: Witness, layout: Layout): Player["join"] {
+  return (episode, time, choices) => {
     const seen: { observations: Columns; count: number }[] = [];
     const before = async (length: number): Promise<Frame[]> => {
       const frames: Frame[] = [];
@@ -37,7 +46,6 @@ export function playerOf(witness: Witness, layout: Layout, onnx?: Uint8Array): P
       return preferredOf({ ...outputs, ...(masks && { mask: masks }) }, count, choices);
     };
   };
-  return { join, onnx };
 }
 
 /** The best legal choice of each factor, or the mean within the action's bounds. */

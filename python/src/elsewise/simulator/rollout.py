@@ -28,7 +28,8 @@ class Player:
         standing = show(stepper, job["observation"]) if "observation" in job else None
         agent = self._agent_of(job)
         given = job["actions"].reshape(-1, stepper.action_size)
-        actions, preferred, rewards, seen, masks, images = [], [], [], [], [], []
+        rewards: list[float] = []
+        actions, preferred, seen, masks, images = [], [], [], [], []
         terminated = truncated = False
         while True:
             last = terminated or truncated or len(rewards) == job["steps"]
