@@ -79,7 +79,8 @@ function leafOf(space: LeafSpace, name: string, offset: number): Leaf {
   const shape = shapeOf(space);
   const size = shape.reduce((product, length) => product * length, 1);
   const dtype = space.type === "Box" ? space.dtype : space.type === "MultiBinary" ? "bool" : "int64";
-  const grid = space.type === "Discrete" ? undefined : gridOf(shape, dtype, space.channels);
+  const grid =
+    space.type === "Discrete" ? undefined : gridOf(shape, dtype, space.channels ?? channelsOf(shape, space.features));
   const count = grid ? grid.layerOffsets.length : size;
   const noun = grid ? "layer" : "feature";
   if (space.features && space.features.length !== count) {
@@ -114,6 +115,15 @@ function gridOf(shape: number[], dtype: DType, channels: "first" | "last" | unde
     (_, layer) => Math.floor(layer / cellStride) * height * width * cellStride + (layer % cellStride),
   );
   return { height, width, layerOffsets, cellStride };
+}
+
+/** Layers come last, unless the last two sizes are plainly a picture's, and the names given do not say otherwise. */
+function channelsOf(shape: number[], features: Feature[] | undefined): "first" | undefined {
+  if (shape.length < 3) return undefined;
+  const [before, middle, after] = shape.slice(-3);
+  const plain = (middle === after && before !== middle) || 4 * before <= Math.min(middle, after);
+  const layers = shape.slice(0, -2).reduce((product, length) => product * length, 1);
+  return plain && (features?.length ?? layers) === layers ? "first" : undefined;
 }
 
 function qualifyRepeatedNames(leaves: Leaf[]): void {

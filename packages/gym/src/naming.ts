@@ -6,5 +6,10 @@ import type { Feature } from "./vocabulary.ts";
 /** `features` has one entry for each feature or layer of the space. A Dict or Tuple is returned as it is. */
 export function nameFeatures(space: Space, features: Feature[]): Space {
   if (space.type === "Dict" || space.type === "Tuple") return space;
-  return { ...space, features: features.map((feature, i) => ({ ...feature, ...space.features?.[i] })) };
+  const named = features.map((feature, i) => {
+    const { name = feature.name, ...own } = space.features?.[i] ?? {};
+    // A layout's own numbering is nobody's name.
+    return { ...feature, ...own, name: /^(layer|feature) \d+$/.test(name) ? feature.name : name };
+  });
+  return { ...space, features: named };
 }

@@ -8,7 +8,8 @@ import type { SessionOptions } from "@elsewise/engine";
 import { columnsOf, frameAt } from "@elsewise/gym";
 import { checkWitness, storedWitness } from "../agent/onnx/witness.ts";
 import type { Witness } from "../agent/witness.ts";
-import { RunReader } from "../run/reader.ts";
+import { openRun } from "../kinds/recognise.ts";
+import type { RunReader } from "../run/reader.ts";
 import { DivergenceError } from "./fit.ts";
 import type { Objective } from "./loss.ts";
 import { currentPolicy, type Round, type RoundOptions, trainRound } from "./round.ts";
@@ -52,7 +53,7 @@ const LONGEST_REST_MS = 30_000;
 
 /** Fits a model from scratch, without storing it. The same run and seed give the same model. */
 export async function fitRun(folder: string, options: FinishedOptions = {}): Promise<Round> {
-  const reader = await RunReader.open(folder);
+  const reader = await openRun(folder);
   if (reader.count === 0) throw new ElsewiseError("not_ready", `${folder} has no steps yet`);
   await checkWitness(folder, options.witness);
   const stored = options.witness === undefined ? await latestWitness(reader) : undefined;
@@ -74,7 +75,7 @@ export async function trainRun(folder: string, options: FinishedOptions = {}): P
 /** Keeps the model of a growing run up to date, from its latest snapshot, until the signal aborts. */
 export async function followRun(folder: string, options: LiveOptions = {}): Promise<void> {
   const { signal } = options;
-  const reader = await RunReader.open(folder);
+  const reader = await openRun(folder);
   let previous = await readSnapshot(folder).catch(() => undefined);
   let [seen, policy] = [reader.count, await currentPolicy(reader)];
   let [grewAt, changedAt, rounds] = [performance.now(), performance.now(), 0];

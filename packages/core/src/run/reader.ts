@@ -1,8 +1,9 @@
 // Reads a run, also while another process appends to it and merges its segments.
 
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { ElsewiseError, type RunSpec, type Steps } from "@elsewise/client";
-import { type Layout, layoutOf } from "@elsewise/gym";
+import { type Layout, layoutOf, type Space } from "@elsewise/gym";
 import type { Block } from "./arrow.ts";
 import { joinSteps, sliceSteps } from "./batches.ts";
 import { unpackBlock } from "./blocks.ts";
@@ -21,6 +22,13 @@ export interface StoredSteps extends Steps {
 export interface ReaderOptions {
   /** Hears once of each damaged or missing segment that `read` skips. By default, standard error does. */
   onDamage?: (error: ElsewiseError) => void;
+  /** Describes the observations further than run.json does. It is asked again as the run grows, until it is settled. */
+  recognise?: (reader: RunReader) => Promise<Recognition>;
+}
+
+export interface Recognition {
+  space: Space;
+  settled: boolean;
 }
 
 /** The steps of one segment, or the reason that they cannot be had. */
@@ -35,8 +43,12 @@ const CACHED_BLOCKS = 8;
 
 export class RunReader {
   readonly folder: string;
-  readonly spec: RunSpec;
-  readonly layout: Layout;
+  /** As run.json has it. */
+  readonly declared: RunSpec;
+  /** With what has been recognised. These are replaced only when that changes. */
+  spec: RunSpec;
+  layout: Layout;
+  #recognise: ReaderOptions["recognise"];
   #count = 0;
   #segments: Segment[] = [];
   #recent: Span[] = [];
@@ -50,9 +62,11 @@ export class RunReader {
     return reader;
   }
 
-  private constructor(folder: string, spec: RunSpec, { onDamage }: ReaderOptions) {
+  private constructor(folder: string, spec: RunSpec, { onDamage, recognise }: ReaderOptions) {
     this.folder = folder;
+    this.declared = spec;
     this.spec = spec;
+    this.#recognise = recognise;
     this.layout = layoutOf(spec.observation_space);
     this.#onDamage = onDamage ?? (({ message }) => console.error(`warning: ${message}`));
   }
@@ -65,7 +79,15 @@ export class RunReader {
   /** Looks for new steps, and returns the count. */
   async refresh(): Promise<number> {
     const listed = await this.#list();
-    return (this.#count = Math.max(this.#count, listed));
+    if (listed <= this.#count) return this.#count;
+    this.#count = listed;
+    const recognised = await this.#recognise?.(this);
+    if (recognised?.settled) this.#recognise = undefined;
+    if (recognised && !isDeepStrictEqual(recognised.space, this.spec.observation_space)) {
+      this.spec = { ...this.declared, observation_space: recognised.space };
+      this.layout = layoutOf(recognised.space);
+    }
+    return this.#count;
   }
 
   /**

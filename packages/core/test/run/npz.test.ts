@@ -109,7 +109,6 @@ test.each([
   [{ observations: npy("<f4", [1e9, 4], new Uint8Array(8)) }, "do not fit the shape (1000000000, 4)"],
   [{ observations: npy("<i8", [1], BigInt64Array.of(2n ** 60n)) }, "beyond ±2^53"],
   [{ observations: floats([], 0, 4) }, "holds no steps"],
-  [{ observations: npy("|u1", [1, 3, 32, 32], new Uint8Array(3072)) }, "add --channels first or last"],
 ])("a faulty file is refused by name (%#)", async (arrays, message) => {
   await expect(load(arrays)).rejects.toThrow(message);
 });

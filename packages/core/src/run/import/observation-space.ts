@@ -4,10 +4,7 @@ import { parse, spaceSchema } from "@elsewise/client";
 import { box, type Box, type DType, isFloat, layoutOf, type Space } from "@elsewise/gym";
 import type { Arrays } from "./arrays.ts";
 import { fold } from "./roles.ts";
-import { type ImportOptions, listed, refuse, shapeText, type Source } from "./source.ts";
-
-/** More layers than this are more likely the width of a picture. */
-const FEW_LAYERS = 4;
+import { type ImportOptions, listed, refuse, type Source } from "./source.ts";
 
 export function observationSpace(arrays: Arrays, options: ImportOptions): Space {
   const entries = [...arrays.observations].map(([key, source]): [string, Box] => [key, boxOf(source, key, options)]);
@@ -24,6 +21,8 @@ export function observationSpace(arrays: Arrays, options: ImportOptions): Space 
   }
 
   const unmatched = new Set(options.categorical?.map(fold));
+  // Without this word, a grid of small whole numbers is recognised as one of ids.
+  const amounts = unmatched.delete("none");
   for (const { name } of arrays.outcomes) unmatched.delete(fold(name));
   const chosen = new Set(options.categorical?.map(fold));
   let position = 0;
@@ -34,9 +33,10 @@ export function observationSpace(arrays: Arrays, options: ImportOptions): Space 
         .map(fold)
         .filter((key) => chosen.has(key));
       for (const key of matches) unmatched.delete(key);
-      return { ...boxes[i].features?.[j], name, ...(matches.length > 0 && { categorical: true }) };
+      const stated = matches.length > 0 || (amounts && leaf.grid);
+      return { ...boxes[i].features?.[j], name, ...(stated && { categorical: matches.length > 0 }) };
     });
-    if (names || described.some(({ categorical }) => categorical)) boxes[i].features = described;
+    if (names || described.some((feature) => "categorical" in feature)) boxes[i].features = described;
   });
   const unknown = options.categorical?.find((name) => unmatched.has(fold(name)));
   if (unknown)
@@ -46,12 +46,6 @@ export function observationSpace(arrays: Arrays, options: ImportOptions): Space 
 
 function boxOf({ name, dtype, shape: [, ...shape], features }: Source, key: string, { channels }: ImportOptions): Box {
   if (dtype === "text") refuse(`${name} holds text, not numbers`);
-  const [first, last] = [shape[0], shape[shape.length - 1]];
-  if (shape.length === 3 && !channels && first <= FEW_LAYERS && last > 4 * FEW_LAYERS && shape[1] === last) {
-    refuse(
-      `${name} has frames of shape ${shapeText(shape)}, whose layers may come first: add --channels first or last`,
-    );
-  }
   // One whole number for each step is the number of a state, as in FrozenLake.
   if (shape.length === 0 && !isFloat(dtype)) features = [{ ...features?.[0], name: key || name, categorical: true }];
   else if (shape.length === 0 && features) features = [{ ...features[0], name: key || name }];
