@@ -13,7 +13,7 @@ const layers = {
   "packages/env-*": ["gym"],
   "packages/agents": ["gym", "engine", "client"],
   "packages/core": ["gym", "interestingness", "engine", "client"],
-  "apps/viewer": ["gym", "client", "env-*/scene"],
+  "apps/viewer": ["gym", "client"],
 };
 
 /** Core's folders, from the bottom up. Each may import only those before it. */

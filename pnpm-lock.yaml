@@ -89,15 +89,6 @@ importers:
       '@elsewise/core':
         specifier: workspace:^
         version: link:../../packages/core
-      '@elsewise/env-canniballs':
-        specifier: workspace:^
-        version: link:../../packages/env-canniballs
-      '@elsewise/env-cartpole':
-        specifier: workspace:^
-        version: link:../../packages/env-cartpole
-      '@elsewise/env-sc2-bridge':
-        specifier: workspace:^
-        version: link:../../packages/env-sc2-bridge
       '@elsewise/gym':
         specifier: workspace:^
         version: link:../../packages/gym
@@ -202,6 +193,9 @@ importers:
       '@uwdata/flechette':
         specifier: ^2.8.1
         version: 2.8.1
+      import-meta-resolve:
+        specifier: ^4.2.0
+        version: 4.2.0
       lz4-napi:
         specifier: ^2.10.0
         version: 2.10.0
@@ -1279,6 +1273,9 @@ packages:
   ignore@7.0.19:
     resolution: {integrity: sha512-dCpERGuqnM2t8mqY1DeOi3McgAs3IgQvh/VR26Zlh6MAxw8xjhTt3P07W4jSxHltgraoTQ7cGosQpGmvB6by3A==}
     engines: {node: '>= 4'}
+
+  import-meta-resolve@4.2.0:
+    resolution: {integrity: sha512-Iqv2fzaTQN28s/FwZAoFq0ZSs/7hMAHJVX+w8PZl3cY19Pxk6jFFalxQoIfW2826i/fDLXv8IiEZRIT0lDuWcg==}
 
   imurmurhash@0.1.4:
     resolution: {integrity: sha512-JmXMZ6wuvDmLiHEml9ykzqO6lwFbof0GG4IkcGaENdCRDDmMVnny7s5HsIgHCbaq0w2MyPhDqkhTUgS2LU2PHA==}
@@ -2779,6 +2776,8 @@ snapshots:
   ignore@5.3.2: {}
 
   ignore@7.0.19: {}
+
+  import-meta-resolve@4.2.0: {}
 
   imurmurhash@0.1.4: {}
 

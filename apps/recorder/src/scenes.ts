@@ -1,4 +1,4 @@
-// The scenes that the command knows. A run gets the first that matches it.
+// The built-in adapters. A run gets the first that matches it.
 
 import { scene as canniballs, variantScenes } from "@elsewise/env-canniballs/scene";
 import { scene as cartPole } from "@elsewise/env-cartpole/scene";

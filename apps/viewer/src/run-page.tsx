@@ -1,9 +1,6 @@
 // One run: loads what its views share, and lists those views.
 
-import { type RunInfo, sceneFor } from "@elsewise/client";
-import { scene as canniballs, variantScenes } from "@elsewise/env-canniballs/scene";
-import { scene as cartPole } from "@elsewise/env-cartpole/scene";
-import { assaultScene, scene as starCraft } from "@elsewise/env-sc2-bridge/scene";
+import type { RunInfo } from "@elsewise/client";
 import { layoutOf } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
@@ -18,8 +15,6 @@ import { StudiesPage } from "./pages/studies.tsx";
 import { Loaded, Notice } from "./parts/notice.tsx";
 import { useView } from "./remote.ts";
 import type { Run } from "./run.ts";
-
-const SCENES = [cartPole, ...variantScenes, canniballs, assaultScene, starCraft];
 
 type Page = (props: { run: Run }) => VNode;
 
@@ -44,7 +39,6 @@ export function RunPage({ info, Page }: { info: RunInfo; Page: Page }): VNode {
 
   const space = JSON.stringify(data?.spec.observation_space);
   const layout = useMemo(() => data && layoutOf(data.spec.observation_space), [space]);
-  const scene = useMemo(() => spec && sceneFor(spec, SCENES), [space]);
 
   if (!spec)
     return (
@@ -63,7 +57,7 @@ export function RunPage({ info, Page }: { info: RunInfo; Page: Page }): VNode {
         return (
           <>
             {reading && <progress class="reading" aria-label="Reading the run" value={data.indexed} max={data.steps} />}
-            <Page run={{ ...data, name, info, reading, layout, scene, outcome, title }} />
+            <Page run={{ ...data, name, info, reading, layout, outcome, title }} />
           </>
         );
       }}

@@ -1,7 +1,7 @@
 // What every view of a run is given.
 
 import type { RecordedOutcome, RunInfo, RunSummary } from "@elsewise/client";
-import type { Layout, Scene } from "@elsewise/gym";
+import type { Layout } from "@elsewise/gym";
 
 export interface Run extends RunSummary {
   name: string;
@@ -9,7 +9,6 @@ export interface Run extends RunSummary {
   /** Much of a long run is still to be read. */
   reading: boolean;
   layout: Layout;
-  scene?: Scene;
   outcome(name: string): RecordedOutcome | undefined;
   /** What to call an outcome or a series on the page. */
   title(name: string): string;

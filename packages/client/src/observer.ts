@@ -1,11 +1,13 @@
 // Asks a server questions and subscribes to its events. Both outlive a lost connection.
 
 import { platform } from "#platform";
-import type { Observation } from "@elsewise/gym";
+import { type Frame, frameAt, type Layout, layoutOf, type Observation } from "@elsewise/gym";
+import { type AdapterParts, withNames } from "./adapters.ts";
 import type { AddressOptions } from "./address.ts";
 import type { Answer } from "./answer.ts";
 import { Connection } from "./connection.ts";
 import { ElsewiseError } from "./errors.ts";
+import { type AdapterCall, type AdapterReply, REMOTE_PARTS, type RemotePart } from "./protocol/adapter.ts";
 import { encodeMessage } from "./protocol/codec.ts";
 import { checkMessage } from "./protocol/outline.ts";
 import type { Assessment, RunInfo, ServerMessage, Topics } from "./protocol/replies.ts";
@@ -34,6 +36,7 @@ export interface AskOptions {
 export type Topic =
   | { topic: "runs" }
   | { topic: "training"; run: string }
+  | { topic: "adapter"; run: string; parts: RemotePart[] }
   | { topic: "steps"; run: string; observations?: boolean }
   | { topic: "answers"; run: string; question: Question; when?: Condition; every_ms?: number };
 
@@ -42,6 +45,8 @@ export interface Subscription {
   ready: Promise<void>;
   close(): void;
 }
+
+type RemoteParts = Partial<Record<RemotePart, (layout: Layout, frame: Frame) => unknown>>;
 
 interface Pending {
   /** Absent until the run's name is known. */
@@ -129,10 +134,38 @@ export class Observer {
     return { ready, close: () => this.cancel(id) };
   }
 
+  /**
+   * Draws and judges the run's observations in this process, for everyone who asks about the run, until it is closed.
+   * The server gets only the results.
+   */
+  offerAdapter(run: string, adapter: AdapterParts, onError?: (error: ElsewiseError) => void): Subscription {
+    let layout: Layout | undefined;
+    const answer = async ({ part, observations, count }: AdapterCall): Promise<AdapterReply> => {
+      const known = (layout ??= await this.layoutOf(run, adapter));
+      const frames = Array.from({ length: count }, (_, row) => frameAt(known, observations, row));
+      return { results: frames.map((frame) => (adapter as RemoteParts)[part]?.(known, frame)) };
+    };
+    const listener = async (event: AdapterCall): Promise<void> => {
+      const send = (reply: AdapterReply): void =>
+        this.connection.send(encodeMessage({ type: "adapted", call: event.call, ...reply }));
+      await answer(event)
+        .then(send)
+        .catch((error) => send({ error: String(error) }));
+    };
+    const parts = REMOTE_PARTS.filter((part) => (adapter as RemoteParts)[part]);
+    return this.subscribe({ topic: "adapter", run, parts }, listener, onError);
+  }
+
   close(): void {
     if (this.state === "closed") return;
     this.connection.close();
     this.enter("closed", new ElsewiseError("cancelled", "the observer is closed"));
+  }
+
+  private async layoutOf(run: string, adapter: AdapterParts): Promise<Layout> {
+    const spec = (await this.runs()).find(({ name }) => name === run)?.spec;
+    if (!spec) throw new ElsewiseError("not_found", `there is no run named ${JSON.stringify(run)}`);
+    return layoutOf(withNames(spec, adapter).observation_space);
   }
 
   private request<T>(message: object, { signal, wait = false }: AskOptions): Promise<T> {

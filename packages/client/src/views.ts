@@ -1,6 +1,6 @@
 // What the viewer asks of a run, by the name of the view, and what it gets.
 
-import type { Columns } from "@elsewise/gym";
+import type { Columns, Frame, Picture } from "@elsewise/gym";
 import * as z from "zod";
 import type { Answer, OutcomeValues } from "./answer.ts";
 import { querySchema } from "./query.ts";
@@ -23,6 +23,14 @@ const picturedSchema = z.object({
   after: values.optional(),
 });
 
+/** A few observations, each as a flat frame. */
+const frames = z.strictObject({
+  frames: z
+    .array(z.custom<Frame>((value) => value instanceof Float64Array, "expected a float64 tensor"))
+    .min(1)
+    .max(64),
+});
+
 export const viewSchemas = {
   summary: z.strictObject({}),
   /** Steps `from` up to but not including `to`, of the run or of one episode. */
@@ -36,6 +44,8 @@ export const viewSchemas = {
   }),
   moments: z.strictObject({ step: whole }),
   observation: z.strictObject({ step: whole }),
+  draw: frames,
+  violations: frames,
   why_not: z.strictObject({ step: whole, factor: whole.optional(), action: z.number().optional() }),
   drivers: z.strictObject({}),
   /** Among the `last` steps. Defaults to the first outcome. */
@@ -59,6 +69,9 @@ export interface ViewReplies {
   episodes: { total: number; episodes: Episode[] };
   moments: Moments;
   observation: Columns;
+  /** `null` where no adapter draws. */
+  draw: (Picture | null)[];
+  violations: string[][];
   why_not: { text: string };
   /** Each request asks some more of `total` questions. */
   drivers: { outcomes: OutcomeShares[]; done: number; total: number };
@@ -79,8 +92,10 @@ export type CheckedViewParams<N extends ViewName> = z.output<(typeof viewSchemas
 export type RecordedOutcome = Omit<OutcomeInfo, "deviation">;
 
 export interface RunSummary {
-  /** With the scene's names and words, where the user gave none. */
+  /** With the adapter's names and words, where the user gave none. */
   spec: RunSpec;
+  /** Whether an adapter of the server's draws this run. */
+  drawn: boolean;
   steps: number;
   /** How many steps the views cover so far. A long run is shown while it is still being read. */
   indexed: number;

@@ -5,14 +5,14 @@ import { basename, dirname, resolve } from "node:path";
 import { type Device, sayDevice } from "@elsewise/engine/devices";
 import { wrap } from "@elsewise/gym/picture";
 import { type Command, InvalidArgumentError } from "commander";
+import { type AdapterFlags, adaptersOf, withAdapter } from "../adapters.ts";
 import { withDevice } from "../device.ts";
 import { whole } from "../options.ts";
-import { scenes } from "../scenes.ts";
 import { plain } from "../terminal/plain.ts";
 import { progressBar } from "../terminal/progress.ts";
 import { tableText } from "../terminal/table.ts";
 
-interface Options {
+interface Options extends AdapterFlags {
   agent?: string;
   device: Device;
   perGoal: number;
@@ -25,7 +25,7 @@ const MOST_PER_GOAL = 1000;
 const LINE_LENGTH = 100;
 
 export function register(program: Command): void {
-  withDevice(program.command("evaluate"))
+  withAdapter(withDevice(program.command("evaluate")))
     .description("compare the methods on a trained run")
     .argument("<run>", "the run's folder")
     .option("--agent <file>", "an ONNX agent that judges the answers (default: the policy that the run keeps)")
@@ -42,7 +42,7 @@ function perGoal(text: string): number {
   return count;
 }
 
-async function compare(run: string, { agent: file, json, report, ...options }: Options): Promise<void> {
+async function compare(run: string, { agent: file, json, report, adapter, ...options }: Options): Promise<void> {
   // A slip in the report's name should cost neither the wait nor some other file.
   if (report !== undefined) {
     if (!/\.html?$/i.test(report)) throw new Error(`the report's name must end in .html (got ${report})`);
@@ -59,7 +59,7 @@ async function compare(run: string, { agent: file, json, report, ...options }: O
   const evaluation = await evaluate(run, {
     ...options,
     agent,
-    scenes,
+    ...(await adaptersOf(run, { adapter })),
     onProgress: bar.update,
     onDevice: sayDevice,
   }).finally(bar.clear);

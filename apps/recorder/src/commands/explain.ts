@@ -1,24 +1,20 @@
 // `elsewise explain`: counterfactuals for one step, or for a file of queries.
 
 import { once } from "node:events";
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import { type Answer, ElsewiseError, METHODS, type Query, sceneFor } from "@elsewise/client";
-import type { Explainer, Term } from "@elsewise/core/search";
+import { adapterFor, type Answer, ElsewiseError, METHODS, type Query } from "@elsewise/client";
+import type { Explainer } from "@elsewise/core/search";
 import type { Device } from "@elsewise/engine/devices";
 import { type Command, Option } from "commander";
+import { type AdapterFlags, adaptersOf, withAdapter } from "../adapters.ts";
 import { withDevice } from "../device.ts";
-import { readInput } from "../input.ts";
 import { count, each, number, positive, whole } from "../options.ts";
 import { queryOf, type QueryOptions, settingsOf } from "../query-options.ts";
-import { scenes } from "../scenes.ts";
 import { progressBar } from "../terminal/progress.ts";
 
-interface Options extends QueryOptions {
+interface Options extends QueryOptions, AdapterFlags {
   queries?: string;
   agent?: string;
   device: Device;
-  terms?: string;
   json?: boolean;
 }
 
@@ -31,7 +27,7 @@ const ONE = ["step", "outcome", "past", "steady", ...WAYS];
 export function register(program: Command): void {
   const way = (name: string, value: string, help: string): Option =>
     new Option(`--${name} ${value}`.trim(), help).conflicts(WAYS.filter((other) => other !== name));
-  withDevice(program.command("explain"))
+  withAdapter(withDevice(program.command("explain")))
     .description("find what would have to be different for the agent to think otherwise")
     .argument("<run>", "the run's folder")
     .optionsGroup("One question:")
@@ -79,8 +75,8 @@ async function explain(run: string, options: Options): Promise<void> {
     import("../agent.ts"),
   ]);
   const witness = agent === undefined ? undefined : await agentFor(run, agent);
-  const terms = options.terms === undefined ? undefined : await termsIn(options.terms);
-  const explainer = await Explainer.open(run, { device, scenes, terms, witness: () => witness });
+  const adapters = await adaptersOf(run, options);
+  const explainer = await Explainer.open(run, { device, ...adapters, witness: () => witness });
   const [learned, latest] = [explainer.policy ?? Infinity, (await listPolicies(run)).at(-1) ?? -1];
   if (learned < latest) {
     console.error(
@@ -97,19 +93,10 @@ async function explain(run: string, options: Options): Promise<void> {
     renderAnswer(answer, {
       layout,
       outcomes,
-      scene: sceneFor(spec, scenes),
+      adapter: adapterFor(spec, adapters),
       original: await explainer.frameOf(queries[0]),
     }),
   );
-}
-
-async function termsIn(path: string): Promise<Record<string, Term>> {
-  await readInput("the module", path);
-  const module = await import(pathToFileURL(resolve(path)).href).catch(({ message }: Error) => {
-    throw new ElsewiseError("bad_input", `cannot load ${path}: ${message}`);
-  });
-  if (module.terms) return module.terms;
-  throw new ElsewiseError("bad_input", `${path} must export "terms", but has [${Object.keys(module)}]`);
 }
 
 /** A query that makes no sense gets its line too, so that answers keep their order and none is lost. */

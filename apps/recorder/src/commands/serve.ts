@@ -6,15 +6,17 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Server, ServerOptions } from "@elsewise/core/serve";
 import { type Command } from "commander";
+import { BUILT_IN, withAdapter } from "../adapters.ts";
 import { withDevice } from "../device.ts";
 import { each, port, size } from "../options.ts";
 
 interface Options extends Pick<ServerOptions, "host" | "port" | "memory" | "disk" | "terms" | "device"> {
   allowHost?: string[];
+  adapter?: string[];
 }
 
 export function register(program: Command): void {
-  withDevice(program.command("serve"), "cpu")
+  withAdapter(withDevice(program.command("serve"), "cpu"))
     .description("take in trajectories, train, answer, and show the viewer")
     .argument("[runs]", "the folder that holds the runs", "runs")
     .option("--host <address>", "where to listen; 0.0.0.0 lets other machines in (default: 127.0.0.1)")
@@ -26,19 +28,19 @@ export function register(program: Command): void {
     .action(serve);
 }
 
-/** A server with the viewer and the scenes. */
+/** A server with the viewer and the built-in adapters. */
 export async function startServer(options: ServerOptions): Promise<Server> {
   const { createServer } = await import("@elsewise/core/serve");
   const viewer = fileURLToPath(new URL("dist", import.meta.resolve("@elsewise/viewer/package.json")));
-  return createServer({ viewer, scenes: new URL("../scenes.js", import.meta.url), ...options });
+  return createServer({ viewer, scenes: BUILT_IN, ...options });
 }
 
-async function serve(runs: string, { allowHost, ...options }: Options): Promise<void> {
+async function serve(runs: string, { allowHost, adapter, ...options }: Options): Promise<void> {
   if (existsSync(join(runs, "run.json"))) {
     throw new Error(`${runs} is one run; serve the folder that holds it, ${join(runs, "..")}`);
   }
   const token = process.env.ELSEWISE_TOKEN || undefined;
-  const server = await startServer({ ...options, runs, token, allowHosts: allowHost });
+  const server = await startServer({ ...options, runs, token, allowHosts: allowHost, adapters: adapter });
   // Whoever started the server may go away, and take the other end of this pipe along.
   process.stderr.on("error", () => {});
   for (const signal of ["SIGINT", "SIGTERM"]) {

@@ -1,13 +1,13 @@
 // `elsewise why-not`: why the agent did not take an action, told by the evidence for it that is missing.
 
 import { type Command, Option } from "commander";
+import { type AdapterFlags, adaptersOf, withAdapter } from "../adapters.ts";
 import { whole } from "../options.ts";
-import { scenes } from "../scenes.ts";
 import { plain } from "../terminal/plain.ts";
 
 const CHECKERS = ["exact", "classifier", "critic", "random"] as const;
 
-interface Options {
+interface Options extends AdapterFlags {
   step: number;
   action?: string;
   factor?: number;
@@ -17,8 +17,7 @@ interface Options {
 }
 
 export function register(program: Command): void {
-  program
-    .command("why-not")
+  withAdapter(program.command("why-not"))
     .description("say why the agent did not take an action")
     .argument("<run>", "the run's folder")
     .requiredOption("--step <n>", "the step, counted from 0", whole)
@@ -31,14 +30,15 @@ export function register(program: Command): void {
     )
     .option("--seed <n>", "seeds the sample and the learned checkers (default: 0)", whole)
     .option("--json", "print the answer as JSON")
-    .action(async (run: string, { json, seed, ...query }: Options) => {
-      const [{ RunReader }, { WhyNot }, { withSceneNames }] = await Promise.all([
+    .action(async (run: string, { json, seed, adapter, ...query }: Options) => {
+      const [{ RunReader }, { WhyNot }, { adapterFor, withNames }] = await Promise.all([
         import("@elsewise/core/run"),
         import("@elsewise/core/words"),
         import("@elsewise/client"),
       ]);
       const reader = await RunReader.open(run);
-      const whyNot = await WhyNot.open(reader, { spec: withSceneNames(reader.spec, scenes), seed });
+      const spec = withNames(reader.spec, adapterFor(reader.spec, await adaptersOf(reader.spec, { adapter })));
+      const whyNot = await WhyNot.open(reader, { spec, seed });
       const answer = await whyNot.explain(query).finally(() => whyNot.close());
       console.log(json ? JSON.stringify(answer) : plain(answer.text));
     });

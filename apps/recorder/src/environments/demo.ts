@@ -6,17 +6,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { play, randomPlayer, type Progress as Score } from "@elsewise/agents";
-import { Recorder, type RunSpec, sceneFor } from "@elsewise/client";
+import { adapterFor, Recorder, type RunSpec } from "@elsewise/client";
 import { createRandom, layoutOf } from "@elsewise/gym";
+import { type AdapterFlags, adaptersOf } from "../adapters.ts";
 import { startServer } from "../commands/serve.ts";
-import { scenes } from "../scenes.ts";
 import { renderAnswer } from "../terminal/answer.ts";
 import { type Progress, progressBar } from "../terminal/progress.ts";
 import { type Demo, type Environment, withCopies } from "./environment.ts";
 import { describeScore, interruption, specOf, trainWithBar } from "./session.ts";
 import { tour } from "./tour.ts";
 
-export interface DemoOptions {
+export interface DemoOptions extends AdapterFlags {
   seconds?: number;
   seed: number;
   json?: boolean;
@@ -45,7 +45,7 @@ export async function runDemo(name: string, environment: Demo, options: DemoOpti
   const runs = await mkdtemp(join(tmpdir(), "elsewise-demo-"));
   process.once("exit", () => rmSync(runs, { recursive: true, force: true, maxRetries: 3 }));
   // Unannounced, so that a real training on this machine does not stream into a folder that is about to go.
-  const server = await startServer({ runs, port: 0, announce: false });
+  const server = await startServer({ runs, port: 0, announce: false, adapters: options.adapter });
   console.error(`${environment.about}\n${GUIDE}\n`);
   console.error(`Watch and ask at ${server.link}${options.seconds ? "" : "\nCtrl-C stops the demo."}`);
   const recorder = new Recorder({ run: name, spec, url: server.url, token: server.token });
@@ -72,13 +72,13 @@ async function act(environment: Environment, { recorder, bar, seed, signal }: St
   );
 }
 
-async function narrate(spec: RunSpec, { recorder, bar, seed, json, signal }: Stage): Promise<void> {
+async function narrate(spec: RunSpec, { recorder, bar, seed, json, signal, adapter: modules }: Stage): Promise<void> {
   const layout = layoutOf(spec.observation_space);
-  const scene = sceneFor(spec, scenes);
+  const adapter = adapterFor(spec, await adaptersOf(spec, { adapter: modules }));
   for await (const { answer, ...view } of tour(recorder.observer, recorder.run, layout, createRandom(seed), signal)) {
     if (answer.found) {
       bar.clear();
-      console.log(json ? JSON.stringify(answer) : `\n${renderAnswer(answer, { ...view, layout, scene })}`);
+      console.log(json ? JSON.stringify(answer) : `\n${renderAnswer(answer, { ...view, layout, adapter })}`);
     }
     await rest(answer.found ? READING_MS : RETRY_MS, signal);
   }

@@ -1,8 +1,16 @@
 // An answer for a person at a terminal: the sentence, what changed, and the outcomes before and after.
 
 import { stripVTControlCharacters, styleText } from "node:util";
-import type { Answer, Change, Counterfactual, Evidence, OutcomeInfo, OutcomeValues } from "@elsewise/client";
-import { flatten, type Frame, type Layout, type Scene } from "@elsewise/gym";
+import type {
+  AdapterParts,
+  Answer,
+  Change,
+  Counterfactual,
+  Evidence,
+  OutcomeInfo,
+  OutcomeValues,
+} from "@elsewise/client";
+import { flatten, type Frame, type Layout } from "@elsewise/gym";
 import { formatNumber } from "@elsewise/gym/picture";
 import { plain } from "./plain.ts";
 
@@ -10,7 +18,7 @@ export interface AnswerView {
   layout: Layout;
   /** The frame that was asked about. */
   original: Frame;
-  scene?: Scene;
+  adapter?: AdapterParts;
   /** Gives the names of classes. */
   outcomes?: readonly OutcomeInfo[];
 }
@@ -35,7 +43,7 @@ export function renderAnswer(answer: Answer, view: AnswerView): string {
 
 function renderOne(counterfactual: Counterfactual, before: OutcomeValues, source: string, view: AnswerView): string {
   const { text, changes, after, evidence, measures, observation } = counterfactual;
-  const { layout, original, scene, outcomes = [] } = view;
+  const { layout, original, adapter, outcomes = [] } = view;
   const infoOf = (name: string): OutcomeInfo | undefined => outcomes.find((outcome) => outcome.name === name);
   const shown = (name: string, value: number): string => infoOf(name)?.labels?.[value] ?? formatNumber(value);
   const rows = [
@@ -58,8 +66,8 @@ function renderOne(counterfactual: Counterfactual, before: OutcomeValues, source
       .trimEnd();
     return headings.includes(r) ? styled("dim", line) : line;
   });
-  const boards = scene?.text
-    ? [...sideBySide(scene.text(layout, original), scene.text(layout, flatten(layout, observation))), ""]
+  const boards = adapter?.text
+    ? [...sideBySide(adapter.text(layout, original), adapter.text(layout, flatten(layout, observation))), ""]
     : [];
   const footer = styled("dim", `${VOUCHERS[evidence]} · distance ${formatNumber(measures.odiff)} · ${source}`);
   return [

@@ -8,7 +8,7 @@ import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
 import { SceneView } from "../parts/scene.tsx";
 import { useRemote } from "../remote.ts";
 import { amend, route } from "../route.ts";
-import { observer } from "../server.ts";
+import { observer, view } from "../server.ts";
 import { Actual } from "./actual.tsx";
 import { useGridTools } from "./grid-tools.tsx";
 import type { ModeProps } from "./mode.ts";
@@ -30,7 +30,7 @@ function withEdits(layout: Layout, original: Frame, edits = ""): Frame {
 }
 
 export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
-  const { layout, scene } = run;
+  const { layout } = run;
   const { edit } = route.get();
   const frame = useMemo(() => withEdits(layout, moment.frame, edit), [moment.frame, edit]);
   const change = (values: [number, number][]): void => {
@@ -44,8 +44,11 @@ export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
   const before = useRemote(resting ? moment.step : undefined, assess(moment.frame));
   const after = useRemote(resting && edit ? [moment.step, edit] : undefined, assess(frame), { delayMs: 30 });
   const response = edit && !before.stale ? after.data : undefined;
-  const error = before.error ?? (edit ? after.error : undefined);
-  const broken = edit ? (scene?.violations(layout, frame) ?? []) : [];
+  const rules = useRemote(edit && [moment.step, edit, run.info.adapter], (signal) =>
+    view(run.name, "violations", { frames: [frame] }, signal),
+  );
+  const error = before.error ?? (edit ? (after.error ?? rules.error) : undefined);
+  const broken = (edit && rules.data?.[0]) || [];
 
   const { tools, onTouch } = useGridTools(run, frame, change);
 

@@ -4,6 +4,7 @@ import type { Highlights } from "@elsewise/client";
 import { frameAt } from "@elsewise/gym";
 import { formatValue } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import { count, named, Segments, Select } from "../parts/controls.tsx";
 import { Loaded, Notice } from "../parts/notice.tsx";
 import { SceneView } from "../parts/scene.tsx";
@@ -55,6 +56,7 @@ export function HighlightsPage({ run }: { run: Run }): VNode {
 
 function Side({ run, data, side }: { run: Run; data: Highlights; side: "high" | "low" }): VNode | null {
   const { outcome = "", moments, observations } = data;
+  const frames = useMemo(() => moments.map((_, row) => frameAt(run.layout, observations, row)), [data]);
   if (!moments.some((moment) => moment.side === side)) return null;
   // An outcome that can be a goal opens with the question of what would have brought it back.
   const goals = [{ outcome, direction: side === "high" ? "down" : "up" }];
@@ -68,7 +70,7 @@ function Side({ run, data, side }: { run: Run; data: Highlights; side: "high" | 
         {moments.map(({ step, episode, value, outlier, ...moment }, row) =>
           moment.side !== side ? null : (
             <a key={step} class="card" href={linkTo(undefined, { step, ...question })}>
-              <SceneView run={run} frame={frameAt(run.layout, observations, row)} small />
+              <SceneView run={run} frame={frames[row]} small />
               <span class="row">
                 <b>{formatValue(value, run.outcome(outcome))}</b>
                 {outlier && (

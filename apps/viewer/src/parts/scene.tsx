@@ -5,6 +5,7 @@ import type { Frame } from "@elsewise/gym";
 import { ACCENT, columnsFor, movesIn, type Panel, panelsOf, svgOf, transposed } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { usePictures } from "../pictures.ts";
 import type { Run } from "../run.ts";
 
 export interface Touch {
@@ -29,12 +30,20 @@ interface SceneProps {
 }
 
 export function SceneView({ run, frame, against, changes, frozen, small, onTouch }: SceneProps): VNode {
-  const { layout, scene, ranges } = run;
+  const { layout, ranges } = run;
+  const request = useMemo(
+    // The altered side shows the other one faintly.
+    () => ({ frames: against && changes ? [frame, against] : [frame], against, changes }),
+    [frame, against, JSON.stringify(changes)],
+  );
+  const shown = usePictures(run, request);
   const drawn = useMemo(() => {
-    const panels = panelsOf(layout, frame, { scene, ranges, against, ghost: !!changes, moves: movesIn(changes ?? []) });
+    if (!shown) return [];
+    const [{ frames, against, changes = [] }, [picture, ghost]] = [shown.request, shown.pictures];
+    const panels = panelsOf(layout, frames[0], { picture, ranges, against, ghost, moves: movesIn(changes) });
     const kept = small === "exact" && !panels[0].cells ? panels.slice(-1) : panels.slice(0, 1);
-    return (small && scene ? kept : panels).map((panel) => ({ panel, svg: svgOf(shade(panel, frozen)) }));
-  }, [layout, ranges, frame, against, changes, JSON.stringify(frozen)]);
+    return (small && picture ? kept : panels).map((panel) => ({ panel, svg: svgOf(shade(panel, frozen)) }));
+  }, [layout, ranges, shown, JSON.stringify(frozen)]);
   const panels = drawn.map(({ panel }) => panel);
   const keys = small ? [] : panels.flatMap((panel) => panel.legend ?? []);
   const legend = [...new Map(keys.map((key) => [key.label, key])).values()];
@@ -70,7 +79,12 @@ export function SceneView({ run, frame, against, changes, frozen, small, onTouch
   );
   const pictures = drawn.filter(({ panel }) => !panel.bars);
   return (
-    <div class={small ? "scene small" : "scene"}>
+    <div class={small ? "scene small" : "scene"} aria-busy={shown?.request !== request}>
+      {shown?.error && !small && (
+        <p class="bad" role="alert">
+          {shown.error.message}
+        </p>
+      )}
       {pictures.length > 0 && (
         <div class="pictures" style={{ gridTemplateColumns: `repeat(${columnsFor(panels)}, minmax(0, 1fr))` }}>
           {pictures.map(figure)}

@@ -5,6 +5,7 @@ import type { Answer, Evidence, OutcomeValues } from "../answer.ts";
 import type { ErrorCode } from "../errors.ts";
 import type { RunSpec } from "../steps.ts";
 import type { TrainingProgress } from "../training.ts";
+import type { AdapterCall, RemotePart } from "./adapter.ts";
 import type { LIMITS } from "./limits.ts";
 
 export interface RunInfo {
@@ -25,6 +26,8 @@ export interface RunInfo {
   /** The versions of the stored policies, and that of a producer which answers as the witness. */
   policies: number[];
   witness: number | null;
+  /** The parts of an adapter that connected clients offer, if any do. */
+  adapter?: RemotePart[];
   /** The newest snapshot. `null` until questions can be answered. */
   model: NonNullable<TrainingProgress["snapshot"]> | null;
   /** When steps were last stored, in milliseconds since 1970. */
@@ -68,6 +71,7 @@ export interface Topics {
   training: TrainingProgress;
   steps: StepsEvent;
   answers: Answer;
+  adapter: AdapterCall;
 }
 
 export type ServerMessage =

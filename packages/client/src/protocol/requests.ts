@@ -5,6 +5,7 @@ import * as z from "zod";
 import { querySchema, questionSchema } from "../query.ts";
 import { OUTPUT_NAMES } from "../steps.ts";
 import { agentSchema, fingerprintSchema } from "./agent.ts";
+import { REMOTE_PARTS } from "./adapter.ts";
 import { LIMITS } from "./limits.ts";
 import { runNameSchema as run, specSchema } from "./spec.ts";
 
@@ -52,6 +53,7 @@ const subscribe = { type: z.literal("subscribe"), id };
 const subscribeSchema = z.discriminatedUnion("topic", [
   z.strictObject({ ...subscribe, topic: z.literal("runs") }),
   z.strictObject({ ...subscribe, topic: z.literal("training"), run }),
+  z.strictObject({ ...subscribe, topic: z.literal("adapter"), run, parts: z.array(z.enum(REMOTE_PARTS)) }),
   z.strictObject({ ...subscribe, topic: z.literal("steps"), run, observations: z.boolean().optional() }),
   z.strictObject({
     ...subscribe,
@@ -78,6 +80,12 @@ export const requestSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("offer"), id, version }),
   z.strictObject({ type: z.literal("fingerprint"), id, fingerprint: fingerprintSchema }),
   z.strictObject({ type: z.literal("outputs"), call: id, outputs: outputs.optional(), error: z.string().optional() }),
+  z.strictObject({
+    type: z.literal("adapted"),
+    call: id,
+    results: z.array(z.unknown()).optional(),
+    error: z.string().optional(),
+  }),
   z.strictObject({ type: z.literal("finish"), id, dropped: whole.default(0) }),
   z.strictObject({ type: z.literal("runs"), id }),
   z.strictObject({ type: z.literal("explain"), id, run, query: querySchema, wait }),

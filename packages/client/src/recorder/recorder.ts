@@ -2,6 +2,7 @@
 
 import { platform } from "#platform";
 import { type Env, layoutOf, type Observation, type Reset, type Transition } from "@elsewise/gym";
+import { type AdapterParts, withNames } from "../adapters.ts";
 import type { AddressOptions } from "../address.ts";
 import { ElsewiseError, parse } from "../errors.ts";
 import { Observer } from "../observer.ts";
@@ -22,6 +23,8 @@ export interface RecorderOptions extends AddressOptions {
   env?: Pick<Env, "id" | "observationSpace" | "actionSpace">;
   /** The same as data, and the user's own outcomes. It overrides `env`. */
   spec?: Partial<RunSpec>;
+  /** Its names go into the run. It draws and judges in this process, until the recorder is closed. */
+  adapter?: AdapterParts;
   /** How much may wait for the server before steps are dropped. Defaults to 64 MiB. */
   queueBytes?: number;
   /** The longest that `close` waits. Defaults to 5 seconds. */
@@ -65,9 +68,10 @@ export class Recorder {
   private lastTurn = 0;
 
   constructor(options: RecorderOptions) {
-    const { env, url, token, queueBytes = 2 ** 26 } = options;
+    const { env, url, token, adapter = {}, queueBytes = 2 ** 26 } = options;
     const spaces = env && { env_id: env.id, observation_space: env.observationSpace, action_space: env.actionSpace };
-    const spec = parse(specSchema, { ...spaces, ...options.spec }, "the run's spec");
+    const given = parse(specSchema, { ...spaces, ...options.spec }, "the run's spec");
+    const spec = parse(specSchema, withNames(given, adapter), "the spec with the adapter's names");
     const run = parse(runNameSchema, options.run, "the run");
     const agent = parse(
       agentSchema,

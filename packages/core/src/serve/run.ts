@@ -5,13 +5,14 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import type { RunInfo, RunSpec, TrainingProgress } from "@elsewise/client";
+import type { RemotePart, RunInfo, RunSpec, TrainingProgress } from "@elsewise/client";
 import type { Trail } from "../run/fingerprints.ts";
 import { RunReader, RunWriter } from "../run/index.ts";
 import { Versions } from "../run/versions.ts";
 import type { RunRef } from "./children/calls.ts";
 import { checkAgreement } from "./conflict.ts";
 import { ProducerList, PRODUCER_LIST } from "./producer-list.ts";
+import type { RemoteAdapter } from "./remote-adapter.ts";
 import type { RemoteWitness } from "./witness.ts";
 
 /** What a run needs of a producer that is connected to it. */
@@ -29,6 +30,8 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
   readonly name: string;
   readonly folder: string;
   readonly producers = new Map<string, ConnectedProducer>();
+  /** The adapters that clients offer, oldest first. */
+  readonly adapters = new Set<RemoteAdapter>();
   readonly producerList: ProducerList;
   /** Absent while the run does not exist or cannot be read. */
   spec?: RunSpec;
@@ -69,6 +72,10 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
     return this.#writer?.policies.trail;
   }
 
+  get offeredParts(): RemotePart[] {
+    return [...new Set([...this.adapters].flatMap(({ parts }) => parts))];
+  }
+
   get ref(): RunRef {
     const { name, folder, steps, witness } = this;
     const revision = `${this.model?.model_version} ${this.policies}`;
@@ -81,6 +88,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
       policy: this.policies.at(-1),
       revision,
       witness,
+      offeredParts: this.offeredParts,
     };
   }
 
@@ -90,6 +98,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
     const state = !spec ? "unreadable" : producers > 0 ? "live" : producerList.interrupted ? "interrupted" : "finished";
     const vanished = [...producerList.unfinished].filter((id) => !this.producers.has(id)).length;
     const problem = problems.reading ?? problems.recording ?? problems.training;
+    const adapter = this.adapters.size > 0 ? this.offeredParts : undefined;
     const asked = this.askedName === name ? undefined : this.askedName;
     return {
       name,
@@ -102,6 +111,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
       vanished,
       policies,
       witness,
+      adapter,
       model,
       updated,
       problem,

@@ -1,12 +1,12 @@
 // Takes in trajectories, trains, answers, and shows the viewer. This process only moves bytes; its children compute.
 
-import { access, mkdir } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { isIPv6 } from "node:net";
 import { resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
 import { ElsewiseError } from "@elsewise/client";
 import { stateFolder } from "@elsewise/client/local";
 import type { Device } from "@elsewise/engine";
+import { findModule } from "../adapters/modules.ts";
 import { DEFAULT_BUDGET } from "../run/index.ts";
 import type { Role } from "./children/child.ts";
 import { announce, newToken, storedToken } from "./http/announce.ts";
@@ -38,6 +38,8 @@ export interface ServerOptions {
   device?: Device;
   /** The built viewer's folder. */
   viewer?: string;
+  /** Modules that export adapters, proposers or terms: paths, or the names of installed packages. */
+  adapters?: (string | URL)[];
   /** A module that exports `scenes`. */
   scenes?: string | URL;
   /** A module that exports `terms`: the user's own objective terms. */
@@ -70,7 +72,7 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   }
   // Node would take an empty host to mean every interface.
   if (host === "" || options.token === "") throw new ElsewiseError("bad_input", "a host or token must not be empty");
-  const [scenes, terms] = await Promise.all([options.scenes, options.terms].map(moduleUrl));
+  const modules = [options.adapters ?? [], options.scenes ?? [], options.terms ?? []].flat().map(findModule);
   const runs = resolve(options.runs ?? "runs");
   await mkdir(runs, { recursive: true }).catch(({ code }) => {
     throw new ElsewiseError("bad_input", `cannot keep runs in ${runs}: ${code === "EEXIST" ? "it is a file" : code}`);
@@ -79,7 +81,7 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   const state = options.announce === false ? undefined : (options.state ?? stateFolder());
   const own = state ? await storedToken(state) : newToken();
   const token = options.token ?? own;
-  const services = new Services({ runs, memory, disk, scenes, terms, idleMs, warn, device: options.device ?? "cpu" });
+  const services = new Services({ runs, memory, disk, modules, idleMs, warn, device: options.device ?? "cpu" });
   const sessions = new Set<Promise<void>>();
   const listener = await startListener({
     ...{ host, port: options.port, allowHosts, tokens: [token, own], runs, viewer, warn },
@@ -109,11 +111,4 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
       Object.fromEntries(Object.entries(services.children).flatMap(([role, { pid }]) => (pid ? [[role, pid]] : []))),
     close: () => (closing ??= close()),
   };
-}
-
-async function moduleUrl(module: string | URL | undefined): Promise<string | undefined> {
-  if (module === undefined) return undefined;
-  const path = module instanceof URL || module.startsWith("file:") ? fileURLToPath(module) : resolve(module);
-  await access(path).catch(() => Promise.reject(new ElsewiseError("not_found", `there is no module at ${path}`)));
-  return pathToFileURL(path).href;
 }

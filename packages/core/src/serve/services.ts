@@ -30,7 +30,10 @@ export class Services {
   readonly #unwatch: () => void;
 
   constructor({ runs, disk, idleMs, warn, ...setup }: Settings) {
-    const handlers: Handlers<ServerCalls> = { witness: (call) => this.#askWitness(call) };
+    const handlers: Handlers<ServerCalls> = {
+      witness: (call) => this.#askWitness(call),
+      adapt: (call) => this.#askAdapter(call),
+    };
     const options = { setup, idleMs, handlers, warn };
     this.children = {
       // A trainer without a job has already waited, and it is the largest process.
@@ -53,6 +56,12 @@ export class Services {
     this.#unwatch();
     this.training.close();
     await Promise.all([this.catalogue.close(), ...Object.values(this.children).map((child) => child.close())]);
+  }
+
+  #askAdapter({ run, ...call }: ServerCalls["adapt"]["params"]): Promise<unknown[]> {
+    const adapter = [...(this.catalogue.find(run)?.adapters ?? [])].findLast(({ parts }) => parts.includes(call.part));
+    if (!adapter) throw new ElsewiseError("unavailable", `the client that offered ${call.part} has left`);
+    return adapter.ask(call);
   }
 
   /** A producer that has moved on to a newer version may still hold this one. */

@@ -6,16 +6,18 @@ import type { WebSocket } from "ws";
 import { asElsewiseError } from "./children/channel.ts";
 import { Outbox } from "./outbox.ts";
 import { type Connection, Producer } from "./producer.ts";
+import { AdapterCalls } from "./remote-adapter.ts";
 import type { Services } from "./services.ts";
 import { subscribe } from "./topics.ts";
 
-type Request = Exclude<ClientMessage, { type: "steps" | "outputs" | "cancel" }>;
+type Request = Exclude<ClientMessage, { type: "steps" | "outputs" | "adapted" | "cancel" }>;
 
 export class Session {
   /** Resolves when the socket has closed, and the producer, if there was one, has let go of its run. */
   readonly ended: Promise<void>;
   readonly #connection: Connection;
   readonly #requests = new Map<number, AbortController>();
+  readonly #adapterCalls: AdapterCalls;
   #subscriptions = 0;
   #opening?: Promise<unknown>;
   #producer?: Producer;
@@ -23,6 +25,7 @@ export class Session {
   constructor(socket: WebSocket, services: Services) {
     const outbox = new Outbox(socket);
     this.#connection = { socket, outbox, services };
+    this.#adapterCalls = new AdapterCalls(outbox);
     this.ended = new Promise((resolve) => socket.on("close", () => resolve(this.#end())));
     socket.on("message", (data: Buffer, isBinary) => this.#receive(data, isBinary));
     outbox.send({ type: "hello", version: PROTOCOL_VERSION, limits: LIMITS });
@@ -36,6 +39,7 @@ export class Session {
       const message = parse(requestSchema, data, "the message");
       if (message.type === "steps") this.#opened().take(message, bytes.length);
       else if (message.type === "outputs") this.#producer?.witness.receive(message);
+      else if (message.type === "adapted") this.#adapterCalls.receive(message.call, message);
       else if (message.type === "cancel") this.#settle(message.id, new ElsewiseError("cancelled", "it was cancelled"));
       else this.#start(message);
     } catch (error) {
@@ -141,7 +145,7 @@ export class Session {
       outbox.send({ type: "result", id: request.id, result: null });
       return outbox.subscribe(request.id, signal, capacity);
     };
-    await subscribe(request, { signal, accept }, services);
+    await subscribe(request, { signal, accept, adapterCalls: this.#adapterCalls }, services);
   }
 
   #opened(): Producer {

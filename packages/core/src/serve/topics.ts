@@ -1,4 +1,4 @@
-// The four kinds of subscription. Each runs until its signal is aborted, or throws the error that ends it.
+// The kinds of subscription. Each runs until its signal is aborted, or throws the error that ends it.
 
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,6 +6,7 @@ import { type ClientMessage, ElsewiseError, encodeMessage, type TrainingProgress
 import { Broadcast } from "./broadcast.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { EventQueue } from "./outbox.ts";
+import type { AdapterCalls } from "./remote-adapter.ts";
 import type { Run } from "./run.ts";
 import type { Services } from "./services.ts";
 
@@ -15,6 +16,7 @@ export interface Subscriber {
   signal: AbortSignal;
   /** Tells the client that the subscription has begun, and returns the queue of its events. */
   accept(capacity?: number): EventQueue;
+  adapterCalls: AdapterCalls;
 }
 
 const LIST_MS = 250;
@@ -29,6 +31,7 @@ export function subscribe(request: Subscribe, subscriber: Subscriber, services: 
     await run.look();
     subscriber.signal.throwIfAborted();
     if (request.topic === "training") return followTraining(run, subscriber);
+    if (request.topic === "adapter") return lendAdapter(run, request, subscriber);
     if (request.topic === "steps") return followSteps(run, request.observations ?? false, subscriber, services);
     return standingQuestion(run, request, subscriber, services);
   });
@@ -50,6 +53,20 @@ async function followTraining(run: Run, { signal, accept }: Subscriber): Promise
   run.on("progress", report);
   await once(signal, "abort");
   run.off("progress", report);
+}
+
+async function lendAdapter(
+  run: Run,
+  { id, parts }: Subscribe & { topic: "adapter" },
+  { signal, accept, adapterCalls }: Subscriber,
+): Promise<void> {
+  const adapter = adapterCalls.offer(id, parts, signal);
+  accept();
+  run.adapters.add(adapter);
+  run.changed();
+  await once(signal, "abort");
+  run.adapters.delete(adapter);
+  run.changed();
 }
 
 async function followSteps(

@@ -1,7 +1,7 @@
 // Builds a study from a run: its cases, and their pictures and sentences under each condition.
 
 import type { CheckedViewParams, StudyCondition } from "@elsewise/client";
-import { createRandom, flatten, type Frame, type Layout, type Scene } from "@elsewise/gym";
+import { createRandom, flatten, type Frame, type Layout, type Picture } from "@elsewise/gym";
 import { cardSvg, panelsOf, type Ranges } from "@elsewise/gym/picture";
 import { changesBetween, sentence } from "../analysis/index.ts";
 import type { Explainer } from "../explain/index.ts";
@@ -21,7 +21,8 @@ export interface StudySource {
   folder: string;
   layout: Layout;
   ranges: Ranges;
-  scene?: Scene;
+  /** `null` where no adapter draws. */
+  draw(frames: Frame[]): Promise<(Picture | null)[]>;
 }
 
 export async function buildStudy(
@@ -76,10 +77,14 @@ export async function buildStudy(
     });
   }
 
+  const drawn = design.names.includes("familiar") ? await source.draw(frames) : [];
   const pictures = design.names.map((names) => {
-    // The domain's own picture would give the neutral names away.
-    const look = { ranges: source.ranges, scene: names === "familiar" ? source.scene : undefined };
-    return [names, frames.map((frame) => cardSvg({ sides: [{ panels: panelsOf(layouts[names], frame, look) }] }))];
+    const cards = frames.map((frame, i) => {
+      // The domain's own picture would give the neutral names away.
+      const look = { ranges: source.ranges, picture: names === "familiar" ? drawn[i] : null };
+      return cardSvg({ sides: [{ panels: panelsOf(layouts[names], frame, look) }] });
+    });
+    return [names, cards];
   });
   const study = { id: newId(), created: Date.now(), closed: false, design, labels, cases };
   signal?.throwIfAborted();

@@ -1,6 +1,7 @@
 // The server's side of the viewer: one object for each run, which answers the page's requests by name.
 
 import {
+  type AdapterOptions,
   type CheckedViewParams,
   ElsewiseError,
   parse,
@@ -8,10 +9,12 @@ import {
   type ViewReplies,
   viewSchemas,
 } from "@elsewise/client";
-import type { Scene } from "@elsewise/gym";
+import type { Layout } from "@elsewise/gym";
 import type * as z from "zod";
+import { batched, type BatchedAdapter } from "../adapters/batched.ts";
 import type { Explainer } from "../explain/index.ts";
 import { buildStudy, csvOf, infoOf, StudyFolder } from "../study/index.ts";
+import { type Adapted, adapted } from "./adapted.ts";
 import { mapOf } from "./map.ts";
 import { highlightsIn, momentsAt } from "./moments.ts";
 import { pictureOf } from "./picture.ts";
@@ -21,8 +24,9 @@ import { Survey } from "./survey.ts";
 import { timelineOf } from "./timeline.ts";
 import { historyOf } from "./training.ts";
 
-export interface ViewOptions {
-  scenes: readonly Scene[];
+export interface ViewOptions extends AdapterOptions {
+  /** The adapter that clients offer at this moment. */
+  remoteAdapter?(layout: Layout): BatchedAdapter;
   /** Called only by the views that need the model. */
   explainer(): Promise<Explainer>;
 }
@@ -46,15 +50,18 @@ export class Views {
     moments: async ({ step }) => momentsAt(await this.#index(), step),
     observation: async ({ step }) => (await (await this.#index()).reader.step(step)).observations,
     highlights: async (params) => highlightsIn(await this.#index(), params),
-    picture: async (params) => ({ svg: await pictureOf(await this.#index(), params) }),
+    picture: async (params) => ({ svg: await pictureOf(await this.#index(), await this.#adapted(), params) }),
+    draw: async ({ frames }) => (await this.#adapted()).draw(frames),
+    violations: async ({ frames }) => (await this.#adapted()).violations(frames),
     why_not: async (params) => this.#reasons.explain(await this.#index(), params),
     drivers: (_, signal) => this.#drivers(signal),
     training: () => historyOf(this.#folder),
     map: async ({ query }, signal) => mapOf(await this.#options.explainer(), query, signal),
     studies: async () => Promise.all((await StudyFolder.list(this.#folder)).map(infoOf)),
     create_study: async (design, signal) => {
-      const { layout, scene, ranges, reader } = await this.#index();
-      const source = { folder: this.#folder, layout, scene, ranges: await ranges.upTo(reader.count) };
+      const { layout, ranges, reader } = await this.#index();
+      const { draw } = await this.#adapted();
+      const source = { folder: this.#folder, layout, draw, ranges: await ranges.upTo(reader.count) };
       return infoOf(await buildStudy(source, await this.#options.explainer(), design, signal));
     },
     close_study: async ({ id, closed }) => infoOf(await (await StudyFolder.open(this.#folder, id)).close(closed)),
@@ -83,6 +90,11 @@ export class Views {
     return this.#reasons.close();
   }
 
+  async #adapted(): Promise<Adapted> {
+    const { layout, adapter } = await this.#index();
+    return adapted(layout, batched(adapter, layout), this.#options.remoteAdapter?.(layout) ?? {});
+  }
+
   async #drivers(signal?: AbortSignal): Promise<ViewReplies["drivers"]> {
     const [explainer, { reader }] = await Promise.all([this.#options.explainer(), this.#index()]);
     return this.#survey.advance(explainer, await reader.policies(), signal);
@@ -95,7 +107,7 @@ export class Views {
   }
 
   async #fresh(): Promise<RunIndex> {
-    this.#opening ??= RunIndex.open(this.#folder, this.#options.scenes);
+    this.#opening ??= RunIndex.open(this.#folder, this.#options);
     this.#opening.catch(() => (this.#opening = undefined));
     const index = await this.#opening;
     await index.update();

@@ -3,26 +3,30 @@
 import type { CheckedViewParams } from "@elsewise/client";
 import { cardSvg, EVIDENCE, formatValue, movesIn, panelsOf } from "@elsewise/gym/picture";
 import { frameOf as givenFrame } from "../explain/moment.ts";
+import type { Adapted } from "./adapted.ts";
 import type { RunIndex } from "./run-index.ts";
 import { frameOf } from "./moments.ts";
 
 export async function pictureOf(
   index: RunIndex,
+  { draw }: Adapted,
   { answer, observation }: CheckedViewParams<"picture">,
 ): Promise<string> {
-  const { layout, scene } = index;
+  const { layout } = index;
   const { step, text, before, after, evidence } = answer;
   const actual = step === undefined ? givenFrame(layout, observation) : await frameOf(index, step);
   const changed = answer.observation === undefined ? undefined : givenFrame(layout, answer.observation);
-  const look = { scene, ranges: await index.ranges.upTo(index.reader.count) };
+  const ranges = await index.ranges.upTo(index.reader.count);
+  const [original, altered] = await draw(changed ? [actual, changed] : [actual]);
 
   const title = step === undefined ? "Actual" : `Actual, step ${step}`;
-  const sides = [{ title, panels: panelsOf(layout, actual, { ...look, against: changed }) }];
+  const sides = [{ title, panels: panelsOf(layout, actual, { ranges, picture: original, against: changed }) }];
   if (changed) {
     const panels = panelsOf(layout, changed, {
-      ...look,
+      ranges,
+      picture: altered,
       against: actual,
-      ghost: true,
+      ghost: original,
       moves: movesIn(answer.changes ?? []),
     });
     sides.push({ title: "Counterfactual", panels });

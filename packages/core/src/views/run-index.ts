@@ -2,14 +2,16 @@
 // but a row for each episode.
 
 import {
+  adapterFor,
+  type AdapterOptions,
+  type AdapterParts,
   type RecordedOutcome,
   type RunSpec,
   type RunSummary,
-  sceneFor,
   type Steps,
-  withSceneNames,
+  withNames,
 } from "@elsewise/client";
-import { actionNamesOf, actionShapeOf, type Layout, layoutOf, type Scene } from "@elsewise/gym";
+import { actionNamesOf, actionShapeOf, type Layout, layoutOf } from "@elsewise/gym";
 import { type Outcome, outcomesOf, qBounds } from "@elsewise/interestingness";
 import { RunReader } from "../run/index.ts";
 import { isAction } from "../words/verdicts.ts";
@@ -26,8 +28,8 @@ type Tally = Pick<Outcome, "categorical" | "proxy"> & { classes: Set<number> };
 
 export class RunIndex {
   readonly reader: RunReader;
-  readonly scene?: Scene;
-  /** With the scene's names. */
+  readonly adapter: AdapterParts;
+  /** With the adapter's names. */
   readonly spec: RunSpec;
   readonly layout: Layout;
   readonly envelope = new Envelope(BUCKETS);
@@ -39,14 +41,14 @@ export class RunIndex {
   #q: [number, number] = [Infinity, -Infinity];
   #reading?: Promise<void>;
 
-  static async open(folder: string, scenes: readonly Scene[]): Promise<RunIndex> {
-    return new RunIndex(await RunReader.open(folder), scenes);
+  static async open(folder: string, adapters: AdapterOptions): Promise<RunIndex> {
+    return new RunIndex(await RunReader.open(folder), adapters);
   }
 
-  private constructor(reader: RunReader, scenes: readonly Scene[]) {
+  private constructor(reader: RunReader, adapters: AdapterOptions) {
     this.reader = reader;
-    this.scene = sceneFor(reader.spec, scenes);
-    this.spec = withSceneNames(reader.spec, scenes);
+    this.adapter = adapterFor(reader.spec, adapters);
+    this.spec = withNames(reader.spec, this.adapter);
     this.layout = layoutOf(this.spec.observation_space);
     this.ranges = new FeatureRanges(reader);
   }
@@ -68,6 +70,7 @@ export class RunIndex {
     const outcomes = this.outcomes();
     return {
       spec,
+      drawn: this.adapter.draw !== undefined,
       steps: reader.count,
       indexed: count,
       episodes: episodes.count,

@@ -1,7 +1,7 @@
-// Any observation as a row of panels: its scene's picture where it has one, and a default for each part that is left.
+// Any observation as a row of panels: its adapter's picture where it has one, and a default for each part that is left.
 
 import type { Frame, Layout } from "../layout.ts";
-import type { Scene } from "../scene.ts";
+import type { Picture } from "../scene.ts";
 import { gridPanels } from "./grids.ts";
 import { type Move, outlineChanges } from "./marks.ts";
 import type { Panel, Ranges } from "./panel.ts";
@@ -9,25 +9,26 @@ import { upright } from "./upright.ts";
 import { vectorPanel } from "./vectors.ts";
 
 export interface Look {
-  scene?: Scene;
+  /** The adapter's picture of the frame. */
+  picture?: Picture | null;
   ranges?: Ranges;
   /** Another frame. Whatever differs from it is marked. */
   against?: Frame;
-  /** Also draws that frame faintly beneath a scene that has no cells to outline. */
-  ghost?: boolean;
+  /** The picture of that frame, to draw faintly beneath a picture that has no cells to outline. */
+  ghost?: Picture | null;
   moves?: Move[];
 }
 
-export function panelsOf(layout: Layout, frame: Frame, { scene, ranges, against, ghost, moves }: Look = {}): Panel[] {
+export function panelsOf(layout: Layout, frame: Frame, { picture, ranges, against, ghost, moves }: Look = {}): Panel[] {
   const grids = layout.leaves.flatMap((leaf, i) => (leaf.grid ? [{ leaf, grid: leaf.grid, ranges: ranges?.[i] }] : []));
   const panels: Panel[] = [];
-  if (scene) {
-    const picture = scene.draw(layout, frame);
-    const leaf = grids.find(({ grid }) => grid.width === picture.width && grid.height <= picture.height)?.leaf;
-    if (leaf) panels.push({ ...picture, cells: { leaf, layers: leaf.features.map((_, layer) => layer) } });
-    else panels.push({ ...picture, ghost: ghost && against ? scene.draw(layout, against).shapes : undefined });
+  const leaf = picture && grids.find(({ grid }) => grid.width === picture.width && grid.height <= picture.height)?.leaf;
+  if (leaf) panels.push({ ...picture, cells: { leaf, layers: leaf.features.map((_, layer) => layer) } });
+  else {
+    if (picture) panels.push({ ...picture, ghost: ghost?.shapes });
+    // Changes are outlined, and edits made, on cells.
+    panels.push(...grids.flatMap((part) => gridPanels(part.leaf, part.grid, frame, part.ranges)));
   }
-  if (!scene) panels.push(...grids.flatMap((part) => gridPanels(part.leaf, part.grid, frame, part.ranges)));
   if (grids.length < layout.leaves.length) panels.push(vectorPanel(layout, frame, ranges, against));
   return panels.map((panel) => upright(against ? outlineChanges(panel, frame, against, moves) : panel));
 }

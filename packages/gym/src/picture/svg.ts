@@ -37,7 +37,8 @@ export function svgOf(panel: Panel, attributes: Attributes = {}): string {
 
 /** Backgrounds and text would only blur what lies over them. */
 function isSolid(shape: Shape): boolean {
-  return shape.type !== "text" && (shape.type === "line" ? shape.stroke : shape.fill) !== "faint";
+  if (shape.type === "text" || shape.type === "image") return false;
+  return (shape.type === "line" ? shape.stroke : shape.fill) !== "faint";
 }
 
 function shapeElement(shape: Shape): string {
@@ -50,6 +51,16 @@ function shapeElement(shape: Shape): string {
   // A recorded NaN has no place to be drawn at.
   if (Object.values(shape).some((value) => typeof value === "number" && !Number.isFinite(value))) return "";
   const { x, y } = shape;
+  if (shape.type === "image") {
+    return element("image", {
+      x,
+      y,
+      width: shape.width,
+      height: shape.height,
+      "image-rendering": "pixelated",
+      href: addressOf(shape.png),
+    });
+  }
   const fill = paint("fill", shape.fill);
   if (shape.type === "rect") return element("rect", { x, y, width: shape.width, height: shape.height, ...fill });
   if (shape.type === "circle") return element("circle", { cx: x, cy: y, r: shape.radius, ...fill });
@@ -74,8 +85,11 @@ export function paint(property: "fill" | "stroke", colour: Colour): Attributes {
 }
 
 function pngOf({ width, height }: Panel, data: Uint8ClampedArray): string {
-  const bytes = encode({ width, height, data }, { zlib: { level: 1 } });
-  return `data:image/png;base64,${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))}`;
+  return addressOf(encode({ width, height, data }, { zlib: { level: 1 } }));
+}
+
+function addressOf(png: Uint8Array): string {
+  return `data:image/png;base64,${btoa(Array.from(png, (byte) => String.fromCharCode(byte)).join(""))}`;
 }
 
 /** XML has no way to write control characters or lone surrogates, so they become U+FFFD. */

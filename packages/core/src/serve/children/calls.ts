@@ -1,6 +1,6 @@
 // Every call between the server and its children: one interface for each child, and one for the server.
 
-import type { Condition, Outputs, Query, TrainingProgress } from "@elsewise/client";
+import type { AdapterCall, Condition, Outputs, Query, RemotePart, TrainingProgress } from "@elsewise/client";
 import type { Columns } from "@elsewise/gym";
 import type { Call } from "./channel.ts";
 
@@ -18,6 +18,8 @@ export interface RunRef {
   revision: string;
   /** The policy version that a producer offers to answer for. */
   witness: number | null;
+  /** The parts of an adapter that clients offer. */
+  offeredParts: RemotePart[];
 }
 
 /** Steps `from` up to but not including `to`. */
@@ -70,4 +72,6 @@ export interface FeedCalls {
 /** What a child may ask of the server. */
 export interface ServerCalls {
   witness: Call<WitnessCall & { run: string }, Outputs>;
+  /** Asks the adapter that a client offered last. The results are not yet checked. */
+  adapt: Call<Omit<AdapterCall, "call"> & { run: string }, unknown[]>;
 }

@@ -21,9 +21,8 @@ export type Role = keyof Children;
 
 /** What every child is told at its start. */
 export interface Setup {
-  /** Modules that export `scenes` and `terms`. */
-  scenes?: string;
-  terms?: string;
+  /** The URLs of the modules that hold adapters, proposers and terms. */
+  modules: string[];
   /** The whole server's budget, in bytes. */
   memory: number;
   device: Device;

@@ -1,8 +1,8 @@
 // A child's explainers, each kept up with its run's snapshots and policies.
 
+import { adaptersFor } from "../../adapters/index.ts";
 import type { Explainer, Term } from "../../explain/index.ts";
 import type { RunRef } from "./calls.ts";
-import { exported, scenes } from "./modules.ts";
 import { setup } from "./parent.ts";
 import { Cache } from "./cache.ts";
 import { noteOffer, offerFor } from "./witnesses.ts";
@@ -56,10 +56,10 @@ export function withExplainer<R>(
 async function openFor(run: RunRef): Promise<Open> {
   // Most views need no engine.
   const { Explainer } = await import("../../explain/index.ts");
-  const terms = await exported<Record<string, Term>>("terms");
+  const { scenes, terms } = await adaptersFor<unknown, Term>(run.folder, setup.modules);
   const explainer = await Explainer.open(run.folder, {
     device: setup.device,
-    scenes: await scenes(),
+    scenes,
     terms,
     followed: true,
     witness: offerFor(run),

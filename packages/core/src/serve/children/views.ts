@@ -1,12 +1,13 @@
 // The child that works out the viewer's pages, so that a long timeline holds up no query.
 
 import { encodeMessage, tensorBytes } from "@elsewise/client";
+import { adaptersFor } from "../../adapters/index.ts";
 import type { Explainer } from "../../explain/index.ts";
 import { Views } from "../../views/index.ts";
 import type { RunRef, ViewCalls } from "./calls.ts";
 import { withExplainer } from "./explainers.ts";
-import { scenes } from "./modules.ts";
-import { serveParent } from "./parent.ts";
+import { remoteAdapter } from "./adapters.ts";
+import { serveParent, setup } from "./parent.ts";
 import { Cache } from "./cache.ts";
 
 interface Open {
@@ -38,7 +39,11 @@ async function openFor(run: RunRef): Promise<Open> {
     new Promise((resolve, reject) => {
       withExplainer(open.run, true, (lent) => (resolve(lent), open.ended)).catch(reject);
     });
-  const views = new Views(run.folder, { scenes: await scenes(), explainer });
+  const views = new Views(run.folder, {
+    ...(await adaptersFor(run.folder, setup.modules)),
+    remoteAdapter: (layout) => remoteAdapter(open.run, layout),
+    explainer,
+  });
   const open: Open = { views, run, ended: Promise.resolve() };
   return open;
 }
