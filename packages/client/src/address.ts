@@ -7,6 +7,8 @@ export interface AddressOptions {
   url?: string;
   /** Defaults to the link's, then to ELSEWISE_TOKEN, then to the local server's. */
   token?: string;
+  /** Leaves alone a local server that was started for another project. A recorder always does. */
+  ownProject?: boolean;
 }
 
 export interface Address {

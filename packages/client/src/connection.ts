@@ -20,7 +20,7 @@ const RETRY_MS = { first: 50, longest: 1000 };
 export class Connection {
   isOpen = false;
   address?: Address;
-  private readonly locate: () => Address | undefined;
+  private readonly locate: () => Promise<Address | undefined>;
   private readonly events: ConnectionEvents;
   private readonly background: boolean;
   private socket?: Socket;
@@ -29,7 +29,7 @@ export class Connection {
   private cancelRetry?: () => void;
 
   constructor(options: AddressOptions, events: ConnectionEvents, background: boolean) {
-    this.locate = platform.locator(options);
+    this.locate = platform.locator(options, background);
     this.events = events;
     this.background = background;
     queueMicrotask(() => this.attempt());
@@ -77,7 +77,8 @@ export class Connection {
       this.events.open();
     };
     try {
-      this.address = this.locate();
+      this.address = await this.locate();
+      if (this.closed) return;
       if (!this.address) return close("start one with `elsewise serve`, or set ELSEWISE_URL and ELSEWISE_TOKEN");
       const url = `${this.address.url.replace("http", "ws")}/v${PROTOCOL_VERSION}`;
       this.socket = await platform.openSocket(url, this.address.token ?? "", { message, close }, this.background);

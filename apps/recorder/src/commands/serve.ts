@@ -8,9 +8,10 @@ import type { Server, ServerOptions } from "@elsewise/core/serve";
 import { type Command } from "commander";
 import { BUILT_IN, withAdapter } from "../adapters.ts";
 import { withDevice } from "../device.ts";
-import { each, port, size } from "../options.ts";
+import { each, port, positive, size } from "../options.ts";
 
-interface Options extends Pick<ServerOptions, "host" | "port" | "memory" | "disk" | "terms" | "device"> {
+interface Options extends Pick<ServerOptions, "host" | "port" | "memory" | "disk" | "terms" | "device" | "project"> {
+  idleExit?: number;
   allowHost?: string[];
   adapter?: string[];
 }
@@ -25,6 +26,8 @@ export function register(program: Command): void {
     .option("--memory <size>", "the budget for all of the server's processes (default: 1GB)", size)
     .option("--disk <size>", "the budget for each run (default: 20GB)", size)
     .option("--terms <module>", "a JavaScript module that exports your own objective terms")
+    .option("--idle-exit <seconds>", "exit after this long with no client and no training", positive)
+    .option("--project", "leave the runs of other working folders to servers of their own")
     .action(serve);
 }
 
@@ -35,7 +38,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   return createServer({ viewer, scenes: BUILT_IN, ...options });
 }
 
-async function serve(runs: string, { allowHost, adapter, ...options }: Options): Promise<void> {
+async function serve(runs: string, { allowHost, adapter, idleExit, ...options }: Options): Promise<void> {
   if (existsSync(join(runs, "run.json"))) {
     throw new Error(`${runs} is one run; serve the folder that holds it, ${join(runs, "..")}`);
   }
@@ -43,9 +46,9 @@ async function serve(runs: string, { allowHost, adapter, ...options }: Options):
   const server = await startServer({ ...options, runs, token, allowHosts: allowHost, adapters: adapter });
   // Whoever started the server may go away, and take the other end of this pipe along.
   process.stderr.on("error", () => {});
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => server.close().then(() => process.exit()));
-  }
+  const exit = (): Promise<never> => server.close().then(() => process.exit());
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, exit);
+  if (idleExit) setInterval(() => server.idleFor() > 1000 * idleExit && exit(), 1000);
   console.error(`Serving the runs in ${server.runs}. Press Ctrl-C to stop.`);
   if (options.device === "cpu")
     console.error("Training on cpu, which leaves the GPU to your own training; see --device.");

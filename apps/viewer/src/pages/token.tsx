@@ -13,7 +13,7 @@ export function TokenPage({ refusal }: { refusal?: string }): VNode {
   return (
     <Notice title={refusal ? "The server refused this token" : "This server needs its token"}>
       <p>
-        Open the link that <code>elsewise serve</code> printed, or paste it here. The token is also in{" "}
+        Open the link that <code>elsewise link</code> prints, or paste it here. The token is also in{" "}
         <code>~/.elsewise/token</code>.
       </p>
       <form class="row" onSubmit={submit}>

@@ -14,7 +14,7 @@ export interface Socket {
 
 export interface Platform {
   /** Returns a function that finds the server afresh each time. */
-  locator(options: AddressOptions): () => Address | undefined;
+  locator(options: AddressOptions, background: boolean): () => Promise<Address | undefined>;
   /** A background socket does not keep the program running. */
   openSocket(url: string, token: string, events: SocketEvents, background: boolean): Promise<Socket>;
   /** Nor does a background timer. Returns a function that cancels it. */
@@ -28,7 +28,7 @@ export interface Platform {
 export const platform: Platform = {
   locator:
     ({ url = location.origin, token }) =>
-    () =>
+    async () =>
       parseAddress(url, token),
   async openSocket(url, token, events) {
     const socket = new WebSocket(`${url}?token=${encodeURIComponent(token)}`);

@@ -2,27 +2,26 @@
 
 import { setImmediate } from "node:timers/promises";
 import { parseAddress } from "../address.ts";
-import { localServers, localToken, stateFolder } from "../local.ts";
+import { chooseServer, localToken, stateFolder } from "../local.ts";
 import type { Platform } from "./browser.ts";
 
 const exitActions = new Set<() => void>();
 const runExitActions = (): void => exitActions.forEach((action) => action());
 
 export const platform: Platform = {
-  locator({ url = process.env.ELSEWISE_URL, token }) {
+  locator({ url = process.env.ELSEWISE_URL, token, ownProject }, background) {
     const state = stateFolder();
     const given = url ? parseAddress(url, token) : undefined;
     const named = given?.token ?? token ?? (process.env.ELSEWISE_TOKEN || undefined);
     let runs: string | undefined;
-    return () => {
+    return async () => {
       if (given && named) return { url: given.url, token: named };
-      const servers = localServers(state);
       if (given) {
-        const isLocal = servers.some((server) => server.url === given.url.replace("//localhost:", "//127.0.0.1:"));
-        return { url: given.url, token: isLocal ? localToken(state) : undefined };
+        const local = await chooseServer(state, { url: given.url.replace("//localhost:", "//127.0.0.1:"), background });
+        return { url: given.url, token: local && localToken(state) };
       }
       // Once a run has begun in one folder, it must not continue in another.
-      const server = servers.find((candidate) => candidate.runs === (runs ?? candidate.runs));
+      const server = await chooseServer(state, { runs, ownProject, background });
       runs ??= server?.runs;
       return server && { url: server.url, token: named ?? localToken(state) };
     };

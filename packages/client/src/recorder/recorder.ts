@@ -86,12 +86,14 @@ export class Recorder {
     this.producer = new Producer({
       url,
       token,
+      ownProject: true,
       run,
       agent,
       spec,
       queueBytes,
       warn: (kind, text) => this.warn(kind, text),
     });
+    if (adapter.draw || adapter.violations) void this.producer.placed.then(() => this.lend(adapter));
     this.withdrawExit = platform.atExit(() => this.close());
   }
 
@@ -114,7 +116,7 @@ export class Recorder {
     const { producer } = this;
     const runFor = (name: string): Promise<string> | undefined =>
       name === this.options.run ? producer.placed.then(() => producer.run) : undefined;
-    return (this.asking ??= new Observer({ url, token, background: true, runFor }));
+    return (this.asking ??= new Observer({ url, token, ownProject: true, background: true, runFor }));
   }
 
   /**

@@ -43,6 +43,7 @@ export class Questions {
       throw new ElsewiseError("limit", `the server already has ${LIMITS.pending_queries} queries to answer`);
     }
     this.#pending++;
+    this.#training.prefer(run);
     try {
       // A model that `elsewise train` made meanwhile, or a run that was deleted, shows only on disk.
       if (!run.model) await this.awaitModel(run, wait, signal);
@@ -67,6 +68,7 @@ export class Questions {
   async view(run: Run, name: string, params: unknown, signal: AbortSignal): Promise<Encoded> {
     await run.look();
     checkExists(run);
+    this.#training.prefer(run);
     return this.#views.call("view", { run: run.ref, name, params }, { signal }).catch((error) => {
       if (error.code === "not_ready") this.#training.learn(run);
       throw error;
@@ -86,6 +88,7 @@ export class Questions {
         `the policy is ${kind}, so one observation cannot answer a question about it`,
       );
     }
+    this.#training.prefer(run);
     this.#training.learn(run);
     if (wait) {
       // The search process can load while the model trains.

@@ -28,6 +28,8 @@ export interface ServerOptions {
   token?: string;
   /** Whether local clients may find this server and its token in the state folder. Defaults to true. */
   announce?: boolean;
+  /** Announces it as one project's server, which recorders in other working folders leave alone. */
+  project?: boolean;
   /** Defaults to ELSEWISE_HOME, or else ~/.elsewise. */
   state?: string;
   /** Bytes of memory for all processes together. Defaults to 1 GB. */
@@ -60,6 +62,8 @@ export interface Server {
   runs: string;
   /** The ids of the child processes that are running now. */
   processes(): Partial<Record<Role, number>>;
+  /** How long it has had no client and no training, in milliseconds. */
+  idleFor(): number;
   /** Resolves when everything received is on disk, and every child has ended. */
   close(): Promise<void>;
 }
@@ -83,12 +87,16 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   const token = options.token ?? own;
   const services = new Services({ runs, memory, disk, modules, idleMs, warn, device: options.device ?? "cpu" });
   const sessions = new Set<Promise<void>>();
+  let lastLeft = performance.now();
   const listener = await startListener({
-    ...{ host, port: options.port, allowHosts, tokens: [token, own], runs, viewer, warn },
+    ...{ host, port: options.port, allowHosts, tokens: [token, own], storedToken: own, runs, viewer, warn },
     admit(socket) {
       const { ended } = new Session(socket, services);
       sessions.add(ended);
-      void ended.then(() => sessions.delete(ended));
+      void ended.then(() => {
+        sessions.delete(ended);
+        lastLeft = performance.now();
+      });
     },
   });
 
@@ -96,7 +104,7 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
   const url = `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
   const withdraw = state
-    ? await announce(state, port, { url, pid: process.pid, runs, started: Date.now() })
+    ? await announce(state, port, { url, pid: process.pid, runs, started: Date.now(), project: options.project })
     : undefined;
   const close = async (): Promise<void> => {
     await withdraw?.();
@@ -109,6 +117,7 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
     link: `${url}/#token=${encodeURIComponent(token)}`,
     processes: () =>
       Object.fromEntries(Object.entries(services.children).flatMap(([role, { pid }]) => (pid ? [[role, pid]] : []))),
+    idleFor: () => (sessions.size > 0 ? 0 : performance.now() - Math.max(lastLeft, services.training.lastProgress)),
     close: () => (closing ??= close()),
   };
 }

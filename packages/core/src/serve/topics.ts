@@ -30,7 +30,7 @@ export function subscribe(request: Subscribe, subscriber: Subscriber, services: 
   return services.catalogue.use(request.run, async (run) => {
     await run.look();
     subscriber.signal.throwIfAborted();
-    if (request.topic === "training") return followTraining(run, subscriber);
+    if (request.topic === "training") return followTraining(run, subscriber, services);
     if (request.topic === "adapter") return lendAdapter(run, request, subscriber);
     if (request.topic === "steps") return followSteps(run, request.observations ?? false, subscriber, services);
     return standingQuestion(run, request, subscriber, services);
@@ -47,8 +47,9 @@ async function followList({ signal, accept }: Subscriber, { catalogue }: Service
   }
 }
 
-async function followTraining(run: Run, { signal, accept }: Subscriber): Promise<void> {
+async function followTraining(run: Run, { signal, accept }: Subscriber, { training }: Services): Promise<void> {
   const queue = accept();
+  training.prefer(run);
   const report = (progress: TrainingProgress): void => queue.push(encodeMessage(progress));
   run.on("progress", report);
   await once(signal, "abort");

@@ -1,46 +1,55 @@
 // Decides which runs the trainer works on: those with something new to learn, a few at a time, each in its turn.
+// A run that somebody asks about goes first.
 
 import type { TrainingProgress } from "@elsewise/client";
 import type { TrainerCalls } from "./children/calls.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { Child } from "./children/child.ts";
 import type { Run } from "./run.ts";
+import { TrainingJob } from "./training-job.ts";
 
 const TRAINING_SLOTS = 2;
 
-/** A run keeps its slot at least this long while others wait. */
+/** A run keeps its slot at least this long while others wait, unless somebody asks about one of those. */
 const TURN_MS = 20_000;
-const OWED_MS = 60_000;
+/** A run that has a model counts as asked about for this long after a question. */
+const ASKED_MS = 60_000;
 const RETRY_MS = { first: 2000, longest: 300_000 };
 
-interface Job {
-  stop: AbortController;
-  /** Restarts the clock that ends a job with nothing left to do. */
-  touch(): void;
-}
-
 export class Training {
+  /** When any job last reported progress. */
+  lastProgress = -Infinity;
   readonly #trainer: Child<TrainerCalls>;
   readonly #idleMs: number;
   readonly #warn: (message: string) => void;
-  readonly #jobs = new Map<Run, Job>();
+  readonly #jobs = new Map<Run, TrainingJob>();
   readonly #waiting = new Set<Run>();
+  readonly #askedAt = new WeakMap<Run, number>();
   readonly #retries = new WeakMap<Run, { at: number; delay: number }>();
+  readonly #clock: NodeJS.Timeout;
   #closed = false;
 
   constructor(trainer: Child<TrainerCalls>, idleMs: number, warn: (message: string) => void) {
     this.#trainer = trainer;
     this.#idleMs = idleMs;
     this.#warn = warn;
+    this.#clock = setInterval(() => this.#endRestingJobs(), Math.min(1000, idleMs)).unref();
   }
 
   /** The run has new steps or a new policy, or somebody needs its model. */
   learn(run: Run): void {
     const job = this.#jobs.get(run);
-    if (job && !job.stop.signal.aborted) return job.touch();
+    if (job && !job.stopped) return job.touch();
     if (run.steps === 0 || run.spec?.policy_kind || performance.now() < (this.#retries.get(run)?.at ?? 0)) return;
+    if (this.#waiting.has(run)) return;
     this.#waiting.add(run);
-    this.#fill();
+    this.#schedule();
+  }
+
+  /** Somebody is asking about the run, so whatever it has to learn goes first. */
+  prefer(run: Run): void {
+    this.#askedAt.set(run, performance.now());
+    if (this.#waiting.has(run)) this.#schedule();
   }
 
   /** No snapshot will come by waiting. */
@@ -51,63 +60,72 @@ export class Training {
 
   close(): void {
     this.#closed = true;
-    for (const job of this.#jobs.values()) job.stop.abort();
+    clearInterval(this.#clock);
+    for (const job of this.#jobs.values()) job.stop();
   }
 
-  #fill(): void {
-    for (const run of this.#waiting) {
-      if (this.#closed || this.#jobs.size >= TRAINING_SLOTS) return;
-      if (!this.#jobs.has(run) && this.#waiting.delete(run)) void this.#train(run);
-    }
+  /** 2 for a run that is asked about and has no model, 1 for one that has, and 0 for the rest. */
+  #urgency(run: Run): number {
+    const askedAt = this.#askedAt.get(run);
+    if (askedAt === undefined) return 0;
+    if (!run.model) return 2;
+    return performance.now() - askedAt < ASKED_MS ? 1 : 0;
+  }
+
+  #schedule(): void {
+    if (this.#closed) return;
+    const queue = [...this.#waiting]
+      .filter((run) => !this.#jobs.has(run))
+      .sort((a, b) => this.#urgency(b) - this.#urgency(a));
+    for (const run of queue.splice(0, TRAINING_SLOTS - this.#jobs.size)) void this.#train(run);
+    // A job that is stopping will call this again.
+    const jobs = [...this.#jobs.values()];
+    if (queue.length > 0 && !jobs.some(({ stopped }) => stopped)) this.#makeRoom(this.#urgency(queue[0]), jobs);
+  }
+
+  #makeRoom(urgency: number, jobs: TrainingJob[]): void {
+    if (urgency === 0) return;
+    const isDone = ({ resting, owing }: TrainingJob): boolean => resting && !owing;
+    const job = jobs.find(isDone) ?? jobs.find(({ run }) => this.#urgency(run) < urgency);
+    if (!job) return;
+    if (!isDone(job)) this.#waiting.add(job.run);
+    job.stop();
+  }
+
+  #endRestingJobs(): void {
+    const ms = Math.min(this.#waiting.size > 0 ? TURN_MS : Infinity, this.#idleMs);
+    for (const job of this.#jobs.values()) if (job.hasRested(ms)) job.stop();
+    this.#schedule();
   }
 
   async #train(run: Run): Promise<void> {
-    const stop = new AbortController();
-    const started = performance.now();
-    // A finished run with no model is fitted once, as `elsewise train` would. Any other may grow.
-    const method = run.producers.size === 0 && !run.model ? "fit" : "follow";
+    const job = new TrainingJob(run);
     const { steps } = run;
-    let { witness } = run;
-    // A round is silent while it reads the run, so a job that owes a snapshot is given longer.
-    let [resting, owing, lastActive] = [false, true, started];
-    const endIfIdle = (): void => {
-      const patience = Math.min(this.#waiting.size > 0 ? TURN_MS : Infinity, this.#idleMs) + (owing ? OWED_MS : 0);
-      if (method === "follow" && resting && performance.now() - lastActive > patience) stop.abort();
-    };
-    const clock = setInterval(endIfIdle, Math.min(1000, this.#idleMs));
-    const onEvent = (progress: TrainingProgress | "started"): void => {
-      lastActive = performance.now();
-      if (progress === "started") return void (resting = run.model !== null);
-      resting = progress.snapshot !== undefined;
-      owing = !resting;
-      run.emit("progress", progress);
-      if (!progress.snapshot) return;
-      this.#retries.delete(run);
-      run.model = progress.snapshot;
-      run.problems.training = undefined;
-      run.changed();
-      if (method === "follow" && this.#waiting.size > 0 && lastActive - started > TURN_MS) {
-        this.#waiting.add(run);
-        stop.abort();
-      }
-    };
-    const onChange = (): void => {
-      if (witness === run.witness) return;
-      witness = run.witness;
-      this.#trainer.call("offer", run.ref).catch(() => {});
-    };
-    this.#jobs.set(run, { stop, touch: () => ([owing, lastActive] = [true, performance.now()]) });
-    run.on("change", onChange);
+    this.#waiting.delete(run);
+    this.#jobs.set(run, job);
     try {
-      await this.#trainer.call(method, run.ref, { signal: stop.signal, onEvent });
-      if (method === "fit" && run.steps > steps) this.#waiting.add(run);
+      await job.train(this.#trainer, (progress) => this.#report(job, progress));
+      if (job.method === "fit" && run.steps > steps) this.#waiting.add(run);
     } catch (error) {
-      if (!stop.signal.aborted) this.#failed(run, error);
+      if (!job.stopped) this.#failed(run, error);
     }
-    clearInterval(clock);
-    run.off("change", onChange);
     this.#jobs.delete(run);
-    this.#fill();
+    this.#schedule();
+  }
+
+  #report(job: TrainingJob, progress: TrainingProgress): void {
+    const { run } = job;
+    this.lastProgress = performance.now();
+    run.emit("progress", progress);
+    if (!progress.snapshot) return;
+    this.#retries.delete(run);
+    run.model = progress.snapshot;
+    run.problems.training = undefined;
+    run.changed();
+    if (job.method === "follow" && this.#waiting.size > 0 && performance.now() - job.started > TURN_MS) {
+      this.#waiting.add(run);
+      job.stop();
+    }
   }
 
   #failed(run: Run, error: unknown): void {

@@ -83,7 +83,10 @@ it("names, draws and judges with the server's module, and then with a client's a
   });
   await offer.ready;
   expect((await asker.runs())[0].adapter).toEqual(["draw", "violations"]);
-  expect(await asker.view("run", "violations", frames(1, -0.5))).toEqual([[], ["it is between floors", "it is underground"]]);
+  expect(await asker.view("run", "violations", frames(1, -0.5))).toEqual([
+    [],
+    ["it is between floors", "it is underground"],
+  ]);
   const answer = { step: 3, text: "", before: {}, observation: [5, 0] };
   expect((await asker.view("run", "picture", { answer })).svg).toMatch(/cx="3"[^>]*blue.*cx="5"[^>]*blue/);
 

@@ -2,7 +2,8 @@
 
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { getPriority, setPriority } from "node:os";
+import { existsSync } from "node:fs";
+import { getPriority, setPriority, tmpdir } from "node:os";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ElsewiseError } from "@elsewise/client";
@@ -49,6 +50,15 @@ interface Running<C extends Calls<C>> extends Usage {
 const BACK_OFF_MS = { first: 100, longest: 30_000, forgotten: 60_000 };
 /** glibc otherwise keeps a heap for each thread, puts large arrays in them, and returns little of any. */
 const MALLOC_SETTINGS = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "1048576", MALLOC_TRIM_THRESHOLD_: "8388608" };
+
+/** The server's own, unless that has been deleted: Node cannot start a thread there. */
+function workingFolder(): string {
+  try {
+    return existsSync(process.cwd()) ? process.cwd() : tmpdir();
+  } catch {
+    return tmpdir();
+  }
+}
 
 export class Child<C extends Calls<C>> {
   readonly #role: Role;
@@ -108,6 +118,7 @@ export class Child<C extends Calls<C>> {
     // By way of dist/, so that it is also found when this file runs from source.
     const entry = new URL(`../../../dist/serve/children/${this.#role}.js`, import.meta.url);
     const child = fork(entry, [JSON.stringify(setup)], {
+      cwd: workingFolder(),
       serialization: "advanced",
       // A search's proposals must be able to die young. The other roles save the memory.
       execArgv: ["--expose-gc", `--max-semi-space-size=${this.#role === "search" ? 16 : 2}`],

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { ElsewiseError, encodeMessage, LIMITS, PROTOCOL_VERSION } from "@elsewise/client";
+import { proofOf } from "@elsewise/client/local";
 import { WebSocket, WebSocketServer } from "ws";
 import { foreignness, isAmong, tokenOf } from "./access.ts";
 import { respond, serveFile, serveStudy } from "./pages.ts";
@@ -16,6 +17,8 @@ export interface ListenerOptions {
   port?: number;
   allowHosts: string[];
   tokens: string[];
+  /** The token of the state folder, which the server proves that it knows. */
+  storedToken: string;
   runs: string;
   viewer?: string;
   admit(socket: WebSocket): void;
@@ -64,6 +67,12 @@ export async function startListener(options: ListenerOptions): Promise<Listener>
   const server = createServer({ keepAlive: true, keepAliveInitialDelay: 15_000 }, (request, response) => {
     const [url, foreign] = [urlOf(request), foreignness(request, host, allowHosts)];
     if (foreign) respond(response, 403, `${foreign}\n`);
+    else if (url.pathname === "/proof")
+      respond(
+        response,
+        200,
+        proofOf(options.storedToken, Number(request.socket.localPort), url.searchParams.get("nonce") ?? ""),
+      );
     else if (request.method === "GET" || request.method === "HEAD") void serveFile(options.viewer, url, response);
     else if (request.method !== "POST" || url.pathname !== "/study") respond(response, 405, "Method not allowed\n");
     else {
