@@ -32,11 +32,13 @@ def elsewise(*arguments):
     return done.stdout
 
 
-def python(script, *arguments, prefix=()):
+def python(script, *arguments, prefix=(), cwd=None):
     """A script that can import the tests' modules."""
     env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*prefix, sys.executable, "-c", script, *map(str, arguments)], env=env, text=True, **pipes)
+    return subprocess.Popen(
+        [*prefix, sys.executable, "-c", script, *map(str, arguments)], env=env, cwd=cwd, text=True, **pipes
+    )
 
 
 class Server:

@@ -1,8 +1,6 @@
 """Whatever becomes of the server, training carries on, and every step is stored, spooled or counted."""
 
-import os
 import pickle
-import re
 import shlex
 import signal
 import subprocess
@@ -130,7 +128,7 @@ def test_a_forked_child_neither_repeats_nor_disturbs_its_parent_and_an_interrupt
     stored = server.stored("forked")
     check_counter(stored)
     assert sorted(stored["observation"][:, 0]) == [0] * 10 + [1] * 7
-    assert server.info("forked")["state"] == "finished"
+    assert server.info("forked")["state"] == "interrupted"
 
 
 def test_a_killed_parent_is_reported_though_its_forked_child_lives_on(server):
@@ -186,17 +184,3 @@ def test_a_named_server_is_reached_without_the_state_folder(shared_server, monke
         play(recorder, Counter(), 5)
     assert len(shared_server.stored(recorder.run)) == 5
     assert shared_server.token not in "".join(notices.lines)
-
-
-def test_an_installed_command_is_started_and_outlives_the_script(tmp_path, monkeypatch):
-    (tmp_path / "elsewise").write_text(f'#!/bin/sh\nexec {shlex.join(COMMAND)} "$@" --port 0\n')
-    (tmp_path / "elsewise").chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    script = "import elsewise, toys; r = elsewise.Recorder(e := toys.Counter()); toys.play(r, e, 5); elsewise.connect()"
-    _, errors = python(script).communicate(timeout=120)
-    pid = int(re.search(r"as process (\d+)", errors)[1])
-    try:
-        with elsewise.connect(url=re.search(r"recording to (\S+)", errors)[1]) as run:
-            assert run.info()["steps"] == 5
-    finally:
-        os.killpg(pid, signal.SIGKILL)

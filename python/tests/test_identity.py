@@ -72,7 +72,7 @@ def test_connect_never_stands_in_another_run_for_one_that_was_refused(server, no
     assert notices.matching("the server refused the run")
     pattern, _, out = shlex.split(notices.matching("to load what was recorded")[0].split("elsewise import ")[1])
     command("import", *Path(pattern).parent.glob(Path(pattern).name), "--out", out)
-    assert re.fullmatch("runs/refused-.{8}", out)
+    assert re.fullmatch(".*/runs/refused-.{8}", out)
     assert len(Stored(Path(out))) == 3
 
 

@@ -2,7 +2,7 @@
 
 import type { RunSpec } from "@elsewise/client";
 import type { AdapterModule } from "@elsewise/core/adapters";
-import type { Term } from "@elsewise/core/search";
+import type { Proposer, Term } from "@elsewise/core/search";
 import type { Command } from "commander";
 import { each } from "./options.ts";
 
@@ -25,7 +25,7 @@ export function withAdapter(command: Command): Command {
 export async function adaptersOf(
   run: string | RunSpec,
   { adapter = [], terms }: AdapterFlags,
-): Promise<AdapterModule<never, Term>> {
+): Promise<AdapterModule<Proposer, Term>> {
   const { adaptersFor } = await import("@elsewise/core/adapters");
   return adaptersFor(run, [adapter, terms ?? [], BUILT_IN].flat());
 }

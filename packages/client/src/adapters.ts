@@ -32,11 +32,3 @@ export function withNames(spec: RunSpec, { nameObservations, nameActions }: Adap
     action_space: actions && (nameActions?.(actions) ?? actions),
   };
 }
-
-export function sceneFor({ env_id = "", observation_space }: RunSpec, scenes: readonly Scene[]): Scene | undefined {
-  return scenes.find((scene) => scene.matches(env_id, observation_space));
-}
-
-export function withSceneNames(spec: RunSpec, scenes: readonly Scene[]): RunSpec {
-  return withNames(spec, adapterFor(spec, { scenes }));
-}

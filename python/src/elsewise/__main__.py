@@ -12,13 +12,13 @@ from .transport.server import Server
 from .transport.wire import MESSAGE_BYTES, Message, raise_if_error, unpack
 
 
-def deliver(path: Path, companions: dict[str, str] | None = None) -> str:
+def deliver(path: Path, companions: dict[str, str] | None = None, runs: str | None = None) -> str:
     """Returns the run's name. The server ignores the batches that it already has, so this may be repeated.
 
     Spools of the first release name no agent. One with both steps and policies is an agent's only one. Others, such
     as those of RLlib's driver and workers, share the agent that `companions` has for their run.
     """
-    server, run = Server(), ""
+    server, run = Server(runs=runs), ""
     with server.reporting(), server.connect() as connection:
         for message in _messages_in(path):
             if message["type"] == "open" and "agent" not in message:
@@ -45,10 +45,12 @@ def _messages_in(path: Path) -> Iterator[Message]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m elsewise", description=__doc__)
     parser.add_argument("spools", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("--runs", metavar="FOLDER", help="the folder of runs that they belong in")
+    arguments = parser.parse_args()
     companions: dict[str, str] = {}
-    for path in parser.parse_args().spools:
+    for path in arguments.spools:
         try:
-            run = deliver(path, companions)
+            run = deliver(path, companions, arguments.runs)
         except (ElsewiseError, OSError, ValueError) as error:
             sys.exit(f"error: {path}: {getattr(error, 'strerror', None) or str(error) or 'it is not a spool'}")
         print(f'{path} is delivered to the run "{run}", and can be deleted', file=sys.stderr)

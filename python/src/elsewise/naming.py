@@ -5,6 +5,7 @@ import time
 from . import lifetime
 from .errors import ElsewiseError, say
 from .identity import RunName
+from .transport.address import folder_of, given_runs
 from .transport.link import Link
 from .transport.server import Server
 
@@ -16,7 +17,11 @@ def find_run(name: str | None, url: str | None, token: str | None, exact: bool) 
     exact = exact or isinstance(name, RunName)
     link = None if url else _own_link(name, exact)
     if link and link.address:
-        return Server(link.options.get("url"), token or link.options.get("token")), RunName(link.run), link
+        return (
+            Server(link.options.get("url"), token or link.options.get("token"), link.address.runs),
+            RunName(link.run),
+            link,
+        )
     if link and not exact:
         why = f"the server refused it: {link.refusal}" if link.refusal else "no server was reached"
         raise ElsewiseError(
@@ -25,7 +30,7 @@ def find_run(name: str | None, url: str | None, token: str | None, exact: bool) 
             "not_found",
         )
 
-    server = Server(url, token)
+    server = Server(url, token, given_runs(None) or folder_of(name))
     runs = server.runs()
     meant = [run for run in runs if name in (None, run["name"], None if exact else run.get("asked_name"))]
     if not meant:

@@ -19,6 +19,11 @@ class Options(TypedDict, total=False):
     resume: bool
     url: str
     token: str
+    runs: "str | os.PathLike[str]"
+    adapter: Any
+    valid: Callable[[Any], Any]
+    mask: Callable[[Any], Any]
+    render: Callable[[Any], Any]
     features: Features
     actions: Features
     channels: Literal["first", "last"]
@@ -39,6 +44,8 @@ def disabled() -> bool:
 def checked(options: Options) -> Options:
     """Raises now for what would otherwise fail in the middle of training."""
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    if "adapter" in given:
+        given = _options_of(given.pop("adapter")) | given
     for name, value in given.items():
         if name not in Options.__annotations__:
             close = difflib.get_close_matches(name, Options.__annotations__, 1)
@@ -47,6 +54,13 @@ def checked(options: Options) -> Options:
         if not holds(value):
             raise ElsewiseError(f"{name} must be {wanted}, but is {'hidden' if name == 'token' else repr(value)[:80]}")
     return given  # type: ignore[return-value]
+
+
+def _options_of(adapter: Any) -> dict[str, Any]:
+    read = adapter.get if isinstance(adapter, Mapping) else lambda name: getattr(adapter, name, None)
+    if options := {name: read(name) for name in _ADAPTER_OPTIONS if read(name) is not None}:
+        return options
+    raise ElsewiseError(f"adapter must be an object with some of {', '.join(_ADAPTER_OPTIONS)}, but is {adapter!r:.80}")
 
 
 def run_name(options: Options, env_id: str | None) -> str:
@@ -67,6 +81,8 @@ def _maps_to(holds: Callable[[object], bool]) -> Callable[[object], bool]:
     return lambda value: isinstance(value, Mapping) and all(map(holds, value.values()))
 
 
+_ADAPTER_OPTIONS = ("features", "actions", "channels", "valid", "mask", "render")
+_FUNCTION = (callable, "a function of one observation")
 _TEXT = (lambda value: isinstance(value, str), "a string")
 _NAMES = (lambda value: hasattr(value, "__len__") and not isinstance(value, str), "a list or a dict of lists")
 _BYTES = (lambda value: isinstance(value, int | float) and value >= 0, "a number of bytes")
@@ -75,12 +91,16 @@ _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "resume": (lambda value: isinstance(value, bool), "True or False"),
     "url": _TEXT,
     "token": _TEXT,
+    "runs": (lambda value: isinstance(value, str | os.PathLike), "a folder's path"),
     "features": _NAMES,
     "actions": _NAMES,
     "channels": (lambda value: value in ("first", "last"), '"first" or "last"'),
     "outcomes": (_maps_to(callable), "a dict of functions of a batch of observations"),
     "categories": (_maps_to(_is_list), "a dict of lists of labels"),
-    "captions": (callable, "a function of one observation"),
+    "captions": _FUNCTION,
+    "valid": _FUNCTION,
+    "mask": _FUNCTION,
+    "render": _FUNCTION,
     "share": (lambda value: isinstance(value, int | float) and 0 < value <= 1, "above 0 and at most 1"),
     "envs": (lambda value: isinstance(value, int) and value > 0, "a whole number from 1"),
     "budget_bytes": (lambda value: isinstance(value, int | float) and value >= 1, "a number of bytes from 1"),

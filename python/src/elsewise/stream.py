@@ -133,25 +133,26 @@ class Stream:
         if self._witnesses and self.watched and not self.link.stopped:
             self._ask("the witness was not updated", self._publish, self.watched)
 
-    def pause(self) -> None:
-        """Training has ended for now, and the process may end without running its exit handlers."""
+    def pause(self, finished: bool = False) -> None:
+        """The process may now end without running its exit handlers. With `finished`, training has ended for now."""
         self.flush()
         if self.watched and self.watched.affordable():
             self.publish()
+        if finished:
+            self.link.pause()
         # However slow the server, all these waits add up to a second.
         start = time.monotonic()
         self.link.wait_until_sent(start + self._patience)
         self._patience = max(0, self._patience - (time.monotonic() - start))
 
-    def finish(self, deadline: float = float("inf")) -> None:
+    def finish(self, interrupted: bool = False) -> None:
         """Queues the last steps and the last policy, and waits for nothing."""
         if not self.closed:
             self.closed = True
             self.flush()
-            if self.watched and time.monotonic() + self.watched.cost < deadline:
-                self.publish()
+            self.publish()
             self.watched = self.model = None
-            self.link.finish()
+            self.link.finish(interrupted)
 
     def _ask(self, consequence: str, work: Callable[..., None], *arguments: Any) -> None:
         if not self._shield(consequence, work, *arguments):
@@ -170,6 +171,7 @@ class Stream:
         if len(steps):
             self._ask(NO_OUTPUTS, self._add_outputs, steps, labeller, probe)
             self._shield("steps are recorded without your outcomes or captions", self._annotate, steps)
+            self._shield("steps are recorded without your masks", self._add_masks, steps)
             steps.policies = np.full(len(steps), self.version, np.uint32)
             self._labelled.append(steps)
 
@@ -178,6 +180,10 @@ class Stream:
             given = steps.outputs.get(name)
             steps.outputs[name] = computed if given is None else np.where(np.isnan(given), computed, given)
         self.count_version(probe)
+
+    def _add_masks(self, steps: Steps) -> None:
+        if "mask" in self._options and "mask" not in steps.outputs:
+            steps.outputs["mask"] = np.array(self.link.adapter("mask", steps.observations), np.uint8)
 
     def _annotate(self, steps: Steps) -> None:
         outcomes, caption = self._options.get("outcomes", {}), self._options.get("captions")

@@ -151,7 +151,8 @@ function Provenance({
     <p class="provenance">
       <Measures found={found} />
       <br />
-      {answer.method} · model {answer.model_version}
+      {answer.method} · <span title="The proposer that this answer came from">proposed by {found.proposer}</span> ·
+      model {answer.model_version}
       {policy !== null && ` · policy ${policy}`}
       {policy !== null && policy !== recordedBy && ` (policy ${recordedBy} took this step)`}
     </p>

@@ -7,9 +7,9 @@ import { Notice } from "../parts/notice.tsx";
 import { fragmentOf } from "../route.ts";
 
 const MEANINGS: Record<RunInfo["state"], string> = {
-  live: "A producer is connected.",
+  live: "Its agent is training.",
   finished: "Every producer said that it was done.",
-  interrupted: "A producer left without finishing.",
+  interrupted: "A producer failed, was stopped, or left without finishing.",
   unreadable: "Its folder cannot be read.",
 };
 

@@ -12,7 +12,7 @@ export interface RunInfo {
   name: string;
   /** The name that its agent asked for, if another agent had that. */
   asked_name?: string;
-  /** `live` while a producer is connected. `interrupted` when the last one left without finishing. */
+  /** `live` while a producer is connected and has not paused. `interrupted` when one died, or left without finishing. */
   state: "live" | "finished" | "interrupted" | "unreadable";
   /** Absent when the run is unreadable. */
   spec?: RunSpec;

@@ -86,7 +86,8 @@ export const requestSchema = z.discriminatedUnion("type", [
     results: z.array(z.unknown()).optional(),
     error: z.string().optional(),
   }),
-  z.strictObject({ type: z.literal("finish"), id, dropped: whole.default(0) }),
+  z.strictObject({ type: z.literal("finish"), id, dropped: whole.default(0), interrupted: z.boolean().optional() }),
+  z.strictObject({ type: z.literal("pause"), id }),
   z.strictObject({ type: z.literal("runs"), id }),
   z.strictObject({ type: z.literal("explain"), id, run, query: querySchema, wait }),
   z.strictObject({

@@ -212,6 +212,10 @@ export class Recorder {
     return this.tally;
   }
 
+  private lend(adapter: AdapterParts): void {
+    if (!this.closing) this.observer.offerAdapter(this.run, adapter, ({ message }) => this.warn("adapter", message));
+  }
+
   private seal(): void {
     if (this.rows?.count) this.producer.send(this.rows.steps());
     this.cancelSend?.();

@@ -19,8 +19,8 @@ const exportsSchema = z.object({
   adapters: z.array(adapterSchema).optional(),
   scene: adapterSchema.optional(),
   scenes: z.array(adapterSchema).optional(),
-  proposers: z.array(z.unknown()).optional(),
-  terms: z.record(z.string(), z.unknown()).optional(),
+  proposers: z.array(z.object({ name: z.string().min(1), start: fn })).optional(),
+  terms: z.record(z.string(), fn).optional(),
 });
 const EXPORTS = Object.keys(exportsSchema.shape);
 

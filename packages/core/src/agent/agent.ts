@@ -3,6 +3,7 @@
 import { ARRAYS, type Columns, type Frame, type Layout } from "@elsewise/gym";
 import { batched, type FrameList, joined } from "../library/batched.ts";
 import { masksOf, outcomeRowsOf, type OutcomeSchema } from "../library/outcomes.ts";
+import { withDeadline } from "./deadline.ts";
 import type { Witness } from "./witness.ts";
 
 export interface Agent {
@@ -19,11 +20,6 @@ export interface Context {
   /** The actions that are legal for this observation, if the agent has masks. */
   mask?: ArrayLike<number>;
 }
-
-/** One of the run's own policies is slow or gone. The query is then answered without it. */
-export class AgentFailure extends Error {}
-
-export const AGENT_DEADLINE_MS = 3000;
 
 interface Request extends FrameList {
   contextOf(index: number): Context;
@@ -59,25 +55,4 @@ function columnsFrom({ leaves }: Layout, { count, frameAt }: FrameList): Columns
     });
   }
   return columns;
-}
-
-async function withDeadline<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const deadline = new AbortController();
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_, reject) => {
-    const giveUp = (): void => {
-      const error = new Error(`it did not answer within ${AGENT_DEADLINE_MS} ms`);
-      reject(error);
-      deadline.abort(error);
-    };
-    // If it was this process that was busy, an answer that is already waiting comes first.
-    timer = setTimeout(() => setImmediate(giveUp), AGENT_DEADLINE_MS);
-  });
-  try {
-    return await Promise.race([work(deadline.signal), late]);
-  } catch (error) {
-    throw new AgentFailure(error instanceof Error ? error.message : String(error));
-  } finally {
-    clearTimeout(timer);
-  }
 }

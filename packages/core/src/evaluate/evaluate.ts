@@ -1,11 +1,11 @@
 // The paper's protocol on one run: every variant answers the same questions, and the agent judges the answers.
 
-import { ElsewiseError, type HeldOut, sceneFor } from "@elsewise/client";
+import { adapterFor, ElsewiseError, type HeldOut } from "@elsewise/client";
 import type { SessionOptions } from "@elsewise/engine";
-import type { Frame, Scene } from "@elsewise/gym";
+import type { Frame } from "@elsewise/gym";
 import { fitRun } from "../model/index.ts";
 import { RunReader } from "../run/index.ts";
-import { Explainer, type Witness } from "../explain/index.ts";
+import { Explainer, type ExplainerOptions, type Witness } from "../explain/index.ts";
 import { driversOf, type OutcomeDrivers, survey, WhyNot, type WhyNotMeasures } from "../analysis/index.ts";
 import { protocolOf } from "../analysis/survey.ts";
 import { lossOverTrips, type RoundTrips } from "./round-trips.ts";
@@ -14,11 +14,9 @@ import { type LabelledScene, type Threshold, thresholdOf } from "./threshold.ts"
 import { juryOf, trialsOf } from "./trials.ts";
 import { type Variant, VARIANTS } from "./variants.ts";
 
-export interface EvaluationOptions extends SessionOptions {
+export interface EvaluationOptions extends SessionOptions, Pick<ExplainerOptions, "adapters" | "scenes" | "proposers"> {
   /** An agent from outside the run. Defaults to the policy that the run keeps. */
   agent?: Witness;
-  /** The first that matches the run lends its words and its rules. */
-  scenes?: readonly Scene[];
   /** How many queries for each outcome and direction. */
   perGoal?: number;
   seed?: number;
@@ -60,16 +58,16 @@ export async function evaluate(folder: string, options: EvaluationOptions = {}):
 
 async function conduct(
   folder: string,
-  { agent, scenes = [], perGoal = 100, seed = 0, signal, onProgress, ...session }: EvaluationOptions,
+  { agent, perGoal = 100, seed = 0, signal, onProgress, ...session }: EvaluationOptions,
   keep: <T extends { close(): Promise<void> }>(resource: T) => T,
 ): Promise<Evaluation> {
-  const explainer = keep(await Explainer.open(folder, { ...session, scenes, witness: () => agent }));
+  const explainer = keep(await Explainer.open(folder, { ...session, witness: () => agent }));
   const { snapshot, spec } = explainer;
   const queries = protocolOf(explainer, perGoal, seed);
   if (queries.length === 0) {
     throw new ElsewiseError("bad_input", `${folder} has no numeric outcome that varies enough to ask about`);
   }
-  const jury = await juryOf(explainer, sceneFor(spec, scenes), queries[0].step);
+  const jury = await juryOf(explainer, adapterFor(spec, session).violations, queries[0].step);
   const reader = await RunReader.open(folder);
   const policies = await reader.policies();
   // A run that keeps its own policies is never without an agent.
@@ -82,7 +80,7 @@ async function conduct(
   const ablated = (await fitRun(folder, { ...session, objective: "reconstruction", witness, seed, signal })).snapshot;
   const subjects = {
     joint: explainer,
-    reconstruction: keep(await Explainer.open(folder, { ...session, scenes, snapshot: ablated })),
+    reconstruction: keep(await Explainer.open(folder, { ...session, snapshot: ablated })),
   };
   const recorded = await Promise.all(thinned(queries).map((query) => explainer.frameOf(query)));
   const [methods, trips]: [Evaluation["methods"], RoundTrips[]] = [[], []];
@@ -93,9 +91,9 @@ async function conduct(
     const { method, raw, latent, without } = variant;
     begin(raw ? `${method} --raw` : method);
     const subject =
-      without === "agent" ? keep(await Explainer.open(folder, { ...session, scenes, snapshot })) : subjects[latent];
+      without === "agent" ? keep(await Explainer.open(folder, { ...session, snapshot })) : subjects[latent];
     const trials = await trialsOf(variant, subject, queries, jury, { seed, signal });
-    methods.push({ ...variant, ...scoresOf(trials, jury.scene !== undefined) });
+    methods.push({ ...variant, ...scoresOf(trials, jury.violations !== undefined) });
 
     if (method === "auto" && !without) {
       drivers = driversOf(trials.map(({ answer }, i) => ({ goals: queries[i].goals, answer })));

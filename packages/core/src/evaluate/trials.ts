@@ -1,6 +1,6 @@
 // Puts the protocol's questions to one variant, and each of its answers to the agent and the environment's rules.
 
-import { flatten, type Frame, nest, type Scene } from "@elsewise/gym";
+import { type Adapter, flatten, type Frame, nest } from "@elsewise/gym";
 import type { Explainer } from "../explain/index.ts";
 import type { ProtocolQuery } from "../analysis/survey.ts";
 import type { Trial } from "./scores.ts";
@@ -9,7 +9,7 @@ import { type Variant, weightsOf } from "./variants.ts";
 export interface Jury {
   /** Holds the agent, if there is one. */
   explainer: Explainer;
-  scene?: Scene;
+  violations?: Adapter["violations"];
   /** The outcomes that the agent gives. */
   witnessed: string[];
 }
@@ -19,16 +19,16 @@ const ROUNDING = 1e-6;
 /** Long enough that results do not depend on the machine's load. */
 const TIMEOUT_MS = 600_000;
 
-export async function juryOf(explainer: Explainer, scene: Scene | undefined, step: number): Promise<Jury> {
+export async function juryOf(explainer: Explainer, violations: Jury["violations"], step: number): Promise<Jury> {
   const { evidence, outcomes } = await explainer.assess(nest(explainer.layout, await explainer.frameOf({ step })));
-  return { explainer, scene, witnessed: evidence === "agent" ? Object.keys(outcomes) : [] };
+  return { explainer, violations, witnessed: evidence === "agent" ? Object.keys(outcomes) : [] };
 }
 
 export async function trialsOf(
   variant: Variant,
   subject: Explainer,
   queries: readonly ProtocolQuery[],
-  { explainer, scene, witnessed }: Jury,
+  { explainer, violations, witnessed }: Jury,
   { seed, signal }: { seed: number; signal?: AbortSignal },
 ): Promise<(Trial & { frame?: Frame })[]> {
   const settings = { method: variant.method, raw: variant.raw, weights: weightsOf(variant), seed };
@@ -51,7 +51,7 @@ export async function trialsOf(
         answer,
         frame,
         confirmed: judged ? frame !== undefined && (await bearsOut(queries[i], frame)) : undefined,
-        broken: frame && scene?.violations(explainer.layout, frame),
+        broken: frame && violations?.(explainer.layout, frame),
       };
     }),
   );

@@ -13,7 +13,8 @@ import {
 import type { Frame, Layout } from "@elsewise/gym";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Library } from "../library/library.ts";
-import { type Agent, AgentFailure } from "../agent/agent.ts";
+import type { Agent } from "../agent/agent.ts";
+import { AgentFailure } from "../agent/deadline.ts";
 import { latestVersion, readSnapshot, type Snapshot } from "../model/snapshot.ts";
 import { readManifest } from "../run/manifest.ts";
 import type { RunReader } from "../run/reader.ts";

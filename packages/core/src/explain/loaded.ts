@@ -1,8 +1,15 @@
 // One snapshot, loaded for searching.
 
-import { type OutcomeInfo, type OutcomeValues, type RunSpec, sceneFor, withSceneNames } from "@elsewise/client";
+import {
+  adapterFor,
+  type AdapterOptions,
+  type OutcomeInfo,
+  type OutcomeValues,
+  type RunSpec,
+  withNames,
+} from "@elsewise/client";
 import type { SessionOptions } from "@elsewise/engine";
-import { type Frame, type Layout, layoutOf, type Scene } from "@elsewise/gym";
+import { type Frame, type Layout, layoutOf } from "@elsewise/gym";
 import type { Witness } from "../agent/witness.ts";
 import { libraryOf } from "../kinds/index.ts";
 import type { Library } from "../library/library.ts";
@@ -20,15 +27,13 @@ import { type Editors, editorsOf } from "../world/recording.ts";
 import type { WorldSource } from "../world/world.ts";
 import { Policies } from "./policies.ts";
 
-export interface LoadingOptions extends SessionOptions {
+export interface LoadingOptions extends SessionOptions, AdapterOptions {
   /** An agent from outside the run, or a producer that answers for its own policy. */
   witness?: () => Witness | undefined;
   /** Asks the policy that the model has learned, and not the run's latest, since a trainer will catch up with that. */
   followed?: boolean;
   /** Further terms of the objective, which a query turns on by giving them a weight. */
   terms?: Record<string, Term>;
-  /** The first that matches the run lends its names, words and rules. */
-  scenes?: readonly Scene[];
   /** Sources of what could occur, strongest first. The adapter's rules and the recording come after them. */
   worlds?: readonly WorldSource[];
   /** Further proposers for `auto`. */
@@ -60,7 +65,8 @@ export class LoadedSnapshot {
     const { design, weights, rules, detector, cases } = snapshot;
     const terms = { ...TERMS, ...options.terms };
     this.snapshot = snapshot;
-    this.spec = withSceneNames(snapshot.spec, options.scenes ?? []);
+    const adapter = adapterFor(snapshot.spec, options);
+    this.spec = withNames(snapshot.spec, adapter);
     this.layout = layoutOf(this.spec.observation_space);
     const schema = withActionLabels(cases.schema, this.spec);
     const library = libraryOf(layoutOf(snapshot.spec.observation_space), { ...cases, schema });
@@ -76,9 +82,8 @@ export class LoadedSnapshot {
     this.detect = this.models[1] && encoderOf(this.models[1]);
     this.settings = options.settings ?? SETTINGS;
     this.editors = editorsOf(library, rules, this.settings);
-    // A scene that was matched by its feature names alone is a guess, which is good enough for words but not for rules.
-    const scene = this.spec.env_id ? sceneFor(this.spec, options.scenes ?? []) : undefined;
-    const ownRules = scene ? [ruleSource((frame) => scene.violations(this.layout, frame).length === 0)] : [];
+    const { violations } = adapter;
+    const ownRules = violations ? [ruleSource((frame) => violations(this.layout, frame).length === 0)] : [];
     this.worlds = [...(options.worlds ?? []), ...ownRules];
     this.proposers = options.proposers ?? [];
     this.typical = typicalOf(library);

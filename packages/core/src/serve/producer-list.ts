@@ -12,9 +12,10 @@ const listSchema = z.object({ unfinished: z.array(z.string()), interrupted: z.bo
 
 export class ProducerList {
   unfinished = new Set<string>();
-  /** Whether the run counts as interrupted once nobody is connected. */
+  /** Whether the run counts as interrupted once it is not live. */
   interrupted = false;
   readonly #path: string;
+  #hasFailed = false;
   #saving: Promise<void> = Promise.resolve();
   #next?: Promise<void>;
 
@@ -34,12 +35,15 @@ export class ProducerList {
   enter(producer: string): Promise<void> {
     if (this.unfinished.size < MOST_NAMES) this.unfinished.add(producer);
     this.interrupted = true;
+    this.#hasFailed = false;
     return this.#save();
   }
 
-  finish(producer: string, isLast: boolean): Promise<void> {
+  /** One that `failed` has delivered everything, but its training was cut short. */
+  finish(producer: string, isLast: boolean, failed = false): Promise<void> {
     this.unfinished.delete(producer);
-    this.interrupted = !isLast;
+    this.#hasFailed ||= failed;
+    this.interrupted = !isLast || this.#hasFailed;
     return this.#save();
   }
 

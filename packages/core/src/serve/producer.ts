@@ -23,6 +23,7 @@ export interface Connection {
 
 export class Producer implements ConnectedProducer {
   readonly witness: RemoteWitness;
+  paused = false;
   readonly #widths: Widths;
   readonly #connection: Connection;
   readonly #run: Run;
@@ -31,6 +32,7 @@ export class Producer implements ConnectedProducer {
   readonly #agent?: AgentIdentity;
   readonly #budget: number;
   #last: Promise<unknown> = Promise.resolve();
+  #taken = 0;
   #stored = 0;
   #acknowledging = false;
   /** Once one batch is turned away, none after it may be stored, or it would seem to have been. */
@@ -76,6 +78,8 @@ export class Producer implements ConnectedProducer {
     if (this.#halted || this.#left) return;
     if (this.#writer.bytes >= this.#budget) return this.#stop();
     const steps = fitBatch(batch, this.#writer.layout, this.#widths);
+    this.#taken = seq;
+    if (this.paused) this.#resume();
     const release = services.intake.admit(socket, size);
     const storing = this.#writer.append(steps, { ...this.#author, sequence: seq, dropped }).then(
       () => this.#acknowledge(seq),
@@ -107,14 +111,25 @@ export class Producer implements ConnectedProducer {
     return storing;
   }
 
-  async finish({ dropped }: ClientMessage<"finish">): Promise<void> {
+  /** Its training has ended, though it may answer as the witness, and may yet send more. */
+  async pause(): Promise<void> {
+    const taken = this.#taken;
+    await this.#last;
+    if (this.#taken !== taken || this.#dismissed || this.#left) return;
+    this.paused = true;
+    const saving = this.#run.producerList.finish(this.#id, !this.#run.isLive);
+    this.#run.changed();
+    await saving;
+  }
+
+  async finish({ dropped, interrupted }: ClientMessage<"finish">): Promise<void> {
     await this.#last;
     if (this.#dismissed) throw new ElsewiseError("unavailable", "not every batch was stored: reconnect, and resend");
     if (dropped > 0) await this.#writer.reportDropped(this.#id, dropped);
     this.#run.dropped = this.#writer.dropped;
     if (this.#run.producers.get(this.#id) !== this) throw new ElsewiseError("unavailable", "this producer has left");
     this.#run.producers.delete(this.#id);
-    await this.#run.producerList.finish(this.#id, this.#run.producers.size === 0);
+    await this.#run.producerList.finish(this.#id, !this.#run.isLive, interrupted);
     this.leave();
   }
 
@@ -130,6 +145,12 @@ export class Producer implements ConnectedProducer {
   dismiss(afterMs: number): void {
     this.#halted = this.#dismissed = true;
     setTimeout(() => this.#connection.socket.terminate(), afterMs).unref();
+  }
+
+  #resume(): void {
+    this.paused = false;
+    void this.#run.producerList.enter(this.#id);
+    this.#run.changed();
   }
 
   get #author(): Author {

@@ -18,6 +18,8 @@ import type { RemoteWitness } from "./witness.ts";
 /** What a run needs of a producer that is connected to it. */
 export interface ConnectedProducer {
   readonly witness: RemoteWitness;
+  /** Its training has ended for now. */
+  readonly paused: boolean;
   /** Closes its connection after that long, and stores no more of its batches. */
   dismiss(afterMs: number): void;
 }
@@ -62,6 +64,10 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
     return this.spec !== undefined || this.problems.reading !== undefined;
   }
 
+  get isLive(): boolean {
+    return [...this.producers.values()].some(({ paused }) => !paused);
+  }
+
   get witness(): number | null {
     const offered = [...this.producers.values()].flatMap(({ witness }) => witness.version ?? []);
     return offered.length > 0 ? Math.max(...offered) : null;
@@ -83,7 +89,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
       name,
       folder,
       key: `${name}/${this.#born}`,
-      live: this.producers.size > 0,
+      live: this.isLive,
       steps,
       policy: this.policies.at(-1),
       revision,
@@ -95,7 +101,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
   get info(): RunInfo {
     const { name, spec, steps, dropped, policies, witness, model, updated, producerList, problems } = this;
     const producers = this.producers.size;
-    const state = !spec ? "unreadable" : producers > 0 ? "live" : producerList.interrupted ? "interrupted" : "finished";
+    const state = !spec ? "unreadable" : this.isLive ? "live" : producerList.interrupted ? "interrupted" : "finished";
     const vanished = [...producerList.unfinished].filter((id) => !this.producers.has(id)).length;
     const problem = problems.reading ?? problems.recording ?? problems.training;
     const adapter = this.adapters.size > 0 ? this.offeredParts : undefined;

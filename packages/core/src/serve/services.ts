@@ -31,7 +31,7 @@ export class Services {
 
   constructor({ runs, disk, idleMs, warn, ...setup }: Settings) {
     const handlers: Handlers<ServerCalls> = {
-      witness: (call) => this.#askWitness(call),
+      witness: (call, { signal }) => this.#askWitness(call, signal),
       adapt: (call) => this.#askAdapter(call),
     };
     const options = { setup, idleMs, handlers, warn };
@@ -65,10 +65,10 @@ export class Services {
   }
 
   /** A producer that has moved on to a newer version may still hold this one. */
-  async #askWitness({ run, ...call }: WitnessCall & { run: string }): Promise<Outputs> {
+  async #askWitness({ run, ...call }: WitnessCall & { run: string }, deadline: AbortSignal): Promise<Outputs> {
     const producers = [...(this.catalogue.find(run)?.producers.values() ?? [])];
     const producer = producers.find(({ witness }) => witness.answersFor(call.version));
     if (!producer) throw new ElsewiseError("unavailable", `no producer answers for policy ${call.version}`);
-    return producer.witness.ask(call);
+    return producer.witness.ask(call, deadline);
   }
 }

@@ -107,6 +107,9 @@ export class Session {
         return encodeMessage(await (this.#opening = this.#open(request)));
       case "policy":
         return encodeMessage({ version: await this.#opened().addPolicy(request) });
+      case "pause":
+        await this.#opened().pause();
+        return encodeMessage(null);
       case "finish":
         await this.#opened().finish(request);
         this.#producer = this.#opening = undefined;

@@ -1,11 +1,11 @@
 // A producer's offer to answer for a frozen policy over its socket.
 
 import { type ClientMessage, ElsewiseError, type Outputs } from "@elsewise/client";
+import { AGENT_DEADLINE_MS } from "../agent/deadline.ts";
 import { checkWidths, type Widths } from "../run/fit.ts";
 import type { WitnessCall } from "./children/calls.ts";
 import type { Outbox } from "./outbox.ts";
 
-export const WITNESS_MS = 3000;
 /** A search that is under way goes on with the version that it began with. */
 const KEPT_OFFERS = 8;
 
@@ -43,8 +43,8 @@ export class RemoteWitness {
     this.#setSilent(false);
   }
 
-  async ask(request: WitnessCall): Promise<Outputs> {
-    const outputs = await this.#send({ ...request, version: this.#offers.get(request.version) as number });
+  async ask(request: WitnessCall, deadline: AbortSignal): Promise<Outputs> {
+    const outputs = await this.#send({ ...request, version: this.#offers.get(request.version) as number }, deadline);
     try {
       checkWidths({ ...outputs }, request.count, this.#widths);
     } catch (error) {
@@ -53,20 +53,21 @@ export class RemoteWitness {
     return outputs;
   }
 
-  #send(request: WitnessCall): Promise<Outputs> {
+  #send(request: WitnessCall, deadline: AbortSignal): Promise<Outputs> {
     const call = this.#nextCall++;
     return new Promise((resolve, reject) => {
-      const deadline = setTimeout(() => {
-        this.#calls.get(call)?.({ error: `it took more than ${WITNESS_MS} ms` });
+      const giveUp = (): void => {
+        this.#calls.get(call)?.({ error: "its deadline has passed" });
         this.#setSilent(true);
-      }, WITNESS_MS);
+      };
+      deadline.addEventListener("abort", giveUp);
       this.#calls.set(call, ({ outputs, error = "it sent no outputs" }) => {
-        clearTimeout(deadline);
+        deadline.removeEventListener("abort", giveUp);
         this.#calls.delete(call);
         if (outputs) resolve(outputs);
         else reject(new ElsewiseError("unavailable", `the witness did not answer: ${error.slice(0, 500)}`));
       });
-      this.#outbox.send({ type: "witness", call, ...request, timeout_ms: WITNESS_MS });
+      this.#outbox.send({ type: "witness", call, ...request, timeout_ms: AGENT_DEADLINE_MS });
     });
   }
 

@@ -44,12 +44,13 @@ it("finds a package that is installed in the working folder, and keeps its propo
   const folder = join(project, "node_modules", "lift-adapter");
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module", exports: { import: "./main.js" } }));
-  const code = 'export const adapter = { matches: (id) => id === "Lift-v0" }, proposers = [{ name: "lift" }];';
+  const code =
+    'export const adapter = { matches: (id) => id === "Lift-v0" }, proposers = [{ name: "lift", start() {} }];';
   writeFileSync(join(folder, "main.js"), code);
   const cwd = vi.spyOn(process, "cwd").mockReturnValue(project);
   const url = findModule("lift-adapter");
   cwd.mockRestore();
-  expect((await adaptersFor({ ...spec, env_id: "Lift-v0" }, [url])).proposers).toEqual([{ name: "lift" }]);
+  expect((await adaptersFor({ ...spec, env_id: "Lift-v0" }, [url])).proposers).toMatchObject([{ name: "lift" }]);
   expect((await adaptersFor({ ...spec, env_id: "Other-v0" }, [url])).proposers).toEqual([]);
 });
 

@@ -1,21 +1,22 @@
-"""Finds the server, or starts one."""
+"""Finds the server. Each project has its own, unless the user has started one."""
 
+import hmac
+import http.client
 import json
 import os
-import shutil
-import subprocess
-import threading
-import time
-from contextlib import suppress
+import secrets
+import sys
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, quote, urlsplit
 
-from ..errors import say
+from ..errors import ElsewiseError
 
-_START_SECONDS = 30
-_starting = threading.Lock()
+_PROOF_SECONDS = 10
+
+Announcement = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,12 @@ class Address:
     token: str = field(repr=False)
     runs: str | None = None
     """The folder of runs, for a server on this machine."""
+    project: bool = False
+    """The plugin started it, and may start it again."""
 
-    def link(self, run: str) -> str:
-        """A token that the user supplied stays out of the job's log."""
-        return f"{self.url}/#{f'token={self.token}&' if self.runs else ''}run={quote(run, safe='')}"
+    def link(self, run: str, token: bool = False) -> str:
+        """One with the token is for a browser, and never for a log."""
+        return f"{self.url}/#{f'token={quote(self.token)}&' if token else ''}run={quote(run, safe='')}"
 
 
 def state_folder() -> Path:
@@ -38,65 +41,87 @@ def given_url(url: str | None) -> str | None:
     return (url or os.environ.get("ELSEWISE_URL", "")).strip() or None
 
 
-def find(url: str | None = None, token: str | None = None, runs: str | None = None) -> Address | None:
-    """With `runs`, only a local server of that folder will do, so that no run is split between two."""
-    servers = _local_servers()
+def given_runs(runs: "str | os.PathLike[str] | None") -> str | None:
+    runs = runs or os.environ.get("ELSEWISE_RUNS")
+    return os.path.realpath(Path(runs).expanduser()) if runs else None
+
+
+def project_runs() -> str:
+    """`runs` in the folder where the job was launched. Ray Tune and Hydra move each trial to a folder of its own."""
+    launched = os.environ.get("TUNE_ORIG_WORKING_DIR", "")
+    if hydra := sys.modules.get("hydra.utils"):
+        with suppress(ValueError):
+            launched = hydra.get_original_cwd()
+    try:
+        return os.path.realpath(Path(launched, "runs"))
+    except OSError:
+        # The working folder has been deleted.
+        return str(state_folder() / "runs")
+
+
+def find(
+    url: str | None = None, token: str | None = None, runs: str | None = None, project: str | None = None
+) -> Address | None:
+    """With `runs`, only a local server of that folder will do, so that no run is split between two.
+
+    Without, it is the server of the `project` folder, or else the newest that the user started.
+    """
+    servers = _announced()
     if not (url := given_url(url)):
-        server = next((each for each in servers if runs in (None, each["runs"])), None)
-        return Address(server["url"], _local_token(), server["runs"]) if server else None
+        folder = runs or project or project_runs()
+        own = [each for each in servers if each["runs"] == folder]
+        return _genuine(own if runs else own + [each for each in servers if not each.get("project")])
     split = urlsplit(url if "://" in url else f"http://{url}")
     url = f"{split.scheme}://{split.netloc}{split.path.rstrip('/').removesuffix('/v1')}"
     in_link = parse_qs(f"{split.query}&{split.fragment}").get("token", [""])[0]
     if token := (token or in_link or os.environ.get("ELSEWISE_TOKEN", "")).strip():
         return Address(url, token)
-    server = next((each for each in servers if each["url"] == url), None)
-    return Address(url, _local_token(), server["runs"]) if server else Address(url, "")
+    return _genuine([each for each in servers if each["url"] == url]) or Address(url, "")
 
 
-def start_server() -> Address | None:
-    """Runs `elsewise serve` in a session of its own, so that the results can be looked at after the job ends."""
-    with _starting:
-        command = shutil.which("elsewise")
-        if (running := find()) or not command:
-            return running
-        state_folder().mkdir(0o700, parents=True, exist_ok=True)
-        log = state_folder() / "serve.log"
-        with os.fdopen(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as output:
-            server = subprocess.Popen(
-                [command, "serve"], stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
-            )
-        # Unless it is reaped, a server that dies would still look alive.
-        threading.Thread(target=server.wait, name="elsewise server", daemon=True).start()
-        say(f"started `elsewise serve` as process {server.pid}. It outlives this script; `kill {server.pid}` stops it")
-        deadline = time.monotonic() + _START_SECONDS
-        while not find() and server.returncode is None and time.monotonic() < deadline:
-            time.sleep(0.05)
-        if not (address := find()):
-            say(f"`elsewise serve` did not start; see {log}")
-        return address
+def folder_of(run: str | None) -> str | None:
+    """For a question: the folder that holds this run, or any run. Another project's comes last."""
+    servers, own = _announced(), project_runs()
+    served = [each["runs"] for each in servers]
+    started = [each["runs"] for each in servers if not each.get("project")]
+    for folder in map(Path, [*([own] if own in served else []), *started, own, *served]):
+        if (folder / run / "run.json").exists() if run else any(folder.glob("[!.]*/run.json")):
+            return str(folder)
+    return None
 
 
-def _local_token() -> str:
-    return (state_folder() / "token").read_text().strip()
-
-
-def _local_servers() -> list[dict[str, Any]]:
+def _announced() -> list[Announcement]:
+    """Newest first."""
     servers = []
     for path in (state_folder() / "servers").glob("*.json"):
         with suppress(OSError, ValueError, KeyError):
             server = json.loads(path.read_text())
-            # Fails for a dead process and for another user's, whose port must not be shown the token.
-            # On Windows the same call would interrupt the process.
+            # Fails for a dead process and for another user's. On Windows the same call would interrupt the process.
             if os.name == "posix":
                 os.kill(server["pid"], 0)
-            servers.append(server)
+            servers.append(server | {"runs": os.path.realpath(server["runs"])})
     return sorted(servers, key=lambda server: -server["started"])
 
 
-def _forget_lock() -> None:
-    global _starting
-    _starting = threading.Lock()
+def _genuine(servers: list[Announcement]) -> Address | None:
+    """A killed server leaves its file, and its process id and its port may since have gone to other programs."""
+    for server in servers:
+        with suppress(OSError):
+            token = (state_folder() / "token").read_text().strip()
+            if _knows(server["url"], token):
+                return Address(server["url"], token, server["runs"], server.get("project", False))
+    return None
 
 
-if os.name == "posix":
-    os.register_at_fork(after_in_child=_forget_lock)
+def _knows(url: str, token: str) -> bool:
+    split, nonce = urlsplit(url), secrets.token_hex(16)
+    proof = hmac.new(token.encode(), f"{split.port} {nonce}".encode(), "sha256").hexdigest().encode()
+    try:
+        with closing(http.client.HTTPConnection(split.netloc, timeout=_PROOF_SECONDS)) as connection:
+            connection.request("GET", f"/proof?nonce={nonce}")
+            return connection.getresponse().read(len(proof)) == proof
+    except TimeoutError:
+        # It may only be busy, and then no other server may take its runs.
+        raise ElsewiseError(f"the server at {url} does not answer", "unavailable") from None
+    except http.client.HTTPException:
+        return False

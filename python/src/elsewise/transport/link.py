@@ -1,6 +1,5 @@
 """A producer's connection. It lives in a thread of its own, so nothing that the server does can reach training."""
 
-import os
 import shlex
 import socket
 import threading
@@ -11,19 +10,22 @@ from pathlib import Path
 
 from websockets.sync.client import ClientConnection
 
+from ..adapter import Adapter
 from ..errors import ElsewiseError, cause_of, say
 from ..identity import Identity, RunName, new_id
 from ..options import Options
-from ..spaces import plain
+from ..spaces import Layout, plain
 from ..spec import Spec
-from .address import Address, find, given_url, start_server, state_folder
+from .address import Address, given_url, state_folder
+from .lending import Loan
 from .outbox import Outbox
+from .route import Route
 from .spool import Spool
-from .wire import Message, connected, pack, raise_if_error, unpack
+from .wire import Message, connected, disown, pack, raise_if_error, unpack
 
 Witness = Callable[[Message], Message]
 
-_OPEN, _OFFER, _FINGERPRINT, _FINISH, _FIRST_POLICY = range(1, 6)
+_OPEN, _OFFER, _FINGERPRINT, _PAUSE, _FINISH, _FIRST_POLICY = range(1, 7)
 _POLL_SECONDS = 0.05
 _KEPT_WITNESSES = 3
 
@@ -51,6 +53,11 @@ class Link:
         spool = Spool(path, self._opening, options.get("spool_bytes", 1 << 30))
         self.outbox = Outbox(spool, options.get("queue_bytes", 64 << 20))
         self.options = options
+        self.route = Route(options, may_start=leader)
+        self._heard = 0.0
+        self.adapter = Adapter(options, Layout(spec["observation_space"]))
+        self._paused_at: int | None = None
+        self._told_pause: int | None = None
         self._leader = leader
         self._witnesses: dict[int, Witness] = {}
         self._said: set[str] = set()
@@ -61,8 +68,14 @@ class Link:
         self._closing = threading.Event()
         self._concluding = threading.Lock()
         self.over = self._finished = False
+        self._loan = Loan(self.adapter, self._target) if leader and self.adapter.parts else None
         self._thread = threading.Thread(target=self._keep_connected, name="elsewise link", daemon=True)
         self._thread.start()
+
+    @property
+    def heard_locally(self) -> float:
+        """When a server on this machine was last seen to start or to take something."""
+        return max(self.route.last_start, self._heard if self.address and self.address.runs else 0)
 
     def upload(self, version: int, onnx: bytes) -> None:
         request = _FIRST_POLICY + version
@@ -85,13 +98,23 @@ class Link:
         self.tried.wait(max(0, deadline - time.monotonic()))
         while (
             self.online
-            and (self._sent < self.outbox.seq or self.outbox.policy not in (None, self._sent_policy))
+            and (
+                self._sent < self.outbox.seq
+                or self.outbox.policy not in (None, self._sent_policy)
+                or self._owes_pause()
+            )
             and time.monotonic() < deadline
         ):
             time.sleep(0.002)
 
-    def finish(self) -> None:
-        """Lets the thread deliver what is left and end."""
+    def pause(self) -> None:
+        """Tells the server that training has ended, until more steps come."""
+        self._paused_at = self.outbox.seq
+
+    def finish(self, interrupted: bool = False) -> None:
+        """Lets the thread deliver what is left and end. A training that had ended is not `interrupted`."""
+        if not self._closing.is_set():
+            self.outbox.interrupted = interrupted and self._paused_at != self.outbox.seq
         self._closing.set()
 
     def close(self, deadline: float) -> None:
@@ -100,16 +123,14 @@ class Link:
         self._conclude()
 
     def disown(self) -> None:
-        """In a forked child, whose copy of the socket would keep a dead parent's run alive."""
-        if self._socket and (descriptor := self._socket.detach()) >= 0:
-            os.close(descriptor)
+        disown(self._socket)
 
     def _keep_connected(self) -> None:
         pause = 0.1
         while not self.over:
             last_try = self._closing.is_set()
             try:
-                self._converse(self._locate())
+                self._converse(self.route.locate())
                 break
             except Exception as error:
                 final = isinstance(error, ElsewiseError) and error.code not in ("unavailable", "internal")
@@ -127,15 +148,6 @@ class Link:
             self._closing.wait(pause)
             pause = min(2 * pause, 2)
         self._conclude()
-
-    def _locate(self) -> Address:
-        options = self.options
-        address = find(options.get("url"), options.get("token"), self.address.runs if self.address else None)
-        if not address and self._leader and not self.tried.is_set():
-            address = start_server()
-        if not address:
-            raise ElsewiseError("no server is running on this machine", "unavailable")
-        return address
 
     def _trouble(self, error: Exception, final: bool) -> str:
         if final:
@@ -168,9 +180,12 @@ class Link:
                 if (latest := self.outbox.fingerprint) and latest != fingerprint and not finishing:
                     fingerprint = latest
                     connection.send(pack({"type": "fingerprint", "id": _FINGERPRINT, "fingerprint": latest}))
+                if self._owes_pause() and not finishing:
+                    self._told_pause = self._sent
+                    connection.send(pack({"type": "pause", "id": _PAUSE}))
                 if closing and not batch and not finishing:
                     finishing = True
-                    connection.send(pack({"type": "finish", "id": _FINISH, "dropped": self.outbox.dropped}))
+                    connection.send(pack(self.outbox.finish_message(_FINISH)))
                 with suppress(TimeoutError):
                     self._receive(connection, unpack(connection.recv(0 if batch else _POLL_SECONDS)))
 
@@ -178,18 +193,19 @@ class Link:
         connection.send(self._opening)
         opened = raise_if_error(unpack(connection.recv(60)))["result"]
         self.run = RunName(opened["run"])
-        self._sent, self._sent_policy = opened["seq"], None
+        self._sent, self._sent_policy, self._told_pause = opened["seq"], None, None
         self.outbox.acknowledge(self._sent)
         if self.address is None and self._leader:
             moved = "" if self.run == self.asked_name else f' as "{self.run}", since another agent has that name'
-            say(f"recording to {address.link(self.run)}{moved}")
+            say(f"recording to {_whereabouts(address, self.run, moved)}")
         elif self.tried.is_set():
             self._say_once(f"connected to {address.url}; sending what was kept")
-        self.address, self.online = address, True
+        self.route.settle(address)
+        self.address, self.online, self._heard = address, True, time.monotonic()
         self.tried.set()
 
     def _receive(self, connection: ClientConnection, message: Message) -> None:
-        kind, request = message["type"], message.get("id")
+        kind, request, self._heard = message["type"], message.get("id"), time.monotonic()
         if kind == "ack":
             self.outbox.acknowledge(message["seq"])
         elif kind == "witness":
@@ -212,6 +228,12 @@ class Link:
             self.outbox.acknowledge_policy(request)
         self._finished = self._finished or request == _FINISH
 
+    def _owes_pause(self) -> bool:
+        return self._paused_at == self._sent == self.outbox.seq != self._told_pause
+
+    def _target(self) -> tuple[Address, str] | None:
+        return (self.address, self.run) if self.address and self.online else None
+
     def _say_once(self, notice: str) -> None:
         if notice not in self._said:
             self._said.add(notice)
@@ -232,15 +254,27 @@ class Link:
                 return
             self.over, self.online = True, False
             self.tried.set()
+            if self._loan:
+                self._loan.end()
             self.outbox.seal()
             if self.outbox.spool.size and self.address:
                 path = shlex.quote(str(self.outbox.spool.path))
-                say(f"the server did not get everything. To send the rest: python -m elsewise {path}")
+                runs = f" --runs {shlex.quote(self.address.runs)}" if self.address.runs else ""
+                say(f"the server did not get everything. To send the rest: python -m elsewise {path}{runs}")
             elif self.outbox.spool.size:
                 # The pattern takes in the spools of the agent's other producers.
                 stem = f"{self.run}-{self.identity.tag}"
                 paths = shlex.quote(str(self.outbox.spool.path.with_name(stem))) + "-????????.elsewise"
-                out = f"runs/{stem if self.refusal or Path('runs', self.run).exists() else self.run}"
+                folder = Path(self.route.runs or self.route.project)
+                out = str(folder / (stem if self.refusal or (folder / self.run).exists() else self.run))
                 say(f"to load what was recorded: elsewise import {paths} --out {shlex.quote(out)}")
             if self.outbox.dropped:
                 say(f'{self.outbox.dropped} steps of "{self.run}" were dropped')
+
+
+def _whereabouts(address: Address, run: str, moved: str) -> str:
+    """Job logs and notebooks are shared and kept, so the link has no token."""
+    if not address.runs:
+        return f"{address.link(run)}{moved}"
+    folder = Path(address.runs, run)
+    return f"{folder}{moved}. Watch at {address.link(run)} (`elsewise link` adds the token for a new browser)"

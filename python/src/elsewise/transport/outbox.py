@@ -24,6 +24,8 @@ class Outbox:
     def __init__(self, spool: Spool, limit: float) -> None:
         self.spool = spool
         self.dropped = 0
+        self.interrupted = False
+        """The training was cut short."""
         self.policy: bytes | None = None
         """The newest policy message that has no result. An older one is not worth keeping."""
         self.fingerprint: list[float] | None = None
@@ -113,27 +115,32 @@ class Outbox:
             self.drop(sum(batch.count for batch in batches))
             self.acknowledge(batches[-1].seq)
 
-    def spill(self) -> None:
+    def spill(self, with_policy: bool = False) -> None:
         """Moves batches from memory to the spool, oldest first, while it has room."""
         with self._disk:
             if not self._sealed and self._spill_batches():
                 # A killed job should leave a witness too, but policies may take only a tenth of the file.
                 policy, (_, at) = self.policy, self._spooled_policy
-                if policy and self.spool.size - at > 10 * len(policy):
+                if policy and (with_policy or self.spool.size - at > 10 * len(policy)):
                     self._spill_policy()
 
+    def finish_message(self, request: int) -> Message:
+        return {"type": "finish", "id": request, "dropped": self.dropped, "interrupted": self.interrupted or None}
+
     def seal(self) -> None:
-        """Leaves what is undelivered in the spool, and drops what does not fit."""
-        if locked := self._disk.acquire(timeout=0.5):
-            self._spill_policy()
+        """Leaves what is undelivered in the spool, and drops the steps that do not fit. The policy always has room."""
+        if locked := self._disk.acquire(timeout=5):
+            self._spill_policy(past_limit=True)
             self._spill_batches()
         self._sealed = True
+        if self.policy and self.policy is not self._spooled_policy[0]:
+            say(f"the final policy is lost: it reached neither the server nor {self.spool.path}")
         self.drop(sum(batch.count for batch in list(self._batches) if batch.data))
         if locked:
             if self.spool.size and self.fingerprint:
                 self.spool.append(pack({"type": "fingerprint", "id": 0, "fingerprint": self.fingerprint}))
             if self.spool.size:
-                self.spool.append(pack({"type": "finish", "id": 0, "dropped": self.dropped}))
+                self.spool.append(pack(self.finish_message(0)))
             self._batches.clear()
             self._disk.release()
 
@@ -152,6 +159,6 @@ class Outbox:
                     self._held -= batch.size
         return True
 
-    def _spill_policy(self) -> None:
-        if (policy := self.policy) and policy is not self._spooled_policy[0] and self.spool.append(policy):
+    def _spill_policy(self, past_limit: bool = False) -> None:
+        if (policy := self.policy) and policy is not self._spooled_policy[0] and self.spool.append(policy, past_limit):
             self._spooled_policy = policy, self.spool.size

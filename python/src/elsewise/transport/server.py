@@ -10,24 +10,28 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection
 
 from ..errors import ElsewiseError, cause_of, say
-from .address import Address, find, start_server
+from .address import Address, find, given_runs, project_runs
+from .launch import start_server
 from .wire import Message, connected, pack, raise_if_error, unpack
 
 Event = TypeVar("Event")
 
 _IN_FLIGHT = 256
+_NO_SERVER = "no server is running: run `elsewise serve`, or set ELSEWISE_URL"
 
 
 class Server:
     """Keeps one connection for requests. Use one for each thread."""
 
-    def __init__(self, url: str | None = None, token: str | None = None) -> None:
+    def __init__(self, url: str | None = None, token: str | None = None, runs: str | None = None) -> None:
+        """`runs` is the folder whose server it must be, unless a `url` is given."""
         self._given = url, token
         self._stack = ExitStack()
         self._connection: ClientConnection | None = None
-        address = find(url, token) or start_server()
+        runs = given_runs(runs)
+        address = find(url, token, runs) or start_server(runs or project_runs())
         if not address:
-            raise ElsewiseError("no server is running: run `elsewise serve`, or set ELSEWISE_URL", "unavailable")
+            raise ElsewiseError(_NO_SERVER, "unavailable")
         self.address: Address = address
 
     def runs(self) -> list[dict[str, Any]]:
@@ -70,7 +74,11 @@ class Server:
         self._stack.close()
 
     def connect(self) -> Any:
-        self.address = find(*self._given, self.address.runs) or self.address
+        runs = self.address.runs
+        address = find(*self._given, runs) or (start_server(runs) if runs and self.address.project else None)
+        if not address:
+            raise ElsewiseError(f"cannot reach {self.address.url}: {_NO_SERVER}", "unavailable")
+        self.address = address
         return connected(self.address)
 
     @contextmanager

@@ -12,10 +12,10 @@ class Spool:
         self._opening = opening
         self._limit = limit
 
-    def append(self, message: bytes) -> int | None:
+    def append(self, message: bytes, past_limit: bool = False) -> int | None:
         """Where the message starts, or None if the limit or the disk leaves no room for it."""
         data = message if self.size else self._opening + message
-        if self.size + len(data) > self._limit:
+        if self.size + len(data) > self._limit and not (past_limit and self._limit):
             return None
         try:
             self.path.parent.parent.mkdir(0o700, parents=True, exist_ok=True)

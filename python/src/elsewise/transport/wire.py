@@ -1,5 +1,6 @@
 """The protocol's messages as bytes, and a socket that carries them."""
 
+import os
 import re
 import socket
 from collections.abc import Iterator, Mapping
@@ -83,6 +84,12 @@ def raise_if_error(message: Message) -> Message:
     if message["type"] == "error":
         raise ElsewiseError(message["message"], message["code"])
     return message
+
+
+def disown(inherited: socket.socket | None) -> None:
+    """In a forked child, whose copy of a socket would keep a dead parent's connection alive."""
+    if inherited and (descriptor := inherited.detach()) >= 0:
+        os.close(descriptor)
 
 
 @contextmanager

@@ -71,6 +71,7 @@ export interface FeedCalls {
 
 /** What a child may ask of the server. */
 export interface ServerCalls {
+  /** Cancelled at the deadline. */
   witness: Call<WitnessCall & { run: string }, Outputs>;
   /** Asks the adapter that a client offered last. The results are not yet checked. */
   adapt: Call<Omit<AdapterCall, "call"> & { run: string }, unknown[]>;

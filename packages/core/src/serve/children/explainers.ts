@@ -1,14 +1,17 @@
 // A child's explainers, each kept up with its run's snapshots and policies.
 
 import { adaptersFor } from "../../adapters/index.ts";
-import type { Explainer, Term } from "../../explain/index.ts";
+import type { Explainer, Proposer, Term, WorldSource } from "../../explain/index.ts";
 import type { RunRef } from "./calls.ts";
+import { remoteAdapter } from "./adapters.ts";
 import { setup } from "./parent.ts";
 import { Cache } from "./cache.ts";
 import { noteOffer, offerFor } from "./witnesses.ts";
 
 interface Open {
   explainer: Explainer;
+  /** The run as the newest call described it. */
+  latest: { run: RunRef };
   revision: string;
   refreshed: Promise<unknown>;
   used: number;
@@ -34,6 +37,7 @@ export function withExplainer<R>(
     run.key,
     () => openFor(run),
     async (open) => {
+      open.latest.run = run;
       const catchUp = (): Promise<unknown> => {
         if (open.revision === run.revision) return open.refreshed;
         open.revision = run.revision;
@@ -55,14 +59,23 @@ export function withExplainer<R>(
 
 async function openFor(run: RunRef): Promise<Open> {
   // Most views need no engine.
-  const { Explainer } = await import("../../explain/index.ts");
-  const { scenes, terms } = await adaptersFor<unknown, Term>(run.folder, setup.modules);
+  const { Explainer, predicateSource } = await import("../../explain/index.ts");
+  const modules = await adaptersFor<Proposer, Term>(run.folder, setup.modules);
+  const latest = { run };
+  // Clients come and go, so each query looks for their rules afresh.
+  const clientRules: WorldSource = (origin) => {
+    const { violations } = remoteAdapter(latest.run, origin.layout);
+    return (
+      violations &&
+      predicateSource(async (frames) => (await violations(frames)).map(({ length }) => length === 0))(origin)
+    );
+  };
   const explainer = await Explainer.open(run.folder, {
     device: setup.device,
-    scenes,
-    terms,
+    ...modules,
+    worlds: [clientRules],
     followed: true,
     witness: offerFor(run),
   });
-  return { explainer, revision: run.revision, refreshed: Promise.resolve(), used: 0, nextSwitch: 0 };
+  return { explainer, latest, revision: run.revision, refreshed: Promise.resolve(), used: 0, nextSwitch: 0 };
 }
