@@ -17,9 +17,9 @@ from elsewise_command.platforms import obstacle, wheel_tag
 
 PLUGIN_NEEDS = ["msgpack>=1.0", "numpy>=1.24", "websockets>=15"]
 
-_WORKSPACE = ("apps", "packages", "scripts", "bench/package.json", "LICENSE", ".gitignore")
+_WORKSPACE = ("apps", "packages", "scripts", "python/src", "bench/package.json", "LICENSE", ".gitignore")
 _SETTINGS = ("package.json", "pnpm-lock.yaml", "pnpm-workspace.yaml", "tsconfig.base.json", "turbo.json")
-_NOT_SOURCE = shutil.ignore_patterns("node_modules", "dist", ".turbo", "*.tsbuildinfo")
+_NOT_SOURCE = shutil.ignore_patterns("node_modules", "dist", ".turbo", "*.tsbuildinfo", "__pycache__")
 _NOT_RUN = shutil.ignore_patterns(".*", "*.map", "*.ts", "*.cts", "*.mts", "pnpm-*.yaml", "@types")
 
 

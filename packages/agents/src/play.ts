@@ -9,6 +9,8 @@ import { type Game, Games, type Progress, type Sink } from "./games.ts";
 export interface PlayOptions {
   /** Over all copies of the environment. `Infinity` plays until the signal stops it. */
   steps: number;
+  /** Stops once this many episodes have ended, if that comes first. */
+  episodes?: number;
   seed?: number;
   /** Gets every step with the agent's outputs, and the policy if it has `toOnnx`. */
   recorder?: Sink;
@@ -22,11 +24,11 @@ export interface PlayOptions {
 export type Player = Omit<Agent, "toOnnx"> & Partial<Agent>;
 
 export async function play(envs: Game | Game[], player: Player, options: PlayOptions): Promise<Progress> {
-  const { steps, seed = 0, recorder, exploration = 0.03, signal, onProgress } = options;
+  const { steps, episodes = Infinity, seed = 0, recorder, exploration = 0.03, signal, onProgress } = options;
   const games = new Games(envs, recorder);
   const random = createRandom(seed, 2);
   await games.reset(seed);
-  while (games.steps < steps && !signal?.aborted) {
+  while (games.steps < steps && games.progress.episodes < episodes && !signal?.aborted) {
     const outputs = await player.ask(games.observations, games.count);
     checkOutputs(outputs, games);
     if (games.steps === 0 && player.toOnnx) recorder?.uploadPolicy(player.version, player.toOnnx());

@@ -6,9 +6,11 @@ The adapters are in `elsewise.sb3`, `elsewise.rllib`, `elsewise.torchrl` and `el
 from .answer import Answer
 from .client import Run, change, connect, down, up
 from .errors import ElsewiseError
+from .inspecting import inspect
 from .options import Options
 from .recorder import Recorder, watch
 from .saved import add_witness
+from .tables import Table
 
 __all__ = [
     "Answer",
@@ -16,10 +18,12 @@ __all__ = [
     "Options",
     "Recorder",
     "Run",
+    "Table",
     "add_witness",
     "change",
     "connect",
     "down",
+    "inspect",
     "up",
     "watch",
 ]

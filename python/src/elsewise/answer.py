@@ -1,7 +1,7 @@
 """What comes back for a question: NumPy for programs, and a picture, a sentence and a table for people."""
 
 import base64
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
@@ -15,11 +15,12 @@ _EVIDENCE = {
 }
 
 
-class Answer(Mapping[str, Any]):
-    """As a mapping, it is the answer exactly as `elsewise explain` prints it."""
+class Answer(dict[str, Any]):
+    """As a dict, it is the answer exactly as `elsewise explain` prints it."""
 
-    def __init__(self, data: dict[str, Any], layout: Layout, draw: Callable[[dict[str, Any]], str]) -> None:
-        self._data, self._draw = data, draw
+    def __init__(self, data: dict[str, Any], layout: Layout, draw: Callable[[dict[str, Any]], str] | None) -> None:
+        super().__init__(data)
+        self._layout, self._draw = layout, draw
         self.found: bool = data["found"]
         self.text: str = data["text"]
         self.evidence: str | None = data.get("evidence")
@@ -33,16 +34,13 @@ class Answer(Mapping[str, Any]):
 
     def picture(self) -> str:
         """The actual and the counterfactual scene, as SVG."""
-        return self._draw(self._data)
+        if not self._draw:
+            raise ElsewiseError("a copy of an answer has no server to draw it", "unavailable")
+        return self._draw(dict(self))
 
-    def __getitem__(self, key: str) -> Any:
-        return self._data[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._data)
-
-    def __len__(self) -> int:
-        return len(self._data)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A connection cannot be copied or pickled, and pandas copies what it is given."""
+        return Answer, (dict(self), self._layout, None)
 
     def __repr__(self) -> str:
         if not self.found:
@@ -81,8 +79,8 @@ class Answer(Mapping[str, Any]):
         return [[("Change", "actual", "counterfactual"), *changes], [("Outcome", "", ""), *outcomes]]
 
     def _source(self) -> str:
-        policy = self._data.get("policy_version")
-        return _EVIDENCE[self._data["evidence"]] + ("" if policy is None else f" (policy {policy})")
+        policy = self.get("policy_version")
+        return _EVIDENCE[self["evidence"]] + ("" if policy is None else f" (policy {policy})")
 
 
 def _cell(value: Any) -> str:

@@ -11,6 +11,7 @@ from .answer import Answer
 from .errors import ElsewiseError, say
 from .naming import find_run
 from .spaces import Layout, plain
+from .tables import Table, Views
 from .transport.link import Link
 from .transport.server import Server, Subscription
 from .transport.wire import Message, as_array
@@ -54,6 +55,26 @@ class Run:
         message["policy"] = policy
         self._catch_up(timeout)
         return self.server.request(message, timeout)  # type: ignore[no-any-return]
+
+    def episodes(self, timeout: float | None = None) -> Table:
+        """A row for each episode: its steps, return, ending, policy and mean outcomes."""
+        return Views(self.server, self.name, timeout).episodes()
+
+    def highlights(self, outcome: str | None = None, timeout: float | None = None) -> Table:
+        """The moments at both extremes of that outcome, or of each."""
+        return Views(self.server, self.name, timeout).highlights(outcome)
+
+    def drivers(self, timeout: float | None = None) -> Table:
+        """Each feature's share in an outcome's counterfactuals: overall, where `policy` is None, and by policy."""
+        # Unlike a view, this waits for the first model.
+        self.assess(self.layout.join(rows[0] for rows in self.layout.example()), timeout)
+        return Views(self.server, self.name, timeout).drivers()
+
+    def why_not(
+        self, step: Any, action: int | str | None = None, factor: int = 0, timeout: float | None = None
+    ) -> Table:
+        """For a step or each of several, the missing evidence for that action, or else for the nearest other."""
+        return Views(self.server, self.name, timeout).why_not(np.ravel(step).tolist(), action, factor)
 
     def subscribe(
         self, topic: Literal["answers", "steps", "training"], timeout: float | None = None, **keys: Any

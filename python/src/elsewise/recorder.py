@@ -14,6 +14,7 @@ from .errors import ElsewiseError, Shield
 from .identity import identity_of, new_id
 from .loop_stream import LoopStream
 from .options import Options, checked, disabled, run_name
+from .saved import followed_policy, framework_of
 from .spaces import Layout, trust_arrays
 from .spec import spec_of
 from .steps import Lanes, Steps, finals_of
@@ -63,6 +64,8 @@ class Recorder:
         self._layout = Layout(self._spec["observation_space"])
         self._actions = Layout(self._spec["action_space"], "the action")
         self._resting = np.zeros(self._count, bool)
+        if framework_of(model) and not witness:
+            self._model, self._witness = followed_policy(self._layout, model)
 
     @property
     def run(self) -> str:

@@ -38,14 +38,34 @@ def add_witness(
     return int(version)
 
 
+def framework_of(model: Any) -> str | None:
+    """The name of the adapter that knows this model."""
+    packages = {base.__module__.partition(".")[0] for base in type(model).__mro__}
+    adapters = {"stable_baselines3": "sb3", "ray": "rllib", "tensordict": "torchrl"}
+    return next((adapter for package, adapter in adapters.items() if package in packages), None)
+
+
 def saved_agent(layout: Layout, model: Any, witness: WitnessFunction | None, more: dict[str, Any]) -> Agent | None:
-    packages = set() if witness else {base.__module__.partition(".")[0] for base in type(model).__mro__}
-    for package, adapter in (("stable_baselines3", "sb3"), ("ray", "rllib"), ("tensordict", "torchrl")):
-        if package in packages:
-            return importlib.import_module(f".{adapter}", __package__).saved_agent(layout, model, **more)  # type: ignore[no-any-return]
+    if not witness and (adapter := framework_of(model)):
+        return importlib.import_module(f".{adapter}", __package__).saved_agent(layout, model, **more)  # type: ignore[no-any-return]
     if more:
         raise ElsewiseError(f'there is no option "{next(iter(more))}" for a {type(model).__name__}')
     return agent_of(layout, model, witness)
+
+
+def followed_policy(layout: Layout, model: Any) -> tuple[Any, WitnessFunction]:
+    """A framework's model as a module that shares its weights, and a witness. Raises if it does not fit the layout."""
+    if framework_of(model) != "sb3":
+        raise ElsewiseError(
+            f"a {type(model).__name__} cannot be watched through its environment: use elsewise.{framework_of(model)} "
+            "while it trains, or elsewise.inspect(model, env) afterwards"
+        )
+    agent: Any = saved_agent(layout, model, None, {})
+    return agent.module, _ask_by_leaf
+
+
+def _ask_by_leaf(policy: Any, observations: Any) -> Any:
+    return policy(*(observations.values() if isinstance(observations, dict) else [observations]))
 
 
 def _onnx_of(layout: Layout, model: Any, witness: WitnessFunction | None, more: dict[str, Any]) -> bytes:

@@ -246,3 +246,16 @@ def test_what_one_observation_cannot_answer_is_recorded_and_refused_by_name(serv
         assert all(len(stored[output]) == len(stored) and np.isfinite(stored[output]).all() for output in outputs)
         with elsewise.connect(name) as run, pytest.raises(elsewise.ElsewiseError, match=kind):
             run.explain(step=0, goals=elsewise.up("value"), timeout=240)
+
+
+def test_findings_join_the_results_and_inspect_plays_the_algorithm(server):
+    algorithm = build(configure().environment("CartPole-v1").training(train_batch_size_per_learner=600), log=True)
+    algorithm.train()
+    until(lambda: algorithm.callbacks[0]._driver.findings._found, 180)
+    assert "elsewise/value/up" in algorithm.train()
+    with elsewise.inspect(algorithm, "CartPole-v1", steps=20, browser=False) as run:
+        stored = server.stored(run.name)
+    expected = outputs_by_the_learner(algorithm, stored["observation"])
+    np.testing.assert_allclose(stored["value"], expected["value"], atol=1e-4)
+    assert (stored["action"] == stored["logits"].argmax(1)).all()
+    algorithm.stop()

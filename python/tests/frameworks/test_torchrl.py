@@ -25,6 +25,7 @@ from torchrl.modules import (
 )
 from torchrl.objectives import ClipPPOLoss, SACLoss
 from torchrl.objectives.value import GAE
+from torchrl.record.loggers import CSVLogger
 from toys import Counter, Pushed, check_counter
 
 import elsewise
@@ -213,3 +214,28 @@ def test_a_group_of_agents_is_recorded_and_refused_by_name(server):
     assert [len(rows) for rows in stored.episodes()] == [4] * 6
     with elsewise.connect("team") as run, pytest.raises(elsewise.ElsewiseError, match="multi-agent"):
         run.explain(step=0, goals=elsewise.up("value"), timeout=240)
+
+
+def test_inspect_plays_the_policy_through_its_normalisation(server):
+    env = TransformedEnv(GymEnv("Pendulum-v1"), ObservationNorm(0.5, 2.0, in_keys=["observation"]))
+    module = TensorDictModule(nn.Sequential(network(3, 2), NormalParamExtractor()), ["observation"], ["loc", "scale"])
+    bounds = {"distribution_class": TanhNormal, "distribution_kwargs": {"low": -2, "high": 2}}
+    actor, critic = (
+        ProbabilisticActor(module, ["loc", "scale"], **bounds),
+        ValueOperator(network(3, 1), ["observation"]),
+    )
+    with elsewise.inspect(actor, env, critic=critic, steps=20, browser=False) as run:
+        stored = server.stored(run.name)
+    seen = TensorDict(observation=torch.tensor(stored["observation"]) * 2 + 0.5, batch_size=20)
+    with torch.no_grad():
+        np.testing.assert_allclose(stored["action"], 2 * module(seen)["loc"].tanh()[:, 0], atol=1e-5)
+        np.testing.assert_allclose(stored["value"], critic(seen)["state_value"][:, 0], atol=1e-5)
+
+
+def test_findings_reach_the_logger(server, tmp_path):
+    env = GymEnv("CartPole-v1")
+    actor = categorical(env, TensorDictModule(network(4, 2), ["observation"], ["logits"]))
+    collector = Collector(env, actor, frames_per_batch=300, total_frames=600)
+    list(watch(collector, ValueOperator(network(4, 1), ["observation"]), logger=CSVLogger("run", tmp_path)))
+    assert list(tmp_path.glob("run/scalars/elsewise/value/drivers/*.csv"))
+    assert "Step" in (tmp_path / "run/texts/elsewise/value/up600.txt").read_text()

@@ -27,6 +27,7 @@ export function register(program: Command): void {
     .addOption(new Option("--channels <where>", "where the layers of a picture are").choices(["first", "last"]))
     .option("--features <names>", "the columns of a table that make up the observation", list)
     .option("--feature-names <names>", "names for the observation's features or layers", list)
+    .option("--action-names <names>", "names for the action's choices or, if it is continuous, its dimensions", list)
     .option("--categorical <names>", "features, layers and outcomes that hold category ids", list)
     .option("--outcomes <names>", "columns that are outcomes of your own", list)
     .option("--action-sizes <sizes>", "the number of choices in each factor of the action", (text) =>

@@ -1,12 +1,11 @@
 // `elsewise train`: fits the model to a finished run.
 
 import type { TrainingProgress } from "@elsewise/client";
-import { type Device, sayDevice } from "@elsewise/engine/devices";
+import type { Device } from "@elsewise/engine/devices";
 import type { Command } from "commander";
 import { agentFor, type AgentFlags, withAgentFlags } from "../agent.ts";
 import { withDevice } from "../device.ts";
 import { count, positive, size, whole } from "../options.ts";
-import { progressBar } from "../terminal/progress.ts";
 import { tableText } from "../terminal/table.ts";
 
 interface Options extends AgentFlags {
@@ -36,19 +35,9 @@ export function register(program: Command): void {
 }
 
 async function train(run: string, { agent, memory, json, ...options }: Options): Promise<void> {
-  const { trainRun } = await import("@elsewise/core/model");
+  const { trainWithProgress } = await import("../model.ts");
   const witness = agent === undefined ? undefined : await agentFor(run, agent, options);
-  const bar = progressBar("training");
-  const onProgress = ({ updates, planned, loss }: TrainingProgress): void =>
-    bar.update(updates / planned, `loss ${loss.toPrecision(2)}`);
-  const report = await trainRun(run, {
-    ...options,
-    witness,
-    memoryBudget: memory,
-    onProgress,
-    onDevice: sayDevice,
-  }).finally(bar.clear);
-  if (report.skipped > 0) console.error(`warning: ${report.skipped} steps hold NaN or infinity, and were left out`);
+  const report = await trainWithProgress(run, { ...options, witness, memoryBudget: memory });
   console.log(json ? JSON.stringify(report) : describe(report));
 }
 

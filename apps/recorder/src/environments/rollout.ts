@@ -13,14 +13,17 @@ import { describeScore, interruption, specOf, trainWithBar } from "./session.ts"
 export interface RecordOptions extends Pick<AgentFlags, "agentMap"> {
   out: string;
   agent?: string;
-  steps: number;
+  steps?: number;
+  episodes?: number;
   seed: number;
   /** Whether the run keeps the agent. */
   policy: boolean;
 }
 
+const USUAL_STEPS = 50_000;
+
 export async function recordEnvironment(environment: Environment, options: RecordOptions): Promise<void> {
-  const { out, steps, seed } = options;
+  const { out, seed, episodes = Infinity, steps = options.episodes ? Infinity : USUAL_STEPS } = options;
   await checkUnused(out);
   const { signal } = interruption();
   const trained =
@@ -34,10 +37,13 @@ export async function recordEnvironment(environment: Environment, options: Recor
     const recorder = new FolderRecorder(out, specOf(env));
     return play(env, options.policy ? player : { ...player, toOnnx: undefined }, {
       steps,
+      episodes,
       seed,
       recorder,
       signal,
-      onProgress: (now) => void (now.steps % 16 === 0 && bar.update(now.steps / steps, describeScore(now))),
+      onProgress(now) {
+        if (now.steps % 16 === 0) bar.update(Math.max(now.steps / steps, now.episodes / episodes), describeScore(now));
+      },
     }).finally(() => (bar.clear(), recorder.close()));
   });
   console.log(`Recorded ${describeScore(score)}, in ${out}`);

@@ -63,13 +63,9 @@ export function registerSc2(record: Command): void {
   command.action(async () => {
     const options = command.optsWithGlobals();
     const given = bridge.map((each) => each.attributeName()).filter((name) => options[name] !== undefined);
-    // A bot or a list of replays is recorded to its end, unless the user set a limit.
-    const open =
-      watched.some((name) => options[name] !== undefined) && record.getOptionValueSource("steps") === "default";
     const { recordSc2 } = await import("./record.ts");
     await recordSc2({
       ...(options as Sc2RecordOptions),
-      steps: open ? Infinity : options.steps,
       bridge: Object.fromEntries(given.map((name) => [name, options[name]])),
     });
   });

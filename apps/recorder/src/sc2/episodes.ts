@@ -32,7 +32,8 @@ export class EpisodeWriter {
 
   /** Whether it takes no more episodes. */
   get done(): boolean {
-    return this.#failure !== undefined || this.steps >= this.#options.steps;
+    const { steps = Infinity, episodes = Infinity } = this.#options;
+    return this.#failure !== undefined || this.steps >= steps || this.episodes >= episodes;
   }
 
   /** Never rejects. A failure is warned of at once, and thrown by `close`. */

@@ -147,3 +147,16 @@ test("queries may be typed loosely, and a fault names its line", async () => {
   await expect(readQueries(file("q.jsonl", "\n"))).rejects.toThrow("holds no queries");
   await expect(readQueries("absent.jsonl")).rejects.toThrow("there is no file absent.jsonl");
 });
+
+test("actions can be named", async () => {
+  const named = async (text, ...actionNames) => (await imported("a.csv", text, { actionNames })).spec.action_space;
+  expect((await named(CLEAN, "left", "right")).features).toEqual([
+    { name: "action", labels: { 0: "left", 1: "right" } },
+  ]);
+  expect(await named("x,action\n1,0\n2,1\n", "left", "right", "never taken")).toMatchObject({ n: 3 });
+  expect((await named("x,action_0,action_1\n1,0.5,0.1\n", "hip", "knee")).features).toEqual([
+    { name: "hip" },
+    { name: "knee" },
+  ]);
+  await expect(named(CLEAN, "left")).rejects.toThrow("1 action names, but the action has 2 choices");
+});

@@ -19,8 +19,12 @@ with suppress(ImportError):
 _READS = {"__bool__", "__int__", "__float__", "__index__", "__array__", "item", "numpy", "tolist"}
 
 
-def export(module: nn.Module, observations: tuple[Tensor, ...], check: bool) -> bytes:
-    """A trace keeps whatever Python computed from the example. `check` refuses one that would be wrong elsewhere."""
+def export(module: nn.Module, observations: tuple[Tensor, ...], check: bool, stateful: bool = False) -> bytes:
+    """A trace keeps whatever Python computed from the example. `check` refuses one that would be wrong elsewhere.
+
+    The last input of a `stateful` module is its state.
+    """
+    inputs = [f"observation{i or ''}" for i in range(len(observations) - stateful)] + ["state_in"] * stateful
 
     def batch(rows: int) -> tuple[Tensor, ...]:
         return tuple(leaf[torch.arange(rows) % len(leaf)] for leaf in observations)
@@ -31,15 +35,14 @@ def export(module: nn.Module, observations: tuple[Tensor, ...], check: bool) -> 
             names = list(module(*batch(3)))
         if noticed.read:
             raise ElsewiseError(f"it reads a tensor's values in Python, with {noticed.read}")
-        onnx = _trace(module, batch(3), names)
-        if check and onnx != _trace(module, batch(5), names):
+        onnx = _trace(module, batch(3), inputs, names)
+        if check and onnx != _trace(module, batch(5), inputs, names):
             raise ElsewiseError("its trace holds for one batch size only")
     return onnx
 
 
-def _trace(module: nn.Module, example: tuple[Tensor, ...], names: list[str]) -> bytes:
+def _trace(module: nn.Module, example: tuple[Tensor, ...], inputs: list[str], names: list[str]) -> bytes:
     file = io.BytesIO()
-    inputs = [f"observation{i or ''}" for i in range(len(example))]
     torch.onnx.export(
         _Rows(module).eval(),
         example,

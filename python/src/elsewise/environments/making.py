@@ -34,15 +34,17 @@ def make(env_id: str, shape: Shape | None = None, **options: Any) -> Any:
     return env if shape is None else fit(env, shape)
 
 
-def fit(env: Any, shape: Shape) -> Any:
+def fit(env: Any, shape: Shape | None = None) -> Any:
     """Adds what Stable-Baselines3, its Zoo and MiniGrid train with. The result may still not have the shape."""
     from gymnasium import spaces, wrappers
 
     library = type(env.unwrapped).__module__.partition(".")[0]
     if isinstance(env.observation_space, spaces.Dict) and "mission" in env.observation_space.spaces:
         grid = importlib.import_module("minigrid.wrappers")
-        flat = len(shape) == 1 and shape[0] != math.prod(env.observation_space["image"].shape or ())
+        flat = shape and len(shape) == 1 and shape[0] != math.prod(env.observation_space["image"].shape or ())
         env = grid.FlatObsWrapper(env) if flat else grid.ImgObsWrapper(env)
+    if shape is None:
+        return env
     if library == "ale_py" and env.observation_space.shape[:2] != (_ATARI_SIDE,) * 2 and shape.count(_ATARI_SIDE) == 2:
         env = _atari(env)
     have = env.observation_space.shape

@@ -1,6 +1,5 @@
 """A Minari dataset into a run, labelled by the user's agent."""
 
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,9 +7,9 @@ import minari
 import numpy as np
 
 from ..agents.agent import WitnessFunction
-from ..errors import ElsewiseError
 from ..options import Options, checked, run_name
 from ..saved import saved_agent
+from ..sending import send_all
 from ..spaces import Layout, parts
 from ..spec import spec_of
 from ..steps import Steps
@@ -34,26 +33,8 @@ def import_dataset(dataset: Any, model: Any = None, witness: WitnessFunction | N
         agent(layout.example())
     Server(own.get("url"), own.get("token")).runs()
     stream = Stream(run_name(own, dataset.id), spec, own, agent, model=model)
-    stream.link.tried.wait()
-    try:
-        for episode in dataset.iterate_episodes():
-            for steps in _steps_of(episode, stream, actions):
-                _wait_for_room(stream)
-                stream.add(steps)
-        _wait_for_room(stream)
-    finally:
-        stream.finish()
-    stream.link.close(time.monotonic() + 600)
-    if stream.link.outbox.dropped or stream.link.outbox.spool.size or stream.link.stopped:
-        raise ElsewiseError(f'the run "{stream.link.run}" did not take the whole dataset', "limit")
-    return stream.link.run
-
-
-def _wait_for_room(stream: Stream) -> None:
-    while stream.link.online and stream.link.outbox.busy:
-        time.sleep(0.005)
-    if not stream.link.online:
-        raise ElsewiseError(f'the server is not taking the run "{stream.link.run}"', "unavailable")
+    episodes = dataset.iterate_episodes()
+    return send_all(stream, (steps for episode in episodes for steps in _steps_of(episode, stream, actions)))
 
 
 def _steps_of(episode: Any, stream: Stream, actions: Layout) -> Iterator[Steps]:

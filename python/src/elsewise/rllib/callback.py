@@ -19,11 +19,15 @@ class ElsewiseCallback(RLlibCallback):  # type: ignore[misc]
     """Every EnvRunner streams its own steps into one run, and the driver supplies the witness."""
 
     options: ClassVar[Options] = {}
+    log: ClassVar[bool] = False
 
     @classmethod
-    def using(cls, **options: "Unpack[Options]") -> type["ElsewiseCallback"]:
-        """A class, as `config.callbacks` wants, that has these options."""
-        return type(cls.__name__, (cls,), {"options": checked(options)})
+    def using(cls, *, log: bool = False, **options: "Unpack[Options]") -> type["ElsewiseCallback"]:
+        """A class, as `config.callbacks` wants, that has these options.
+
+        `log` adds drivers and example explanations to the results of `train`, which Tune gives to its loggers.
+        """
+        return type(cls.__name__, (cls,), {"options": checked(options), "log": log})
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,12 +48,14 @@ class ElsewiseCallback(RLlibCallback):  # type: ignore[misc]
         return step()
 
     def _begin(self, algorithm: Any) -> None:
-        self._driver = Driver(algorithm, self.options)
+        self._driver = Driver(algorithm, self.options, self.log)
         self._driver.share(algorithm)
 
-    def on_train_result(self, *, algorithm: Any, **_: Any) -> None:
+    def on_train_result(self, *, algorithm: Any, result: Any = None, **_: Any) -> None:
         if self._driver:
             self._shield("the runners did not get the new critic", self._driver.share, algorithm)
+        if self._driver and self._driver.findings and result is not None:
+            result.update(self._driver.findings.take())
 
     on_checkpoint_loaded = on_train_result
 

@@ -15,6 +15,7 @@ from .. import lifetime
 from ..agents.agent import keeping_random_state
 from ..agents.torch import TorchAgent
 from ..errors import ElsewiseError, say
+from ..findings import Findings
 from ..options import Options, run_name
 from ..spaces import Layout
 from ..spec import spec_of
@@ -28,7 +29,7 @@ _SPOOL_SECONDS = 1
 
 
 class Driver:
-    def __init__(self, algorithm: Any, options: Options) -> None:
+    def __init__(self, algorithm: Any, options: Options, log: bool = False) -> None:
         config = algorithm.config
         if not config.enable_env_runner_and_connector_v2:
             raise ElsewiseError("RLlib's old API stack is not supported")
@@ -60,6 +61,8 @@ class Driver:
             )
             suffix = "-" + re.sub(r"[^\w-]", "-", str(name)) if len(self._modules) > 1 else ""
             self._streams[name] = Stream(run + suffix, spec, options, model=module)
+        alone = self._streams.get(DEFAULT_MODULE_ID)
+        self.findings = Findings(alone.link) if log and alone else None
         algorithm.cleanup = partial(self._clean_up, algorithm.cleanup)
         # Handlers run last first, so this comes before the one with which Ray kills the runners.
         atexit.register(_release, weakref.ref(algorithm.env_runner_group))

@@ -16,6 +16,7 @@ from ..agents.agent import outputs_of
 from ..agents.torch import TorchAgent
 from ..arrays import copy_of
 from ..errors import ElsewiseError, Shield, cause_of, say
+from ..findings import Entries, Findings
 from ..options import Options, checked, disabled, run_name
 from ..spaces import trust_arrays
 from ..spec import spec_of
@@ -32,13 +33,16 @@ class ElsewiseCallback(BaseCallback):
     """Records a model's training, and supplies its policy as the witness.
 
     `infos` names keys of the environment's info to record as outcomes. Further calls of `learn` on the same model
-    continue its run, with this callback or a new one.
+    continue its run, with this callback or a new one. `log` also writes drivers and example explanations to the
+    model's logger.
     """
 
-    def __init__(self, *, infos: Sequence[str] = (), **options: "Unpack[Options]") -> None:
+    def __init__(self, *, infos: Sequence[str] = (), log: bool = False, **options: "Unpack[Options]") -> None:
         super().__init__()
         self._options = checked(options)
         self._infos = [infos] if isinstance(infos, str) else list(infos)
+        self._log = log
+        self._findings: Findings | None = None
         self._shield = Shield()
         self._training: _Training | None = None
         self._run = options.get("run")
@@ -63,6 +67,7 @@ class ElsewiseCallback(BaseCallback):
             **vars(self),
             "_run": self.run,
             "_training": None,
+            "_findings": None,
             "model": None,
             "parent": None,
             "locals": {},
@@ -70,7 +75,7 @@ class ElsewiseCallback(BaseCallback):
         }
 
     def _on_training_start(self) -> None:
-        self._training = None
+        self._training = self._findings = None
         if not disabled():
             self._shield("this training is not recorded", self._begin)
 
@@ -88,6 +93,7 @@ class ElsewiseCallback(BaseCallback):
         self._training = _trainings[weakref.ref(self.model)] = _Training(
             self.model, self._options, earlier if stream else None
         )
+        self._findings = Findings(self._training.stream.link) if self._log else None
 
     def _on_step(self) -> bool:
         training = self._training
@@ -99,6 +105,8 @@ class ElsewiseCallback(BaseCallback):
     def _on_rollout_end(self) -> None:
         if not self._training:
             return
+        if self._findings:
+            self._write(self._findings.take())
         stream = self._training.stream
         if not isinstance(self.model, OnPolicyAlgorithm):
             # An off-policy rollout is often one step, and a pass for each would slow training by a tenth or more.
@@ -113,6 +121,14 @@ class ElsewiseCallback(BaseCallback):
     def _on_training_end(self) -> None:
         if self._training:
             self._training.stream.pause()
+        if self._findings and (entries := self._findings.last()):
+            self._write(entries)
+            self.logger.dump(self.num_timesteps)
+
+    def _write(self, entries: Entries) -> None:
+        # The terminal's table cuts long names short, and fails if two are then the same.
+        for name, value in entries.items():
+            self.logger.record(name, value, exclude=("stdout", "log"))
 
 
 class _Training:

@@ -37,15 +37,30 @@ class Policy(nn.Module):
             self.networks.update({"actor": policy.actor, "critic": policy.critic})
         elif (network := getattr(policy, "q_net", None) or getattr(policy, "quantile_net", None)) is not None:
             self.networks["q"] = network
+        elif hasattr(policy, "action_net"):
+            self.networks["evolved"] = policy
         else:
             raise ElsewiseError(f"the outputs of a {type(policy).__name__} are not known")
 
-    def forward(self, *leaves: Tensor) -> Tensors:
+    def prepare(self, leaves: tuple[Tensor, ...]) -> Any:
         prepared = [prepare(leaf) for prepare, leaf in zip(self.preparations, leaves, strict=True)]
-        seen = prepared[0] if self.keys == [None] else dict(zip(self.keys, prepared, strict=True))
+        return prepared[0] if self.keys == [None] else dict(zip(self.keys, prepared, strict=True))
+
+    def forward(self, *leaves: Tensor) -> Tensors:
+        seen = self.prepare(leaves)
+        if "evolved" in self.networks:
+            return self._evolved(seen)
         if "q" in self.networks:
             return self._q_learner(seen)
         return self._actor_critic(seen) if "policy" in self.networks else self._q_critic(seen)
+
+    def _evolved(self, seen: Any) -> Tensors:
+        """ARS has no critic, and takes the action with the best score."""
+        policy = self.networks["evolved"]
+        head = policy.action_net(policy.extract_features(seen, policy.features_extractor))
+        if self.bounds is None:
+            return {"logits": head}
+        return {"mean": self.bounds.unscale(head) if policy.squash_output else self.bounds.clipped(head, head)["mean"]}
 
     def _q_learner(self, seen: Any) -> Tensors:
         q = self.networks["q"](seen)
@@ -98,10 +113,15 @@ def _sde_std(owner: Any, latent: Tensor) -> Tensor:
 
 def saved_agent(layout: Layout, model: Any, normalize: Any = None) -> TorchAgent:
     """A loaded model, for observations as `layout` has them."""
-    policy = getattr(model, "policy", model)
-    if is_recurrent(policy):
+    if is_recurrent(getattr(model, "policy", model)):
         raise ElsewiseError("a recurrent policy cannot be a witness: one observation does not determine its outputs")
-    normalize = normalize or getattr(model, "_vec_normalize_env", None)
+    return TorchAgent(saved_policy(layout, model, normalize))
+
+
+def saved_policy(layout: Layout, model: Any, normalize: Any = None) -> Policy:
+    """`normalize` is the model's VecNormalize, or False if that left the observations alone."""
+    policy = getattr(model, "policy", model)
+    normalize = getattr(model, "_vec_normalize_env", None) if normalize is None else normalize
     if normalize is None and getattr(model, "_last_original_obs", None) is not None and _was_normalised(model):
         raise ElsewiseError("this model was trained under VecNormalize: load that too, and pass it as normalize=")
     shapes = {path[0] if path else None: shape_of(leaf) for path, leaf in parts(layout.space)}
@@ -112,8 +132,8 @@ def saved_agent(layout: Layout, model: Any, normalize: Any = None) -> TorchAgent
         seen = at(policy.observation_space, key).shape
         if seen not in (shape, (*shape[2:], *shape[:2])):
             raise ElsewiseError(f"the model observes shape {seen}, but the run has {shape}")
-        preparations.append(Preparation(key, shape, normalize, transposed=seen != shape))
-    return TorchAgent(Policy(policy, list(shapes), preparations))
+        preparations.append(Preparation(key, shape, normalize or None, transposed=seen != shape))
+    return Policy(policy, list(shapes), preparations)
 
 
 def _was_normalised(model: Any) -> bool:

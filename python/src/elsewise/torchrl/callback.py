@@ -1,6 +1,6 @@
 """Turns a collector's batches into steps."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from ..agents.agent import keeping_random_state, outputs_of
 from ..agents.torch import TorchAgent
 from ..arrays import Array, Leaves, copy_of
 from ..errors import ElsewiseError, Shield
+from ..findings import Entries, Findings
 from ..identity import identity_of, new_id
 from ..options import Options, checked, disabled, run_name
 from ..spaces import Space, channels_of
@@ -18,6 +19,7 @@ from ..spec import spec_of
 from ..steps import Steps
 from ..stream import Stream
 from .envs import Key, env_id_of, scales_of
+from .logger import write
 from .policy import Policy
 
 if TYPE_CHECKING:
@@ -35,7 +37,8 @@ class ElsewiseCallback:
     """Call it with each batch, before learning from it. It returns the batch untouched.
 
     `critic` is a value or Q module, or the loss module that trains it. `keys` renames reward, terminated, done
-    and traj_ids. The observation is whatever the policy and the critic read.
+    and traj_ids. The observation is whatever the policy and the critic read. `logger`, one of TorchRL's, gets
+    drivers and example explanations.
     """
 
     def __init__(
@@ -45,6 +48,7 @@ class ElsewiseCallback:
         env: Any = None,
         *,
         keys: Mapping[str, Key] | None = None,
+        logger: Any = None,
         **options: "Unpack[Options]",
     ) -> None:
         self._options = checked(options)
@@ -52,6 +56,8 @@ class ElsewiseCallback:
             raise ElsewiseError(f'keys may rename {", ".join(_KEYS)}, but has "{unknown.pop()}"')
         self._keys = _KEYS | dict(keys or {})
         self._critic, self._id = critic, new_id()
+        self._logger, self._frames = logger, 0
+        self._findings: Findings | None = None
         self._shield = Shield()
         self._stream: Stream | None = None
         self._env_id = env_id_of(env)
@@ -69,6 +75,8 @@ class ElsewiseCallback:
             recorded = self._shield("a batch was dropped", self._record, self._policy, batch)
             if not recorded and self._stream:
                 self._stream.link.outbox.drop(batch.numel())
+            self._frames += batch.numel()
+            self._log(Findings.take)
         return batch
 
     def flush(self) -> None:
@@ -81,10 +89,20 @@ class ElsewiseCallback:
         """Happens by itself at exit."""
         self.flush()
         if self._stream:
+            self.log_last()
             lifetime.close(self._stream)
 
+    def log_last(self) -> None:
+        """Waits for the findings about the agent as it was at the last `flush`, and logs them."""
+        self._log(Findings.last)
+
+    def _log(self, fetch: Callable[[Findings], Entries]) -> None:
+        if self._logger and self._stream:
+            self._findings = self._findings or Findings(self._stream.link)
+            self._shield("drivers were not logged", write, self._logger, fetch(self._findings), self._frames)
+
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_stream": None}
+        return {**vars(self), "_stream": None, "_findings": None, "_logger": None}
 
     def _record(self, policy: Policy, batch: Any) -> None:
         policy.catch_up(self._critic)
@@ -169,6 +187,7 @@ def watch(collector: Any, critic: Any = None, *, policy: Any = None, **options: 
         yield from map(callback, collector)
     finally:
         callback.flush()
+    callback.log_last()
 
 
 class _Rows:

@@ -14,6 +14,11 @@ def env_id_of(env: Any) -> str | None:
     return None if base is None else vars(base).get("_constructor_kwargs", {}).get("env_name")
 
 
+def gymnasium_env_in(env: Any) -> Any:
+    """None unless it wraps one."""
+    return vars(env.base_env if isinstance(env, TransformedEnv) else env).get("_env")
+
+
 def scales_of(env: Any, keys: list[Key]) -> dict[Key, tuple[Tensor, Tensor]]:
     """For each key whose last transform is an ObservationNorm, the factor and offset that it applies."""
     scales: dict[Key, tuple[Tensor, Tensor]] = {}

@@ -1,13 +1,36 @@
 // The action space that a recording's actions and outputs imply, and whether they agree with each other.
 
-import { box, discrete, multiDiscrete, type Space } from "@elsewise/gym";
+import { actionShapeOf, box, discrete, type Feature, type LeafSpace, multiDiscrete, type Space } from "@elsewise/gym";
 import type { Arrays, Loaded } from "./arrays.ts";
 import { type ImportOptions, refuse } from "./source.ts";
 
-export function actionSpace(
-  { columns, place }: Arrays,
+export function actionSpace(arrays: Arrays, options: ImportOptions): Space | undefined {
+  const [space, names] = [impliedSpace(arrays, options), arrays.actionNames?.map((name) => name.trim())];
+  if (!names) return space;
+  if (!space) refuse("there are action names, but no actions");
+  if (names.includes("")) refuse("an action's name is empty");
+  return { ...space, features: actionFeatures(space, names) };
+}
+
+function actionFeatures(space: LeafSpace, names: string[]): Feature[] {
+  const { factors = [], starts = [], ranges = factors } = actionShapeOf(space);
+  const choices = factors.reduce((sum, size) => sum + size, 0);
+  if (names.length === choices) {
+    const waiting = [...names];
+    return factors.map((size, factor) => ({
+      name: factors.length === 1 ? "action" : `action[${factor}]`,
+      labels: Object.fromEntries(waiting.splice(0, size).map((label, i) => [starts[factor] + i, label])),
+    }));
+  }
+  if (names.length === ranges.length && factors.length !== 1) return names.map((name) => ({ name }));
+  const has = choices > 0 ? `${factors.join(" + ")} choices` : `${ranges.length} dimensions`;
+  return refuse(`there are ${names.length} action names, but the action has ${has}`);
+}
+
+function impliedSpace(
+  { columns, place, actionNames }: Arrays,
   { actionSizes, actionRange }: ImportOptions,
-): Space | undefined {
+): LeafSpace | undefined {
   const { actions, probs, logits, q, mask, mean, std } = columns;
   const whole = actions?.values.every((value) => Number.isInteger(value) || Number.isNaN(value));
   const choosing = !mean && (probs ?? logits ?? mask);
@@ -24,6 +47,8 @@ export function actionSpace(
     if (value >= ends[i % factors]) ends[i % factors] = value + 1;
   });
   const sizes = actionSizes ?? (factors === 1 && width ? [width] : ends.map((end, i) => end - starts[i]));
+  // Without scores, only the names tell of choices that the agent never made.
+  if (factors === 1 && !width && !actionSizes) sizes[0] = Math.max(sizes[0], actionNames?.length ?? 0);
   const total = sizes.reduce((sum, size) => sum + size, 0);
   if (sizes.length !== factors) refuse(`${actions?.name} has ${factors} columns, but ${sizes.length} sizes were given`);
   if (width && total !== width) {

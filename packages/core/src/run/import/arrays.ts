@@ -22,6 +22,7 @@ export interface Arrays {
   outcomes: Loaded[];
   captions?: (string | null)[];
   featureNames?: string[];
+  actionNames?: string[];
   ignored: string[];
   place: Recording["place"];
 }
@@ -62,7 +63,9 @@ export async function sortArrays({ sources, place }: Recording, options: ImportO
   if (!first) refuse(`there are no observations, only ${listed(names)}`);
 
   const [namesSource, captions] = [roles.get("feature_names"), roles.get("captions")];
+  const actionNames = roles.get("action_names");
   roles.delete("feature_names");
+  roles.delete("action_names");
   const seeds = roles.get("seeds");
   // Many files note the seed of the whole experiment under this name.
   if (seeds && (seeds.fault || seeds.dtype === "text" || seeds.shape[0] !== first.shape[0])) {
@@ -92,6 +95,7 @@ export async function sortArrays({ sources, place }: Recording, options: ImportO
     ...{ rows: first.shape[0], environments: environments ?? 1, observations, next, ignored, place },
     ...{ columns: {}, outcomes: [] },
     featureNames: options.featureNames ?? (namesSource && (await textsOf(namesSource)).map(String)),
+    actionNames: options.actionNames ?? (actionNames && (await textsOf(actionNames)).map(String)),
     captions: captions && (await textsOf(captions)).map((caption) => caption || null),
   };
   roles.delete("captions");

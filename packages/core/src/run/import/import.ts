@@ -19,6 +19,18 @@ export interface ImportControl {
   signal?: AbortSignal;
 }
 
+const DESCRIBING: (keyof ImportOptions)[] = [
+  "envId",
+  "channels",
+  "features",
+  "featureNames",
+  "actionNames",
+  "categorical",
+  "outcomes",
+  "actionSizes",
+  "actionRange",
+];
+
 /** The files' steps follow one another in the run, so their spaces must be the same. */
 export async function importRun(
   paths: string[],
@@ -67,8 +79,7 @@ async function importFile(
 ): Promise<void> {
   const extension = extname(path).toLowerCase();
   if (extension === ".elsewise") {
-    const { envId, channels, features, featureNames, categorical, outcomes, actionSizes, actionRange } = options;
-    if (envId ?? channels ?? features ?? featureNames ?? categorical ?? outcomes ?? actionSizes ?? actionRange) {
+    if (DESCRIBING.some((name) => options[name] !== undefined)) {
       refuse("a spool describes itself, and takes no options");
     }
     return (await import("./spool.ts")).importSpool(path, destination);

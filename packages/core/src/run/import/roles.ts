@@ -22,6 +22,7 @@ const NAMES = {
   mask: "mask action_masks action_mask",
   captions: "captions caption",
   feature_names: "feature_names",
+  action_names: "action_names",
   /** Counters, by-products of training and people's notes, which a table's observation must not take in. */
   unused:
     "index step steps timestep time_step t timestamp date log_probs log_prob advantages advantage returns return " +

@@ -31,6 +31,8 @@ export interface ImportOptions {
   /** The columns of a table that make up the observation. By default, all that mean nothing else. */
   features?: string[];
   featureNames?: string[];
+  /** A label for each choice, with the factors side by side, or a name for each factor or dimension. */
+  actionNames?: string[];
   /** Features, layers and outcomes whose values are category ids. */
   categorical?: string[];
   /** Columns that are the user's own outcomes. */

@@ -1,0 +1,33 @@
+// Opens a run for questions, and first fits its model if it has none that can be read.
+
+import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
+import type { trainRun } from "@elsewise/core/model";
+import type { Explainer, ExplainerOptions, Witness } from "@elsewise/core/search";
+import { sayDevice } from "@elsewise/engine/devices";
+import { progressBar } from "./terminal/progress.ts";
+
+/** `witness` labels the steps that the model learns from, in place of the run's latest policy. */
+export async function openTrained(run: string, options: ExplainerOptions, witness?: Witness): Promise<Explainer> {
+  const { Explainer } = await import("@elsewise/core/search");
+  try {
+    return await Explainer.open(run, options);
+  } catch (error) {
+    if (!(error instanceof ElsewiseError && error.code === "not_ready")) throw error;
+  }
+  console.error(`Training the model of ${run}, which is kept for later questions.`);
+  await trainWithProgress(run, { device: options.device, witness });
+  return Explainer.open(run, options);
+}
+
+export async function trainWithProgress(
+  run: string,
+  options: Parameters<typeof trainRun>[1],
+): Promise<TrainingProgress> {
+  const model = await import("@elsewise/core/model");
+  const bar = progressBar("training");
+  const onProgress = ({ updates, planned, loss }: TrainingProgress): void =>
+    bar.update(updates / planned, `loss ${loss.toPrecision(2)}`);
+  const report = await model.trainRun(run, { ...options, onProgress, onDevice: sayDevice }).finally(bar.clear);
+  if (report.skipped > 0) console.error(`warning: ${report.skipped} steps hold NaN or infinity, and were left out`);
+  return report;
+}
