@@ -22,6 +22,8 @@ export interface Counterfactual {
   text: string;
   changes: Change[];
   after: OutcomeValues;
+  /** Who gave each outcome. `evidence` is the weakest among those of the goals. */
+  after_evidence: Record<string, Evidence>;
   measures: {
     /** The distance from the query. */
     odiff: number;
@@ -36,6 +38,7 @@ export interface Provenance {
   /** Absent when the query gave an observation. */
   step?: number;
   before: OutcomeValues;
+  before_evidence: Record<string, Evidence>;
   method: MethodName;
   raw: boolean;
   seed: number;
@@ -44,6 +47,8 @@ export interface Provenance {
   policy_version: number | null;
   /** How many observations the witness was asked about. */
   witness_calls: number;
+  /** The deadline cut the search short, so more time might give another answer. */
+  timed_out?: true;
 }
 
 export interface Found extends Provenance, Counterfactual {

@@ -1,7 +1,12 @@
 // One difference between an observation and its counterfactual, as a person would name it.
 
+interface Tested {
+  /** The goals still hold with it undone. It only keeps the scene possible, and is no part of the reason. */
+  incidental?: true;
+}
+
 /** An element of a vector took another value. */
-export interface FeatureChange {
+export interface FeatureChange extends Tested {
   kind: "feature";
   name: string;
   from: number;
@@ -9,7 +14,7 @@ export interface FeatureChange {
 }
 
 /** A thing on a grid appeared, vanished or moved, or a region's values were altered. */
-export interface GridChange {
+export interface GridChange extends Tested {
   kind: "appear" | "vanish" | "move" | "alter";
   /** The thing, or the layer. */
   name: string;

@@ -10,7 +10,7 @@ export interface Asked {
 export interface Driver {
   /** A feature, a layer or a kind of thing. */
   name: string;
-  /** Its share of the credit. Each counterfactual has one unit, split evenly over what it changed. */
+  /** Its share of the credit. Each counterfactual has one unit, split evenly over the changes that it needs. */
   share: number;
   /** 1 when more of it always went with more of the outcome, −1 when always with less, 0 when neither. */
   sign: number;
@@ -33,10 +33,11 @@ export interface OutcomeDrivers extends Drivers {
 export function driversOf(asked: readonly Asked[]): OutcomeDrivers[] {
   const cases = asked.flatMap(({ goals, answer }) => {
     const moving = goals.filter(({ direction }) => direction !== "steady");
-    if (!answer.found || moving.length !== 1 || answer.changes.length === 0) return [];
+    const changes = answer.found ? answer.changes.filter(({ incidental }) => !incidental) : [];
+    if (moving.length !== 1 || changes.length === 0) return [];
     const [{ outcome, direction }] = moving;
     const sign = direction === "up" ? 1 : direction === "down" ? -1 : 0;
-    return [{ outcome, sign, changes: answer.changes, version: answer.policy_version }];
+    return [{ outcome, sign, changes, version: answer.policy_version }];
   });
   return [...new Set(cases.map(({ outcome }) => outcome))].map((outcome) => {
     const own = cases.filter((one) => one.outcome === outcome);

@@ -10,7 +10,7 @@ import type { Result } from "../search/raw.ts";
 import { describe } from "./describe.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
 import type { Moment } from "./moment.ts";
-import { pose, type Posed } from "./pose.ts";
+import { pose } from "./pose.ts";
 import { obstacleIn, reasonFor } from "./reasons.ts";
 import { type Solve, solverOf } from "./solver.ts";
 
@@ -38,46 +38,41 @@ export async function answerTo(
       return agent.ask(framesOf(moment.origin, edits), () => moment.context);
     });
   const otherPolicy = (agent?.version ?? loaded.policy) !== loaded.policy;
-  const posed = await pose(loaded, query, goals, moment, { agent: ask, otherPolicy, signal });
-  const problem = posed.under(posed.constraints);
+  const { problem, sources, timedOut } = await pose(loaded, query, goals, moment, { agent: ask, otherPolicy, signal });
   visited?.push(problem.model.home.z);
 
   const obstacle = obstacleIn(problem);
   const solution = obstacle ? {} : await solve(problem);
-  const results = solution.found ? await withAlternatives(solution.found, count, problem, posed, solve) : [];
+  const results = solution.found ? await withAlternatives(solution.found, count, problem, solve) : [];
   const reason = solution.found
     ? undefined
-    : (obstacle ?? reasonFor(problem, solution, await inTheWay(posed, solve), problem.isOver()));
+    : (obstacle ?? reasonFor(problem, solution, await inTheWay(problem, solve), timedOut()));
+  const [first, ...alternatives] = await Promise.all(
+    results.map((result) => describe(loaded, problem, { ...query, goals }, result, visited)),
+  );
 
   const provenance: Provenance = {
     ...(query.step !== undefined && { step: query.step }),
     before: loaded.valuesOf(problem.before),
+    before_evidence: loaded.evidenceOf(problem.before, sources),
     method,
     raw,
     seed,
     model_version: loaded.snapshot.version,
     policy_version: agent ? agent.version : (moment.policy ?? loaded.policy),
     witness_calls: calls,
+    ...(timedOut() && { timed_out: true }),
   };
   if (reason) return { found: false, reason, text: `No counterfactual was found: ${reason}.`, ...provenance };
-  const [first, ...alternatives] = await Promise.all(
-    results.map((result) => describe(loaded, problem, { ...query, goals }, result, visited)),
-  );
   return { found: true, ...first, ...provenance, ...(count > 1 && { alternatives }) };
 }
 
 /** Up to `count` answers. Each may not touch the largest change of any before it. */
-async function withAlternatives(
-  first: Result,
-  count: number,
-  problem: Problem,
-  posed: Posed,
-  solve: Solve,
-): Promise<Result[]> {
+async function withAlternatives(first: Result, count: number, problem: Problem, solve: Solve): Promise<Result[]> {
   const results = [first];
   let variant = problem;
   while (results.length < count && !problem.isOver()) {
-    variant = posed.under(avoiding(variant, results[results.length - 1].edit));
+    variant = variant.with({ constraints: avoiding(variant, results[results.length - 1].edit) });
     const found = obstacleIn(variant) ? undefined : (await solve(variant)).found;
     if (!found) break;
     results.push(found);
@@ -94,9 +89,10 @@ function avoiding({ origin, constraints, library }: Problem, { at, to }: Edit): 
 }
 
 /** The constraints that the answer would break if there were none. */
-async function inTheWay({ constraints, under }: Posed, solve: Solve): Promise<string[]> {
+async function inTheWay(problem: Problem, solve: Solve): Promise<string[]> {
+  const { origin, constraints } = problem;
   if (constraints.list.length === 0 && constraints.maxChanges === Infinity) return [];
-  const free = under(new Constraints(constraints.origin, []));
+  const free = problem.with({ constraints: new Constraints(origin, []) });
   const edit = obstacleIn(free) ? NO_EDIT : (await solve(free)).found?.edit;
-  return edit ? constraints.brokenBy(new Canvas(free.origin).show(edit), edit.at.length) : [];
+  return edit ? constraints.brokenBy(new Canvas(origin).show(edit), edit.at.length) : [];
 }

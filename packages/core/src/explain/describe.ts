@@ -1,8 +1,9 @@
 // What a search found, as the user gets it: in their own units, with its sentence and its measures.
 
-import type { Counterfactual, Goal, Query } from "@elsewise/client";
+import type { Change, Counterfactual, Goal, Query } from "@elsewise/client";
 import { nest } from "@elsewise/gym";
 import { Canvas, distanceOf } from "../library/edit.ts";
+import { neededPart } from "../search/needed.ts";
 import type { Problem } from "../search/problem.ts";
 import type { Result } from "../search/raw.ts";
 import { changesBetween } from "../words/changes.ts";
@@ -14,14 +15,20 @@ export async function describe(
   loaded: LoadedSnapshot,
   problem: Problem,
   { style, goals }: Pick<Query, "style"> & { goals: Goal[] },
-  { edit, y, evidence, proposer, z }: Result,
+  { edit, y, sources, evidence, proposer, z }: Result,
   visited?: Float32Array[],
 ): Promise<Counterfactual> {
   const { layout, outcomes, typical, library } = loaded;
   const { origin } = problem;
   const { kinds } = library.cases;
   const frame = new Canvas(origin).show(edit);
-  const changes = changesBetween(layout, origin, frame, kinds);
+  const needed = await neededPart(problem, edit, evidence !== "agent");
+  const enough = new Canvas(origin).show(needed);
+  const incidental = needed === edit ? [] : changesBetween(layout, enough, frame, kinds);
+  const changes: Change[] = [
+    ...changesBetween(layout, origin, enough, kinds),
+    ...incidental.map((change) => ({ ...change, incidental: true as const })),
+  ];
   const [before, after] = [loaded.valuesOf(problem.before), loaded.valuesOf(y)];
   const scenes = { layout, kinds, original: origin, counterfactual: frame, changes, ...typical };
   const text = sentence({ ...scenes, goals, before, after, outcomes, evidence, style });
@@ -33,5 +40,6 @@ export async function describe(
     anomaly: await loaded.anomaly(point),
     changed: edit.at.length,
   };
-  return { observation: nest(layout, frame), evidence, proposer, text, changes, after, measures };
+  const outcomesAfter = { after, after_evidence: loaded.evidenceOf(y, sources) };
+  return { observation: nest(layout, frame), evidence, proposer, text, changes, ...outcomesAfter, measures };
 }

@@ -3,6 +3,7 @@
 import {
   adapterFor,
   type AdapterOptions,
+  type Evidence,
   type OutcomeInfo,
   type OutcomeValues,
   type RunSpec,
@@ -96,6 +97,12 @@ export class LoadedSnapshot {
       readOutcome(outcome, y),
     ]);
     return Object.fromEntries(values.filter(([, value]) => !Number.isNaN(value)));
+  }
+
+  /** Who gave each of the outcomes that the row has. */
+  evidenceOf(y: Float64Array, sources: Evidence[]): Record<string, Evidence> {
+    const given = this.library.schema.outcomes.filter(({ column }) => !Number.isNaN(y[column]));
+    return Object.fromEntries(given.map(({ name, column }) => [name, sources[column]]));
   }
 
   async embed(frames: Frame[]): Promise<Float32Array[]> {

@@ -38,12 +38,15 @@ export function reasonFor(problem: Problem, { closest }: Solution, inTheWay: str
 
 function missOf({ goals, before }: Problem, closest: Solution["closest"]): string {
   if (!closest) return "the method found no possible observation that meets the goals";
-  const { y, evidence } = closest;
-  const unmet = goals.conditions.filter((condition) => slackOf(condition, y, y, 0) < 0);
-  if (unmet.length === 0) {
+  const { y, margins = new Float64Array(y.length), evidence } = closest;
+  const [low, high] = [-1, 1].map((sign) => y.map((value, j) => value + sign * margins[j]));
+  if (evidence === "model" && goals.slack(y) >= 0) {
     return "the model expects the nearest candidate to meet the goals, but not by enough to vouch for it without the agent";
   }
-  const shortfalls = list(unmet.map((condition) => shortfallOf(condition, before, y)));
+  // Only as much is claimed as would be vouched for if it were asked for.
+  const sureOf = ({ goal }: Condition): Float64Array => (goal.direction === "down" ? high : low);
+  const unmet = goals.conditions.filter((condition) => slackOf(condition, low, high, 0) < 0);
+  const shortfalls = list(unmet.map((condition) => shortfallOf(condition, before, sureOf(condition))));
   return evidence === "model" ? `${shortfalls}, by the model's estimate` : shortfalls;
 }
 
@@ -61,5 +64,11 @@ function shortfallOf({ goal, outcome, ways }: Condition, before: Float64Array, a
   const digits = 3 + Math.max(0, Math.min(9, Math.ceil(Math.log10(Math.abs(from / (needed - from)))) || 0));
   const figure = (value: number, precision = digits): string => String(Number(value.toPrecision(precision)));
   const beyond = needed > high || needed < low ? ` (the recording spans ${figure(low)} to ${figure(high)})` : "";
-  return `${name} could be moved ${goal.direction} by ${figure(Math.abs(reached - from), 3)}, from ${figure(from)} to ${figure(reached)}, but not to ${figure(needed)}${beyond}`;
+  return `${name} could be moved ${goal.direction} by ${figure(roundedDown(Math.abs(reached - from)), 3)}, from ${figure(from)} to ${figure(reached)}, but not to ${figure(needed)}${beyond}`;
+}
+
+/** To three digits, and never up, since the user may ask for just that amount next. */
+function roundedDown(amount: number): number {
+  const unit = 10 ** (Math.floor(Math.log10(amount)) - 2);
+  return amount > 0 ? Math.floor(amount / unit) * unit : 0;
 }

@@ -2,6 +2,7 @@
 
 import { ElsewiseError, type MethodName, type Query } from "@elsewise/client";
 import { named } from "../library/names.ts";
+import { searchToTheLimit } from "../search/furthest.ts";
 import { methodOf, SWITCHES, walkOf, WALKS } from "../search/methods.ts";
 import type { Problem } from "../search/problem.ts";
 import { rawNun, rawWalk, type Solution } from "../search/raw.ts";
@@ -23,7 +24,7 @@ export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName,
 
   const method = methodOf(name, loaded.settings, options, loaded.proposers);
   return async (problem) => {
-    const { passed, closest } = await search(problem, method);
+    const { passed, closest } = await (name === "auto" ? searchToTheLimit : search)(problem, method);
     return { found: passed[0], closest };
   };
 }

@@ -19,6 +19,8 @@ export interface Editor {
   /** Moves the edit to values that its elements can take. */
   repair(edit: Edit): Edit;
   isPossible(edit: Edit): boolean;
+  /** The positions of each change that can be undone, and put into words, by itself. */
+  pieces(edit: Edit): number[][];
 }
 
 export interface EditorContext {

@@ -22,6 +22,8 @@ export interface Encoded {
 /** A call takes at most about this many input values, which keeps its work within the processor's cache. */
 const CHUNK_VALUES = 2 ** 19;
 const CHUNK_ROWS = 512;
+/** By their definitions, these lie between −1 and 1. */
+const BOUNDED = ["confidence", "riskiness"];
 
 export class Model {
   readonly vae: Vae;
@@ -97,9 +99,13 @@ export class Model {
 
   /** The heads' outputs in the outcomes' own units. */
   unscale(scaled: ArrayLike<number>): Float64Array {
-    const { centres, scales } = this.vae.design;
+    const { centres, scales, schema } = this.vae.design;
     const y = new Float64Array(scaled.length);
     for (let i = 0; i < y.length; i++) y[i] = centres[i % centres.length] + scales[i % scales.length] * scaled[i];
+    for (const { name, column, custom } of schema.outcomes) {
+      if (custom || !BOUNDED.includes(name)) continue;
+      for (let at = column; at < y.length; at += schema.width) y[at] = Math.max(-1, Math.min(1, y[at]));
+    }
     return y;
   }
 

@@ -37,7 +37,11 @@ export interface Verdict extends Omit<Candidate, "parent"> {
   y: Float64Array;
   /** Zero or more if it meets the goals. */
   slack: number;
+  /** The weakest of the goals' sources. */
   evidence: Evidence;
+  /** For each outcome: who gave it, and how far off it may be. */
+  sources: Evidence[];
+  margins: Float64Array;
   /** The outcomes less the model's prediction. */
   surprise: Float64Array;
 }

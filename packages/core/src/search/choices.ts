@@ -2,7 +2,7 @@
 
 import type { Random } from "@elsewise/gym";
 import type { Screened } from "./candidate.ts";
-import { verdictOn } from "./judge.ts";
+import { isVouchedFor } from "./judge.ts";
 import type { Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 import { isMisled, type State } from "./state.ts";
@@ -44,7 +44,7 @@ export function sureEnough(
   for (const candidate of hopeful.sort((a, b) => a.cost - b.cost || b.chance - a.chance)) {
     if (sure.length === PASSES) break;
     const likely = candidate.chance > 0.5 && isPossible(candidate);
-    if (likely && verdictOn(problem, settings, candidate).slack >= 0) sure.push(candidate);
+    if (likely && isVouchedFor(problem, settings, candidate)) sure.push(candidate);
     else candidate.chance = 0;
   }
   return sure;
@@ -69,10 +69,11 @@ function byExpectedGain(
   return chosen;
 }
 
-/** First those that were made from an answer. */
+/** First those that were made from an answer, and then those that are sure to be possible. */
 function atRandom(hopeful: Screened[], quota: number, random: Random, isPossible: IsPossible): Screened[] {
+  const rank = ({ parent, real }: Screened): number => 2 * Number(!parent) + Number(!real);
   const chosen: Screened[] = [];
-  for (const candidate of random.shuffle(hopeful).sort((a, b) => Number(!a.parent) - Number(!b.parent))) {
+  for (const candidate of random.shuffle(hopeful).sort((a, b) => rank(a) - rank(b))) {
     if (chosen.length < quota && isPossible(candidate)) chosen.push(candidate);
   }
   return chosen;

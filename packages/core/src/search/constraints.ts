@@ -19,7 +19,7 @@ export class Constraints {
   readonly clash?: Constraint[];
   readonly list: Constraint[];
   readonly maxChanges: number;
-  readonly origin: Frame;
+  private readonly origin: Frame;
   private readonly bounds = new Map<number, [number, number]>();
 
   constructor(origin: Frame, list: Constraint[], maxChanges = Infinity) {

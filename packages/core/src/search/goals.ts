@@ -59,6 +59,7 @@ export function resolveGoals(goals: readonly Goal[], { outcomes }: OutcomeSchema
 
 export class Goals {
   readonly conditions: Condition[];
+  private readonly remake: (goals: Goal[]) => Goals;
 
   /** `unsure` is how far each outcome of `before` may be off. `scales` is the natural size of each outcome. */
   constructor(
@@ -68,6 +69,7 @@ export class Goals {
     unsure: Float64Array,
     scales: number[],
   ) {
+    this.remake = (others) => new Goals(others, schema, before, unsure, scales);
     this.conditions = goals.map((goal) => {
       const outcome = named(schema.outcomes, goal.outcome, "outcome");
       const { column } = outcome;
@@ -86,6 +88,18 @@ export class Goals {
     let least = Infinity;
     for (const condition of this.conditions) least = Math.min(least, slackOf(condition, high, low, at));
     return least;
+  }
+
+  /** The same goals, with each that goes up or down asking for more than the recording spans. Undefined if none does. */
+  stretched(): Goals | undefined {
+    const moves = ({ goal }: Condition): boolean => goal.direction === "up" || goal.direction === "down";
+    if (!this.conditions.some(moves)) return undefined;
+    return this.remake(
+      this.conditions.map((condition) => {
+        const { goal, outcome } = condition;
+        return moves(condition) ? { ...goal, past: undefined, by: 2 * (outcome.high - outcome.low || 1) } : goal;
+      }),
+    );
   }
 
   /** A numeric outcome that one goal wants above the level that another wants it below. */

@@ -4,6 +4,7 @@ import type { Evidence } from "@elsewise/client";
 import { gapOf } from "../kinds/vector/neighbours.ts";
 import { Canvas } from "../library/edit.ts";
 import type { Screened, Verdict } from "./candidate.ts";
+import type { Goals } from "./goals.ts";
 import type { Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 
@@ -19,46 +20,65 @@ export async function judge(problem: Problem, settings: Settings, chosen: Screen
   );
 }
 
-/** The gap to the recording is slow to find, so it is looked up only when it could change the verdict. */
+/** The gap to the recording is slow to find, so it is looked up only where the model's word counts. */
 export function verdictOn(problem: Problem, settings: Settings, candidate: Screened, told?: Float64Array): Verdict {
-  const { origin, library } = problem;
   const verdict = weigh(problem, settings, candidate, told, 0);
-  if (verdict.evidence !== "model" || verdict.slack < 0 || library.vector.length === 0) return verdict;
-  return weigh(problem, settings, candidate, told, gapOf(library, new Canvas(origin).show(candidate.edit)));
+  if (verdict.evidence !== "model" || problem.library.vector.length === 0) return verdict;
+  const gap = gapOf(problem.library, new Canvas(problem.origin).show(candidate.edit));
+  return weigh(problem, settings, candidate, told, gap);
 }
 
-/**
- * Each outcome comes from the best source that has it: the agent (`told`), the recording, or the model. The model's
- * word counts only with a margin for its error, which grows with `gap`, the odiff to the nearest recorded frame.
- */
+/** Whether the model can vouch for a candidate. Most fail before the gap is needed. */
+export function isVouchedFor(problem: Problem, settings: Settings, candidate: Screened): boolean {
+  return (
+    weigh(problem, settings, candidate, undefined, 0).slack >= 0 && verdictOn(problem, settings, candidate).slack >= 0
+  );
+}
+
+/** The least slack that outcomes within their margins could have. */
+export function slackWithin(goals: Goals, { y, margins }: Pick<Verdict, "y" | "margins">): number {
+  return goals.slack(
+    y.map((value, j) => value - margins[j]),
+    y.map((value, j) => value + margins[j]),
+  );
+}
+
+/** The best source that has each outcome: the agent (`told`), else the recording, else the model. */
+export function bestKnown(
+  predicted: Float64Array,
+  told?: Float64Array,
+  recorded?: Float64Array,
+): Pick<Verdict, "y" | "sources"> {
+  const y = predicted.slice();
+  const sources: Evidence[] = [];
+  for (let j = 0; j < y.length; j++) {
+    if (told && Number.isFinite(told[j])) [y[j], sources[j]] = [told[j], "agent"];
+    else if (recorded && Number.isFinite(recorded[j])) [y[j], sources[j]] = [recorded[j], "recorded"];
+    else sources[j] = "model";
+  }
+  return { y, sources };
+}
+
+/** The model's word counts only with a margin for its error, which grows with `gap`, the odiff to the recording. */
 function weigh(
   { library, goals, before, model }: Problem,
   { strangeShare }: Settings,
-  { edit, cost, proposer, real, y: predicted, errors, at, strangeness }: Screened,
+  { edit, cost, proposer, real, y: all, errors, at, strangeness }: Screened,
   told: Float64Array | undefined,
   gap: number,
 ): Verdict {
-  const { width } = library.schema;
-  const { margins, drifts } = model.calibration;
+  const { calibration, scales } = model;
+  const predicted = all.subarray(at, at + library.schema.width);
   const recorded = real?.row === undefined ? undefined : library.y(real.row);
-  const sourceOf = (j: number): Evidence => {
-    if (Number.isFinite(told?.[j])) return "agent";
-    return Number.isFinite(recorded?.[j]) ? "recorded" : "model";
-  };
-  const [y, surprise] = [new Float64Array(width), new Float64Array(width)];
-  const [low, high] = [new Float64Array(width), new Float64Array(width)];
-  for (let j = 0; j < width; j++) {
-    const source = sourceOf(j);
-    const known = source === "agent" ? told : recorded;
-    y[j] = source === "model" || !known ? predicted[at + j] : known[j];
-    surprise[j] = y[j] - predicted[at + j];
-    const rounding = recorded ? 0 : ROUNDING * (Math.abs(y[j]) + model.scales[j]);
-    const unproven = strangeShare * strangeness * Math.abs(y[j] - before[j]);
-    const margin = source === "model" ? margins[j] * errors[at + j] + drifts[j] * gap + unproven : rounding;
-    low[j] = y[j] - margin;
-    high[j] = y[j] + margin;
-  }
-  const sources = goals.conditions.map(({ outcome }) => sourceOf(outcome.column));
-  const evidence = (["model", "recorded"] as const).find((weak) => sources.includes(weak)) ?? "agent";
-  return { edit, cost, proposer, real, y, surprise, evidence, slack: goals.slack(low, high, 0) };
+  const { y, sources } = bestKnown(predicted, told, recorded);
+  const surprise = y.map((value, j) => value - predicted[j]);
+  const margins = y.map((value, j) => {
+    if (sources[j] !== "model") return recorded ? 0 : ROUNDING * (Math.abs(value) + scales[j]);
+    const unproven = strangeShare * strangeness * Math.abs(value - before[j]);
+    return calibration.margins[j] * errors[at + j] + calibration.drifts[j] * gap + unproven;
+  });
+  const weakest = goals.conditions.map(({ outcome }) => sources[outcome.column]);
+  const evidence = (["model", "recorded"] as const).find((source) => weakest.includes(source)) ?? "agent";
+  const slack = slackWithin(goals, { y, margins });
+  return { edit, cost, proposer, real, y, sources, margins, surprise, evidence, slack };
 }

@@ -27,12 +27,15 @@ export class Neighbours {
     return found;
   }
 
-  /** How far the best recorded frame falls short of the goals. Zero if one meets them. */
-  leastShortfall(): number {
-    const { y, schema } = this.library.cases;
-    let best = -1e9;
-    for (let at = 0; at < y.length; at += schema.width) best = Math.max(best, this.question.goals.slack(y, y, at));
-    return Math.max(0, -best);
+  /** The row that comes nearest to the goals, or furthest past them, and its slack. */
+  best(): { row: number; slack: number } {
+    const { count, cases, schema } = this.library;
+    const best = { row: 0, slack: -1e9 };
+    for (let row = 0; row < count; row++) {
+      const slack = this.question.goals.slack(cases.y, cases.y, row * schema.width);
+      if (slack > best.slack) Object.assign(best, { row, slack });
+    }
+    return best;
   }
 
   private search(k: number, shortfall: number): Neighbour[] {

@@ -19,8 +19,10 @@ export interface Problem extends Question {
   neighbours: Neighbours;
   editors: Editor[];
   random: Random;
-  /** True once the time is up. Throws if the query has been cancelled. */
+  /** True once the time is up, so ask only before work that would then be left out. Throws if the query has been cancelled. */
   isOver(): boolean;
+  /** The same moment with other goals or constraints, and with its random numbers started again. */
+  with(changes: Partial<Pick<Question, "goals" | "constraints">>): Problem;
 }
 
 /** The joint VAE, as one search uses it. */

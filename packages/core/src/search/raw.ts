@@ -4,15 +4,16 @@ import { cast, type Frame, type Layout } from "@elsewise/gym";
 import { editBetween } from "../library/edit.ts";
 import type { Point } from "../model/latent.ts";
 import type { Verdict } from "./candidate.ts";
+import { bestKnown } from "./judge.ts";
 import type { Problem } from "./problem.ts";
 import { pointsOf, type Walk } from "./proposers/walk.ts";
 
-export type Result = Pick<Verdict, "edit" | "y" | "evidence" | "proposer" | "real"> & { z?: Float32Array };
+export type Result = Pick<Verdict, "edit" | "y" | "evidence" | "sources" | "proposer" | "real"> & { z?: Float32Array };
 
 /** An answer or, if there is none, the nearest miss. */
 export interface Solution {
   found?: Result;
-  closest?: Pick<Verdict, "y" | "evidence">;
+  closest?: Pick<Verdict, "y" | "evidence"> & Partial<Pick<Verdict, "margins">>;
 }
 
 export function rawNun(problem: Problem): Solution {
@@ -21,7 +22,8 @@ export function rawNun(problem: Problem): Solution {
   if (!nearest) return {};
   const { row } = nearest;
   const edit = editBetween(origin, library.frame(row));
-  return { found: { edit, y: library.y(row), evidence: "recorded", proposer: "neighbours", real: { row } } };
+  const known = bestKnown(new Float64Array(library.schema.width).fill(NaN), undefined, library.y(row));
+  return { found: { edit, ...known, evidence: "recorded", proposer: "neighbours", real: { row } } };
 }
 
 export async function rawWalk(problem: Problem, way: Walk): Promise<Solution> {
@@ -31,7 +33,9 @@ export async function rawWalk(problem: Problem, way: Walk): Promise<Solution> {
     if (goals.slack(point.y) >= 0) {
       const [frame] = await model.latent.decode([point.z]);
       const edit = editBetween(origin, inOwnTypes(library.layout, frame));
-      return { found: { ...point, edit, evidence: "model", proposer: "latent", real: undefined } };
+      return {
+        found: { z: point.z, ...bestKnown(point.y), edit, evidence: "model", proposer: "latent", real: undefined },
+      };
     }
     if (!closest || goals.slack(point.y) > goals.slack(closest.y)) closest = point;
   }

@@ -10,12 +10,12 @@ import type { Settings } from "./settings.ts";
 import { Shortlist } from "./shortlist.ts";
 import { advance, isFar, START, type State } from "./state.ts";
 
-export async function search(problem: Problem, { proposers, settings }: Method): Promise<State> {
+export async function search(problem: Problem, { proposers, settings }: Method, start = START): Promise<State> {
   const started = proposers.map((proposer) => ({ name: proposer.name, propose: proposer.start(problem, settings) }));
   const admit = admissionTo(problem, settings);
   const shortlist = new Shortlist(problem, settings, admit);
 
-  for (let state = START; ;) {
+  for (let state = start; ;) {
     let [candidates, proposed] = [[] as Candidate[], 0];
     for (const { name, propose } of started) {
       const proposals = await propose(state);
@@ -34,7 +34,8 @@ export async function search(problem: Problem, { proposers, settings }: Method):
 }
 
 function isDone(problem: Problem, settings: Settings, state: State): boolean {
-  const spent = state.round >= settings.rounds || state.asked + 1 >= settings.agentBudget || problem.isOver();
-  if (!settings.refines) return spent || state.passed.length > 0;
-  return spent || state.stalls >= (isFar(problem, settings, state) ? settings.farStalls : 1);
+  const patience = isFar(problem, settings, state) ? settings.farStalls : 1;
+  const settled = settings.refines ? state.stalls >= patience : state.passed.length > 0;
+  const spent = state.round >= settings.rounds || state.asked + 1 >= settings.agentBudget;
+  return settled || spent || problem.isOver();
 }

@@ -33,30 +33,35 @@ export class Shortlist {
     for (let reviews = 1; !(await this.review(chosen, state)) && reviews < MOST_REVIEWS; reviews++) {
       chosen = this.pick(screened, state, quota);
     }
+    await this.detect(chosen.filter(({ chance }) => chance <= 0.5));
     const leaving = new Set(chosen);
     this.hopeful = this.hopeful.filter((candidate) => !leaving.has(candidate));
     return { chosen: chosen.filter(({ possible }) => possible), refused: this.refused };
   }
 
   private async add(screened: Screened[], { bound }: State): Promise<void> {
-    const { origin, agent, model, goals } = this.problem;
-    const leastChance = model.otherPolicy ? 0 : this.settings.worthAsking;
+    const leastChance = this.problem.model.otherPolicy ? 0 : this.settings.worthAsking;
     const isHopeful = ({ cost, chance, possible }: Screened): boolean =>
       cost < bound && chance >= leastChance && possible !== false;
     const fresh = screened.filter(isHopeful);
     this.hopeful = this.hopeful.filter(isHopeful).concat(fresh);
 
+    await this.detect(fresh.filter(({ chance }) => chance > 0.5));
+  }
+
+  private async detect(candidates: Screened[]): Promise<void> {
+    const { origin, agent, model, goals } = this.problem;
     const restsOnModel = !agent || goals.conditions.some(({ outcome }) => outcome.custom);
-    const likely = fresh.filter(({ chance, real }) => chance > 0.5 && !real);
-    if (!model.detect || !restsOnModel || likely.length === 0) return;
+    const edited = candidates.filter(({ real }) => !real);
+    if (!model.detect || !restsOnModel || edited.length === 0) return;
     const { y } = await model.detect(
       framesOf(
         origin,
-        likely.map(({ edit }) => edit),
+        edited.map(({ edit }) => edit),
       ),
     );
     // An edit that cannot be told from a recorded frame scores one half.
-    likely.forEach((candidate, i) => (candidate.strangeness = Math.max(0, Math.min(1, 2 * y[i] - 1))));
+    edited.forEach((candidate, i) => (candidate.strangeness = Math.max(0, Math.min(1, 2 * y[i] - 1))));
   }
 
   private pick(screened: Screened[], state: State, quota: number): Screened[] {
@@ -67,15 +72,15 @@ export class Shortlist {
     if (state.passed.length === 0) {
       // A recorded frame is the last resort, whatever else looks better. Failing that, the reason needs a near miss.
       const recorded = hopeful.find(({ real, slack, possible }) => real?.row !== undefined && slack >= 0 && possible);
-      const lastResort = recorded ?? this.nearestMiss(screened, state);
-      if (lastResort) chosen.push(lastResort);
+      chosen.push(...(recorded ? [recorded] : this.nearestMisses(screened, state)));
     }
     return [...new Set(chosen)];
   }
 
-  private nearestMiss(screened: Screened[], { closest }: State): Screened | undefined {
-    const nearer = screened.filter(({ slack }) => slack > slackOf(closest));
-    return nearer.sort((a, b) => b.slack - a.slack).find(this.isPossible);
+  /** The likeliest edit and the likeliest real frame, since the model's margin for the first may be wide. */
+  private nearestMisses(screened: Screened[], { closest }: State): Screened[] {
+    const nearer = screened.filter(({ slack }) => slack > slackOf(closest)).sort((a, b) => b.slack - a.slack);
+    return [nearer, nearer.filter(({ real }) => real)].flatMap((among) => among.find(this.isPossible) ?? []);
   }
 
   private readonly isPossible = (candidate: Screened): boolean => {

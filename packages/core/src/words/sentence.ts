@@ -25,7 +25,9 @@ export interface SentenceInput extends Omit<ClauseContext, "causal"> {
 const MOST_CLAUSES = 6;
 const FRAME = /^(there (?:had been|was|were) (?!not ))?(.*?)( had not been there| had been different)?$/s;
 
-export function sentence(input: SentenceInput): string {
+/** Incidental changes are no part of the reason, and are left out. */
+export function sentence(given: SentenceInput): string {
+  const input = { ...given, changes: given.changes.filter(({ incidental }) => !incidental) };
   const { goals, before, after, outcomes, evidence, style, changes } = input;
   if (changes.length === 0) {
     return evidence === "model"

@@ -45,6 +45,8 @@ export interface WhyNotAnswer {
   /** The action that the agent preferred, and the one asked about. */
   action: number;
   counter_action: number;
+  /** It took the action that was asked about all the same, by chance. */
+  sampled: boolean;
   /** The missing evidence. `null` when none was found. */
   phrase: string | null;
   checker: CheckerName;
@@ -118,8 +120,12 @@ export class WhyNot {
         : corpus.examples.some(({ actions }) => actions[factor] === other)
           ? ", and the run shows nothing that usually goes with that"
           : ", nor did it prefer that at any sampled step";
-    const text = `The agent did not ${deed}${why}.`;
-    return { text, action, counter_action: other, phrase: missing?.text ?? null, checker };
+    // An agent that samples its actions sometimes takes one that it does not prefer.
+    const sampled = steps?.actions?.[factor] === other;
+    const text = sampled
+      ? `The agent happened to ${deed}, but did not prefer to${why}.`
+      : `The agent did not ${deed}${why}.`;
+    return { text, action, counter_action: other, sampled, phrase: missing?.text ?? null, checker };
   }
 
   /** Every checker on generated captions and, where the run has its own, the learned ones and the baseline on those. */

@@ -215,6 +215,20 @@ export function gridEditor(
       );
     },
 
+    pieces(edit) {
+      const changed = new Set(edit.at);
+      let pieces: number[][] = [];
+      // A thing that goes and one that comes are one change if they share a cell, as when a large thing slides.
+      for (const { thing } of atomsOf(canvas.show(edit))) {
+        const own = new Set(thing.cells.flatMap((cell) => thing.layers.map((layer) => board.position(cell, layer))));
+        const touching = pieces.filter((piece) => piece.some((position) => own.has(position)));
+        pieces = [...pieces.filter((piece) => !touching.includes(piece)), [...own, ...touching.flat()]];
+      }
+      return pieces
+        .map((piece) => piece.filter((position) => changed.has(position)))
+        .filter(({ length }) => length > 0);
+    },
+
     isPossible: (edit) =>
       obeysRules(edit) &&
       (rules.single || !edit.at.some(owns) || thingsIn(canvas.show(edit)).every(({ shape }) => shapes.has(shape))),

@@ -5,7 +5,7 @@ import { cellIndex, type Frame, regionsOf } from "@elsewise/gym";
 import { amend, Canvas, type Edit, NO_EDIT, only } from "../../library/edit.ts";
 import type { Editor, EditorContext, Emit } from "../editor.ts";
 import { snap } from "../../library/profile.ts";
-import { spatial } from "../spatial/cells.ts";
+import { changedCells, spatial } from "../spatial/cells.ts";
 
 /** A pixel is changed visibly when a layer moves by this share of its range. */
 const VISIBLE = 0.1;
@@ -65,7 +65,7 @@ export function imageEditor(
   }
 
   /** All regions, each alone, all but each, and what falls inside random windows around them. */
-  function pieces(base: Edit, frame: Frame, emit: Emit): void {
+  function emitCrops(base: Edit, frame: Frame, emit: Emit): void {
     const regions = visibleRegions(frame);
     const choices = [regions, ...regions.flatMap((region) => [[region], regions.filter((other) => other !== region)])];
     for (let i = 0; i < settings.windows && regions.length > 0; i++) {
@@ -90,11 +90,15 @@ export function imageEditor(
   return {
     grow(base, _, limit, emit) {
       for (let i = 0; i < Math.min(settings.sources, limit / settings.windows); i++)
-        pieces(base, library.frame(random.integer(library.count)), emit);
+        emitCrops(base, library.frame(random.integer(library.count)), emit);
     },
-    shrink: (edit, _, emit) => pieces(others(edit), canvas.show(edit), emit),
-    borrow: (source, emit) => pieces(NO_EDIT, source, emit),
+    shrink: (edit, _, emit) => emitCrops(others(edit), canvas.show(edit), emit),
+    borrow: (source, emit) => emitCrops(NO_EDIT, source, emit),
     repair,
+    pieces: (edit) =>
+      regionsOf(grid, changedCells(leaf, origin, canvas.show(edit)), "corners").map((cells) =>
+        cells.flatMap((cell) => layers.map((layer) => cellIndex(leaf, grid, cell, layer))),
+      ),
     isPossible: (edit) => repair(edit).at.length === edit.at.length,
   };
 }

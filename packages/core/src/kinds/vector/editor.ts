@@ -3,7 +3,7 @@
 // What is possible is a union of balls: within `reach` of a recorded frame. So the nearest possible point that a
 // recorded frame vouches for is that frame, moved `reach` back towards the origin.
 
-import type { Frame } from "@elsewise/gym";
+import { type Frame, locate } from "@elsewise/gym";
 import { amend, Canvas, type Edit, NO_EDIT } from "../../library/edit.ts";
 import type { Editor, EditorContext, Emit } from "../editor.ts";
 import { hasWithin, nearestByVector } from "./neighbours.ts";
@@ -174,6 +174,9 @@ export function vectorEditor(
       }
       return pulled;
     },
+
+    pieces: ({ at }) =>
+      at.filter((position) => !locate(library.layout, position).leaf.grid).map((position) => [position]),
 
     isPossible(edit) {
       const frame = canvas.show(edit);

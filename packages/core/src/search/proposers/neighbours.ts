@@ -25,7 +25,7 @@ export const neighbours: Proposer = {
     const rowsOf = (k: number, shortfall: number): number[] =>
       problem.neighbours.find(k, shortfall).map(({ row }) => row);
     const meeting = rowsOf(settings.neighbours, 0);
-    const shortfall = meeting.length > 0 ? 0 : problem.neighbours.leastShortfall();
+    const shortfall = meeting.length > 0 ? 0 : Math.max(0, -problem.neighbours.best().slack);
     const partsOfRows = (rows: number[]): Proposal[] => rows.flatMap((row) => partsOf(problem, library.frame(row)));
 
     return (state) => {
@@ -41,6 +41,19 @@ export const neighbours: Proposer = {
       return partsOfRows([...new Set(bands)]);
     };
   },
+};
+
+/** The recorded frame that comes nearest to the goals and, since another policy may see it otherwise, an even sample. */
+export const extremes: Proposer = {
+  name: "neighbours",
+  start:
+    (problem, { roundQuota }) =>
+    ({ round }) => {
+      if (round > 0) return [];
+      const count = problem.model.otherPolicy ? roundQuota : 0;
+      const sample = Array.from({ length: count }, (_, i) => Math.floor((i * problem.library.count) / count));
+      return [problem.neighbours.best().row, ...sample].map((row) => whole(problem, row));
+    },
 };
 
 /** Edits that take some of what another frame has. */
