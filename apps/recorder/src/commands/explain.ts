@@ -3,15 +3,17 @@
 import { once } from "node:events";
 import { adapterFor, type Answer, ElsewiseError, METHODS, type Query } from "@elsewise/client";
 import type { Explainer } from "@elsewise/core/search";
+import type { Simulator } from "@elsewise/core/simulator";
 import type { Device } from "@elsewise/engine/devices";
 import { type Command, Option } from "commander";
 import { type AdapterFlags, adaptersOf, withAdapter } from "../adapters.ts";
 import { withDevice } from "../device.ts";
 import { count, each, number, positive, whole } from "../options.ts";
 import { queryOf, type QueryOptions, settingsOf } from "../query-options.ts";
+import { type SimulatorFlags, withSimulatorFlags } from "../simulator-options.ts";
 import { progressBar } from "../terminal/progress.ts";
 
-interface Options extends QueryOptions, AdapterFlags {
+interface Options extends QueryOptions, AdapterFlags, SimulatorFlags {
   queries?: string;
   agent?: string;
   device: Device;
@@ -27,7 +29,7 @@ const ONE = ["step", "outcome", "past", "steady", ...WAYS];
 export function register(program: Command): void {
   const way = (name: string, value: string, help: string): Option =>
     new Option(`--${name} ${value}`.trim(), help).conflicts(WAYS.filter((other) => other !== name));
-  withAdapter(withDevice(program.command("explain")))
+  withAdapter(withDevice(withSimulatorFlags(program.command("explain"))))
     .description("find what would have to be different for the agent to think otherwise")
     .argument("<run>", "the run's folder")
     .optionsGroup("One question:")
@@ -64,6 +66,12 @@ export function register(program: Command): void {
 }
 
 async function explain(run: string, options: Options): Promise<void> {
+  const simulator =
+    options.env === undefined ? undefined : await (await import("../simulator.ts")).simulatorFor(run, options);
+  await explainWith(run, options, simulator?.get).finally(() => simulator?.close());
+}
+
+async function explainWith(run: string, options: Options, simulator?: () => Promise<Simulator>): Promise<void> {
   const { queries: file, agent, device } = options;
   const settings = settingsOf(options);
   const given =
@@ -76,7 +84,7 @@ async function explain(run: string, options: Options): Promise<void> {
   ]);
   const witness = agent === undefined ? undefined : await agentFor(run, agent);
   const adapters = await adaptersOf(run, options);
-  const explainer = await Explainer.open(run, { device, ...adapters, witness: () => witness });
+  const explainer = await Explainer.open(run, { device, ...adapters, simulator, witness: () => witness });
   const [learned, latest] = [explainer.policy ?? Infinity, (await listPolicies(run)).at(-1) ?? -1];
   if (learned < latest) {
     console.error(

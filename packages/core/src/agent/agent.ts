@@ -9,6 +9,8 @@ import type { Witness } from "./witness.ts";
 export interface Agent {
   /** The policy version that it is, or null for an agent from outside the run. */
   version: number | null;
+  /** Its source, which can also play in a simulator. */
+  witness: Witness;
   /** A row of outcomes for each frame, with NaN for those that it does not give. Concurrent searches share each call. */
   ask(frames: FrameList, contextOf: (index: number) => Context): Promise<Float64Array>;
 }
@@ -43,7 +45,7 @@ export function agentOf(witness: Witness, layout: Layout, schema: OutcomeSchema)
     const y = await (witness.version === null ? ask() : withDeadline(ask));
     return requests.map((_, i) => y.subarray(starts[i] * schema.width, starts[i + 1] * schema.width));
   });
-  return { version: witness.version, ask: (frames, contextOf) => askAll({ ...frames, contextOf }) };
+  return { version: witness.version, witness, ask: (frames, contextOf) => askAll({ ...frames, contextOf }) };
 }
 
 function columnsFrom({ leaves }: Layout, { count, frameAt }: FrameList): Columns {

@@ -23,6 +23,7 @@ import { policyOf, type Snapshot } from "../model/snapshot.ts";
 import { type Term, TERMS } from "../model/terms.ts";
 import type { Proposer } from "../search/proposer.ts";
 import { SETTINGS, type Settings } from "../search/settings.ts";
+import type { Simulator } from "../simulator/simulator.ts";
 import { ruleSource } from "../world/predicates.ts";
 import { type Editors, editorsOf } from "../world/recording.ts";
 import type { WorldSource } from "../world/world.ts";
@@ -33,6 +34,8 @@ export interface LoadingOptions extends SessionOptions, AdapterOptions {
   witness?: () => Witness | undefined;
   /** Asks the policy that the model has learned, and not the run's latest, since a trainer will catch up with that. */
   followed?: boolean;
+  /** The run's simulator, if the user named or offers one. It is asked for at each query, and the caller closes it. */
+  simulator?: () => Promise<Simulator> | undefined;
   /** Further terms of the objective, which a query turns on by giving them a weight. */
   terms?: Record<string, Term>;
   /** Sources of what could occur, strongest first. The adapter's rules and the recording come after them. */
@@ -56,6 +59,7 @@ export class LoadedSnapshot {
   readonly worlds: readonly WorldSource[];
   readonly proposers: readonly Proposer[];
   readonly settings: Settings;
+  readonly simulator: Required<LoadingOptions>["simulator"];
   readonly termNames: string[];
   /** Each element's mean and deviation. */
   readonly typical: { middle: Frame; spread: Frame };
@@ -66,6 +70,7 @@ export class LoadedSnapshot {
     const { design, weights, rules, detector, cases } = snapshot;
     const terms = { ...TERMS, ...options.terms };
     this.snapshot = snapshot;
+    this.simulator = options.simulator ?? (() => undefined);
     const adapter = adapterFor(snapshot.spec, options);
     this.spec = withNames(snapshot.spec, adapter);
     this.layout = layoutOf(this.spec.observation_space);
