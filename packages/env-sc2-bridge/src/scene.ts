@@ -6,6 +6,7 @@ import { envIdOf, ID_PREFIX } from "./names.ts";
 import { pictureOf, textOf } from "./scene/picture.ts";
 import { assaultViolations, layerViolations } from "./scene/rules.ts";
 import { screenOf, sightOf } from "./scene/things.ts";
+import { withUnits } from "./scene/units.ts";
 import { FIELD, MAP_NAME, ROSTER } from "./stand-in/roster.ts";
 
 /** Any map, at any resolution. */
@@ -26,9 +27,9 @@ export const assaultScene: Scene = {
     const typed = screen?.features.some(({ name }) => name === "unit_type") ?? false;
     return envId === envIdOf(MAP_NAME) && typed && screen?.grid?.width === FIELD && screen.grid.height === FIELD;
   },
-  draw: (layout, frame) => pictureOf(sightOf(layout, frame), ROSTER),
-  text: (layout, frame) => textOf(sightOf(layout, frame), ROSTER),
-  violations: (layout, frame) => assaultViolations(sightOf(layout, frame)),
+  draw: (layout, frame) => pictureOf(withUnits(sightOf(layout, frame)), ROSTER),
+  text: (layout, frame) => textOf(withUnits(sightOf(layout, frame)), ROSTER),
+  violations: (layout, frame) => assaultViolations(withUnits(sightOf(layout, frame))),
 };
 
 /** The bridge names its own spaces. This is for layers that came by another route, with only their names. */

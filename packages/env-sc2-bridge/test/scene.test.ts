@@ -1,6 +1,8 @@
 import { box, createRandom, flatten, layoutOf } from "@elsewise/gym";
 import { expect, test } from "vitest";
+import { cameraOver, pixelsOf } from "../src/draw.ts";
 import { assaultScene, scene } from "../src/scene.ts";
+import { Battle } from "../src/stand-in/battle.ts";
 import { openAssault, playEpisode, tactics } from "./playing.ts";
 
 const AREA = 64 * 64;
@@ -23,6 +25,17 @@ test("every frame that the player acts on obeys the rules", async () => {
   }
 });
 
+test("units stand between cells, and hide parts of each other", () => {
+  const battle = new Battle([3]);
+  const own = battle.field.pieces.filter(({ side }) => side === 1);
+  battle.command({ ability_id: 16, unit_tags: own.map(({ tag }) => tag), target_world_space_pos: { x: 30, y: 18 } });
+  while (battle.loop < 64) battle.advance();
+  const camera = cameraOver(0, 0, 64, 64, [64, 64]);
+  const covered = own.flatMap(({ x, y, kind }) => pixelsOf({ pos: { x, y }, radius: kind.radius }, camera));
+  expect(new Set(covered).size).toBeLessThan(covered.length);
+  expect(new Set(own.map(({ x }) => x % 1)).size).toBeGreaterThan(2);
+});
+
 test("each broken rule is named", async () => {
   const { layout, frame, cellsOf } = await opening();
   const post = cellsOf(18);
@@ -35,13 +48,16 @@ test("each broken rule is named", async () => {
   expect(after(cellsOf(27), [0, 0, 0])).toBe("");
   expect(after(post, [undefined, undefined, 9])).toBe("");
   expect(after(post, [0, 0, 0])).toBe("the CommandCenter is missing");
-  expect(after(post.slice(-1), [0, 0, 0])).toMatch(/^the CommandCenter at row \d+, column \d+ is not one whole unit$/);
-  expect(after(post.slice(-1), [undefined, undefined, 9])).toMatch(/uneven health$/);
+  const middle = [post[post.length >> 1] + (post.includes(post[post.length >> 1] + 2) ? 2 : -2)];
+  expect(after(middle, [0, 0, 0])).toMatch(/^the CommandCenter at row \d+, column \d+ is not a whole unit/);
+  expect(after(middle, [undefined, undefined, 9])).toMatch(/there 2 times$/);
+  const marine = [middle[0], middle[0] + 64];
+  expect(after(marine, [4, 48, 255])).toBe("");
   expect(after(post, [undefined, undefined, 0])).toMatch(/impossible health$/);
   expect(after(post, [1])).toMatch(/on a side that has no such unit$/);
   expect(after([0], [0, 0, 7])).toBe("the cells at row 0, column 0 are no unit of the scenario");
-  expect(after([0, 1, 64], [4, 48, 255])).toMatch(/Marine .* not one whole unit$/);
-  const corner = post.map((cell) => cell - post[0] + 2);
+  expect(after([0], [4, 48, 255])).toMatch(/Marine .* not a whole unit$/);
+  const corner = post.map((cell) => cell - post[0] + 20 * 64 + 32);
   expect(after(corner, [4, 18, 255])).toBe("the CommandCenter is there 2 times");
 });
 

@@ -3,7 +3,6 @@
 import type { Picture, Shape } from "@elsewise/gym";
 import { ALLY, ENEMY, NEUTRAL, SELF } from "../protocol/codes.ts";
 import { type Kind, ROCK } from "../stand-in/roster.ts";
-import { isWhole } from "./rules.ts";
 import type { Sight, Thing } from "./things.ts";
 
 /** The picture has its own ground, so these suit any page. Blue and orange stay apart for colour-blind eyes. */
@@ -23,10 +22,10 @@ export function pictureOf(sight: Sight, roster: Kind[]): Picture {
   const pitch = width / 8;
   for (let x = pitch; x < width; x += pitch) shapes.push(line(x, 0, x, height, width / 400, GRID));
   for (let y = pitch; y < height; y += pitch) shapes.push(line(0, y, width, y, width / 400, GRID));
-  for (const thing of things) {
+  for (const thing of things.toSorted((a, b) => b.span - a.span)) {
     const kind = roster.find(({ id }) => id === thing.type);
     const colour = (SIDES[thing.side] ?? NO_SIDE).colour;
-    shapes.push(...(kind && isWhole(thing, kind) ? token(thing, kind, colour) : cellsOf(thing, width, colour)));
+    shapes.push(...(kind && thing.whole ? token(thing, kind, colour) : cellsOf(thing, width, colour)));
     if (kind === ROCK || thing.span < width / 32) continue;
     const size = Math.min(0.7 * thing.span, width / 14);
     shapes.push({ type: "text", x: thing.x, y: thing.y, size, text: markOf(thing, sight, roster), fill: SHADE });
@@ -83,7 +82,7 @@ function token({ x, y, span }: Thing, kind: Kind, fill: string): Shape[] {
   if (kind === ROCK)
     return [disc(0, 0.2, 2.3, "#4b565d"), disc(-0.6, -0.4, 1.6, STONE), disc(1.1, 0.6, 1.1, "#7b878f")];
   if (!kind.weapon) return [square(span, fill), square(span - 0.6, SHADE), square(span - 1.1, fill)];
-  const radius = Math.min(span / 2, kind.radius + 0.25);
+  const radius = kind.radius + 0.25;
   return [disc(0.15, 0.2, radius, SHADE), disc(0, 0, radius, fill)];
 }
 
@@ -98,8 +97,8 @@ function cellsOf({ cells }: Thing, width: number, fill: string): Shape[] {
 }
 
 /** Only for what is hurt. */
-function healthBar({ x, y, span, health = [] }: Thing, width: number): Shape[] {
-  const share = health.reduce((sum, level) => sum + level, 0) / health.length / 255;
+function healthBar({ x, y, span, health = 0 }: Thing, width: number): Shape[] {
+  const share = health / 255;
   if (!(share > 0 && share < 1)) return [];
   const height = width / 128;
   const bar = { type: "rect", x: x - span / 2, y: Math.max(0, y - span / 2 - 1.4 * height), height } as const;

@@ -1,11 +1,9 @@
 // Which screens are possible.
 
-import { cameraOver, pixelsOf } from "../draw.ts";
 import { ENEMY, SELF } from "../protocol/codes.ts";
-import { FIELD, type Kind, POST, ROSTER } from "../stand-in/roster.ts";
+import { POST, ROSTER } from "../stand-in/roster.ts";
 import type { Sight, Thing } from "./things.ts";
-
-const WHOLE_FIELD = cameraOver(0, 0, FIELD, FIELD, [FIELD, FIELD]);
+import { kindOf } from "./units.ts";
 
 const place = ({ x, y }: Thing): string => `row ${Math.floor(y)}, column ${Math.floor(x)}`;
 
@@ -15,16 +13,15 @@ export function layerViolations({ things }: Sight): string[] {
   return strays.map((thing) => `the cells at ${place(thing)} belong to no side`);
 }
 
-/** The rules of the stand-in game's Assault scenario, for a frame on which the player can still act. */
+/** The rules of the stand-in game's Assault scenario, for the units of a frame on which the player can still act. */
 export function assaultViolations({ things }: Sight): string[] {
   const faults = things.flatMap((thing) => {
-    const kind = ROSTER.find(({ id }) => id === thing.type);
+    const kind = kindOf(thing);
     if (!kind) return [`the cells at ${place(thing)} are no unit of the scenario`];
     const fault =
-      (!isWhole(thing, kind) && "is not one whole unit") ||
+      (!thing.whole && "is not a whole unit") ||
       (!kind.sides.includes(thing.side) && "is on a side that has no such unit") ||
-      (thing.health?.some((level, _, [first]) => level !== first) && "has uneven health") ||
-      (thing.health?.some((level) => level <= 0 || level > 255) && "has impossible health");
+      (thing.health !== undefined && (thing.health <= 0 || thing.health > 255) && "has impossible health");
     return fault ? [`the ${kind.name} at ${place(thing)} ${fault}`] : [];
   });
   for (const kind of ROSTER.filter(({ unique }) => unique)) {
@@ -34,11 +31,4 @@ export function assaultViolations({ things }: Sight): string[] {
   }
   if (!things.some(({ side }) => side === SELF)) faults.push("the player has no units");
   return faults;
-}
-
-/** Whether the cells are exactly those that the stand-in game draws for a unit of that kind. */
-export function isWhole({ cells, x, y }: Thing, { radius }: Kind): boolean {
-  const inside = Math.min(x, y, FIELD - x, FIELD - y) > Math.floor(radius) && x % 1 === 0.5 && y % 1 === 0.5;
-  const footprint = pixelsOf({ pos: { x, y: FIELD - y }, radius }, WHOLE_FIELD);
-  return inside && footprint.length === cells.length && footprint.every((cell, i) => cell === cells[i]);
 }

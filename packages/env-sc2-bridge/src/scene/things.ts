@@ -1,4 +1,4 @@
-// Reads the units off a screen: each is a connected set of cells with one side and type.
+// Reads the things off a screen: each is a connected set of cells with one side, type and health.
 
 import { cellIndex, type Frame, type Layout, layoutOf, type Leaf, regionsOf, type Space } from "@elsewise/gym";
 
@@ -7,13 +7,15 @@ export interface Thing {
   type: number;
   /** Each as `y * width + x`, in rising order. */
   cells: number[];
-  /** From 0 to 255, for each cell. Absent when the run lacks that layer. */
-  health?: number[];
+  /** From 0 to 255. Absent when the run lacks that layer. */
+  health?: number;
   /** The middle of its bounds, in cells. */
   x: number;
   y: number;
   /** The longer side of its bounds. */
   span: number;
+  /** It is one unit of a known kind, and its place and span are that unit's, however much of it is hidden. */
+  whole?: boolean;
 }
 
 export interface Sight {
@@ -43,14 +45,15 @@ export function sightOf(layout: Layout, frame: Frame): Sight {
   const filled: number[] = [];
   for (let cell = 0; cell < width * height; cell++)
     if (sideAt(cell) || typeAt(cell) || healthAt(cell)) filled.push(cell);
-  const alike = (a: number, b: number): boolean => sideAt(a) === sideAt(b) && typeAt(a) === typeAt(b);
+  const alike = (a: number, b: number): boolean =>
+    sideAt(a) === sideAt(b) && typeAt(a) === typeAt(b) && healthAt(a) === healthAt(b);
   const things = regionsOf(grid, filled, "sides", alike).map((cells): Thing => {
     cells.sort((a, b) => a - b);
     const [first, last] = [cells[0], cells[cells.length - 1]];
     const [top, bottom] = [Math.floor(first / width), Math.floor(last / width)];
     const left = cells.reduce((least, cell) => Math.min(least, cell % width), width);
     const right = cells.reduce((most, cell) => Math.max(most, cell % width), 0);
-    const health = layers[2] < 0 ? undefined : cells.map(healthAt);
+    const health = layers[2] < 0 ? undefined : healthAt(first);
     const span = Math.max(right - left, bottom - top) + 1;
     const [x, y] = [(left + right + 1) / 2, (top + bottom + 1) / 2];
     return { side: sideAt(first), type: typeAt(first), cells, health, x, y, span };

@@ -42,7 +42,7 @@ export class Battle {
     if (!kind) return "NotSupported";
     const group = pieces.filter(({ tag, side }) => side === SELF && unit_tags.includes(tag));
     if (group.length === 0) return "YouCantControlThatUnit";
-    const target = victim ?? (point && { x: Math.floor(point.x ?? 0), y: Math.floor(point.y ?? 0) });
+    const target = victim ?? (point && { x: point.x ?? 0, y: point.y ?? 0 });
     if (!target && kind !== "stop") return "MustTargetUnit";
     for (const piece of group) {
       piece.order = target && kind !== "stop" ? { ability, attacks: kind === "attack", target } : undefined;
@@ -83,7 +83,7 @@ export class Battle {
     }
     const goal = order?.target ?? (piece.side === ENEMY && foe && gap(piece, foe) <= ALERT_RANGE ? foe : undefined);
     if (!goal || !pace || this.loop % pace !== 0) return;
-    const [x, y] = [goal.x, goal.y].map((along) => Math.max(0, Math.min(FIELD - 1, along)));
+    const [x, y] = [goal.x, goal.y].map((along) => Math.max(0, Math.min(FIELD, along)));
     if (Math.max(Math.abs(x - piece.x), Math.abs(y - piece.y)) > NEAR_ENOUGH)
       return this.field.advance(piece, { x, y });
     if (order && (x !== goal.x || y !== goal.y)) {

@@ -1,9 +1,20 @@
-// Where the stand-in game's units stand. They keep to whole cells, with a free cell between any two, so that at one
-// pixel a world unit each type has one footprint and no unit hides another.
+// Where the stand-in game's units stand: anywhere, and close enough for one to hide part of another on the screen.
 
 import type { Random } from "@elsewise/gym";
 import { ENEMY, NEUTRAL, SELF } from "../protocol/codes.ts";
-import { BARRACKS, EMPLACEMENT, FACTORY, FIELD, HELLION, type Kind, MARAUDER, MARINE, POST, ROCK } from "./roster.ts";
+import {
+  BARRACKS,
+  EMPLACEMENT,
+  FACTORY,
+  FIELD,
+  GRAIN,
+  HELLION,
+  type Kind,
+  MARAUDER,
+  MARINE,
+  POST,
+  ROCK,
+} from "./roster.ts";
 
 export interface Place {
   x: number;
@@ -26,7 +37,12 @@ export interface Piece extends Place {
 /** Like the real game's, tags do not fit in 32 bits. */
 const FIRST_TAG = 2 ** 32 + 1;
 const TRAIL = 24;
-const HEADINGS = Array.from({ length: 8 }, (_, i) => [Math.cos, Math.sin].map((f) => Math.round(f((i * Math.PI) / 4))));
+/** Two units come no nearer than this share of the sum of their radii. */
+const SQUEEZE = 0.7;
+/** The turns that a blocked unit tries, in eighths of a circle. */
+const TURNS = [0, 1, -1, 2, -2, 3, -3, 4];
+
+const cellOf = (x: number, y: number): number => Math.floor(y) * FIELD + Math.floor(x);
 
 export class Field {
   pieces: Piece[] = [];
@@ -35,8 +51,9 @@ export class Field {
   /** The opening: the enemy's base in the north, the player in the south, and rocks and objectives between. */
   constructor(random: Random) {
     const between = (low: number, high: number): number => low + random.integer(high - low + 1);
+    const around = (middle: number, spread: number): number => middle + (2 * random.uniform() - 1) * (spread + 0.5);
     const scatter = (count: number, kind: Kind, side: number, x: number, y: number, dx: number, dy: number): void => {
-      for (let i = 0; i < count; i++) this.add(kind, side, { x: between(x - dx, x + dx), y: between(y - dy, y + dy) });
+      for (let i = 0; i < count; i++) this.add(kind, side, { x: around(x, dx), y: around(y, dy) });
     };
     const [base, camp] = [between(20, 43), between(20, 43)];
     scatter(1, POST, ENEMY, base, 57, 0, 1);
@@ -52,7 +69,7 @@ export class Field {
     scatter(between(2, 6), MARINE, SELF, camp, 5, 8, 3);
   }
 
-  /** Puts a new unit on the free cell that is nearest to a place. */
+  /** Puts a new unit on free ground near a place. */
   add(kind: Kind, side: number, near: Place): void {
     const piece = {
       ...near,
@@ -64,33 +81,35 @@ export class Field {
       trail: [],
     };
     for (let ring = 0; ring < FIELD; ring++) {
-      for (let y = near.y - ring; y <= near.y + ring; y++) {
-        for (let x = near.x - ring; x <= near.x + ring; x++) {
-          if (this.#tryMove(piece, x, y)) return void this.pieces.push(piece);
+      for (let dy = -ring; dy <= ring; dy++) {
+        for (let dx = -ring; dx <= ring; dx++) {
+          if (this.#tryMove(piece, near.x + dx, near.y + dy)) return void this.pieces.push(piece);
         }
       }
     }
   }
 
-  /** Moves one cell towards a place. A unit avoids its own trail, which leads it around what is in the way. */
+  /** Moves one world unit towards a place. A unit avoids its own trail, which leads it around what is in the way. */
   advance(piece: Piece, to: Place): void {
     const { x, y, trail } = piece;
-    const heading = Math.round(Math.atan2(to.y - y, to.x - x) / (Math.PI / 4));
-    for (const turn of [0, 1, -1, 2, -2, 3, -3, 4]) {
-      const [dx, dy] = HEADINGS[(heading + turn + 8) % 8];
-      if (trail.includes((y + dy) * FIELD + x + dx) || !this.#tryMove(piece, x + dx, y + dy)) continue;
-      if (trail.push(y * FIELD + x) > TRAIL) trail.shift();
+    const heading = Math.atan2(to.y - y, to.x - x);
+    for (const turn of TURNS) {
+      const angle = heading + (turn * Math.PI) / 4;
+      const [nextX, nextY] = [x + Math.cos(angle), y + Math.sin(angle)];
+      if (trail.includes(cellOf(nextX, nextY)) || !this.#tryMove(piece, nextX, nextY)) continue;
+      if (trail.push(cellOf(x, y)) > TRAIL) trail.shift();
       return;
     }
     trail.length = 0;
   }
 
-  #tryMove(piece: Piece, x: number, y: number): boolean {
-    const reach = Math.floor(piece.kind.radius);
-    if (Math.min(x, y) < reach || Math.max(x, y) + reach >= FIELD) return false;
+  #tryMove(piece: Piece, ...wanted: [x: number, y: number]): boolean {
+    const [x, y] = wanted.map((along) => Math.round(along * GRAIN) / GRAIN);
+    const { radius } = piece.kind;
+    if (Math.min(x, y) < radius || Math.max(x, y) + radius >= FIELD) return false;
     for (const other of this.pieces) {
-      const apart = Math.max(Math.abs(other.x - x), Math.abs(other.y - y));
-      if (other !== piece && apart < reach + Math.floor(other.kind.radius) + 2) return false;
+      const nearest = SQUEEZE * (radius + other.kind.radius);
+      if (other !== piece && (other.x - x) ** 2 + (other.y - y) ** 2 < nearest ** 2) return false;
     }
     piece.x = x;
     piece.y = y;

@@ -104,7 +104,7 @@ export class Reporter {
       tag,
       unit_type: kind.id,
       owner: side === SELF ? this.#player : side === NEUTRAL ? 16 : rivalOf(this.#player),
-      pos: { x: x + 0.5, y: y + 0.5, z: 0 },
+      pos: { x, y, z: 0 },
       radius: kind.radius,
       build_progress: 1,
       is_selected: this.selection.includes(tag),

@@ -5,6 +5,8 @@ import { ENEMY, NEUTRAL, SELF } from "../protocol/codes.ts";
 export const MAP_NAME = "Assault (stand-in)";
 /** The side of the square field, in world units. */
 export const FIELD = 64;
+/** Positions are fixed-point numbers, with this many steps to a world unit. */
+export const GRAIN = 32;
 
 export interface Kind {
   id: number;
