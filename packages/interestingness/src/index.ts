@@ -1,4 +1,4 @@
-export { isLegal } from "./choices.ts";
+export { isLegal, summariseChoices } from "./choices.ts";
 export * from "./outcomes.ts";
 export * from "./outputs.ts";
 export * from "./familiarity.ts";

@@ -7,7 +7,7 @@ const SQRT_2_PI_E = Math.sqrt(2 * Math.PI * Math.E);
 
 /** An outcome that the outputs do not allow is absent. */
 export function outcomesOf(outputs: AgentOutputs, rows: number, context: OutcomeContext = {}): Outcome[] {
-  const { value, q, mean, std, mask } = outputs;
+  const { value, q, mean, std, mask, action } = outputs;
   const outcomes: Outcome[] = [];
   const add = (name: string, at: (row: number) => number, traits: Partial<Outcome> = {}): void => {
     const values = new Float64Array(rows);
@@ -47,11 +47,11 @@ export function outcomesOf(outputs: AgentOutputs, rows: number, context: Outcome
     add("riskiness", (row) => (2 * spread(row)) / (high > low ? high - low : 1) - 1);
   } else if (actor) add("riskiness", (row) => 2 * overFactors(actor.spread, row) - 1, { proxy: true });
 
-  const preferred = policy?.best ?? mean;
+  const preferred = policy?.best ?? mean ?? (action && legalChoices(action, mask, context));
   const width = preferred && rows > 0 ? preferred.length / rows : 0;
   for (let i = 0; preferred && i < width; i++) {
     const start = policy ? (context.starts?.[i] ?? 0) : 0;
-    add(actionName(i, width), (row) => preferred[row * width + i] + start, { categorical: policy !== undefined });
+    add(actionName(i, width), (row) => preferred[row * width + i] + start, { categorical: preferred !== mean });
   }
   return outcomes;
 }
@@ -70,6 +70,21 @@ export function qBounds({ q = [], mask, mean }: AgentOutputs): [number, number] 
     high = Math.max(high, q[i]);
   }
   return [low, high];
+}
+
+/** NaN for a choice that the mask forbids: what the agent would take instead is not known. */
+function legalChoices(
+  action: ArrayLike<number>,
+  mask: AgentOutputs["mask"],
+  { factors, starts }: OutcomeContext,
+): Float64Array {
+  let offset = 0;
+  return Float64Array.from(action, (choice, slot) => {
+    if (!mask || !factors) return choice;
+    const at = offset + choice - (starts?.[slot % factors.length] ?? 0);
+    offset += factors[slot % factors.length];
+    return mask[at] === 0 ? NaN : choice;
+  });
 }
 
 function factorsOf(

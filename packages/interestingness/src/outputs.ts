@@ -11,6 +11,8 @@ export interface AgentOutputs {
   q?: Column;
   mean?: Column;
   std?: Column;
+  /** From an agent that gives only its choice for each factor of a discrete action. */
+  action?: Column;
   /** Non-zero where an action is legal. */
   mask?: Column;
 }

@@ -2,7 +2,7 @@
 
 import type { Outputs } from "@elsewise/client";
 import { ARRAYS, type Columns, type Frame, type NumericArray } from "@elsewise/gym";
-import { isLegal } from "@elsewise/interestingness";
+import { maskIn } from "../library/scores.ts";
 import { episodeBefore } from "../run/episode.ts";
 import type { RunReader, StoredSteps } from "../run/reader.ts";
 import type { Witness } from "./witness.ts";
@@ -58,7 +58,7 @@ export async function recordedRows(reader: RunReader, version = Infinity): Promi
     observations: reader.layout.leaves.map(({ dtype }, i) => gathered((steps) => steps.observations[i], ARRAYS[dtype])),
     outputs,
     actions: acted ? gathered((steps) => steps.actions, Float64Array) : undefined,
-    mask: maskOf(outputs),
+    mask: maskIn(outputs),
     version: Math.max(...sample.map(({ steps, row }) => steps.policies[row])),
     episodeOf: (i) => episodeBefore(reader, sample[i].steps.first + sample[i].row),
   };
@@ -66,13 +66,6 @@ export async function recordedRows(reader: RunReader, version = Infinity): Promi
 
 export async function askAbout(witness: Witness, { observations, count, mask, episodeOf }: Recorded): Promise<Outputs> {
   return witness.ask(observations, count, { masks: mask && Uint8Array.from(mask), episodeOf });
-}
-
-/** Some frameworks record no mask, and write a huge negative logit or Q-value for each illegal action. */
-export function maskOf({ mask, logits, q, mean }: Outputs): NumericArray | undefined {
-  const scores = mean ? undefined : (logits ?? q);
-  if (!scores?.some((score) => !isLegal(score, "logits", undefined))) return mask;
-  return new Uint8Array(scores.length).map((_, i) => Number(isLegal(scores[i], "logits", mask?.[i])));
 }
 
 type ArrayType = new (length: number) => NumericArray;

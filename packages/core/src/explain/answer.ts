@@ -2,13 +2,15 @@
 
 import type { Answer, Provenance, Query } from "@elsewise/client";
 import type { Agent } from "../agent/agent.ts";
-import { Canvas, distanceOf, type Edit, framesOf, NO_EDIT } from "../library/edit.ts";
+import { Canvas, distanceOf, type Edit, NO_EDIT } from "../library/edit.ts";
 import { Constraints, frozen } from "../search/constraints.ts";
 import { resolveGoals } from "../search/goals.ts";
 import type { Problem } from "../search/problem.ts";
 import type { Result } from "../search/raw.ts";
+import { maskedAgent, type MaskFunction } from "../world/masks/masks.ts";
 import { describe } from "./describe.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
+import { maskReasons } from "./mask-reasons.ts";
 import type { Moment } from "./moment.ts";
 import { pose } from "./pose.ts";
 import { obstacleIn, reasonFor } from "./reasons.ts";
@@ -18,6 +20,8 @@ export interface AskOptions {
   signal?: AbortSignal;
   /** Collects the points that the search visits in the latent space. */
   visited?: Float32Array[];
+  /** The legal actions of any observation. */
+  maskOf?: MaskFunction;
 }
 
 export async function answerTo(
@@ -25,20 +29,26 @@ export async function answerTo(
   query: Query,
   moment: Moment,
   agent: Agent | undefined,
-  { signal, visited }: AskOptions,
+  { signal, visited, maskOf }: AskOptions,
 ): Promise<Answer> {
   const { method = "auto", raw = false, seed = 0, count = 1 } = query;
   const goals = resolveGoals(query.goals, loaded.library.schema);
   const solve = solverOf(loaded, query, method, visited);
   let calls = 0;
+  const masked = agent && (await maskedAgent(agent, loaded.library, moment, maskOf));
   const ask =
-    agent &&
+    masked &&
     ((edits: Edit[]): Promise<Float64Array> => {
       calls += edits.length;
-      return agent.ask(framesOf(moment.origin, edits), () => moment.context);
+      return masked.ask(edits);
     });
   const otherPolicy = (agent?.version ?? loaded.policy) !== loaded.policy;
-  const { problem, sources, timedOut } = await pose(loaded, query, goals, moment, { agent: ask, otherPolicy, signal });
+  const { problem, sources, timedOut } = await pose(loaded, query, goals, moment, {
+    agent: ask,
+    masked,
+    otherPolicy,
+    signal,
+  });
   visited?.push(problem.model.home.z);
 
   const obstacle = obstacleIn(problem);
@@ -63,7 +73,10 @@ export async function answerTo(
     witness_calls: calls,
     ...(timedOut() && { timed_out: true }),
   };
-  if (reason) return { found: false, reason, text: `No counterfactual was found: ${reason}.`, ...provenance };
+  if (reason) {
+    const whole = [reason, ...maskReasons(problem, moment.context.mask, masked)].join("; ");
+    return { found: false, reason: whole, text: `No counterfactual was found: ${whole}.`, ...provenance };
+  }
   return { found: true, ...first, ...provenance, ...(count > 1 && { alternatives }) };
 }
 

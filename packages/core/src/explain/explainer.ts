@@ -12,12 +12,14 @@ import {
 } from "@elsewise/client";
 import type { Frame, Layout } from "@elsewise/gym";
 import pLimit, { type LimitFunction } from "p-limit";
+import { editBetween } from "../library/edit.ts";
 import type { Library } from "../library/library.ts";
 import type { Agent } from "../agent/agent.ts";
 import { AgentFailure } from "../agent/deadline.ts";
 import { latestVersion, readSnapshot, type Snapshot } from "../model/snapshot.ts";
 import { readManifest } from "../run/manifest.ts";
 import type { RunReader } from "../run/reader.ts";
+import { maskedAgent, type MaskFunction } from "../world/masks/masks.ts";
 import { LoadedSnapshot, type LoadingOptions } from "./loaded.ts";
 import { type AskOptions, answerTo } from "./answer.ts";
 import { momentOf } from "./moment.ts";
@@ -25,6 +27,8 @@ import { momentOf } from "./moment.ts";
 export interface ExplainerOptions extends LoadingOptions {
   /** A model from `fitRun`, to use in place of the one that the run stores. */
   snapshot?: Snapshot;
+  /** Gives the function that knows the legal actions of any observation, if there is one just now. */
+  masks?: () => MaskFunction | undefined;
 }
 
 /** Searches that run together share native calls. A checked one holds its proposals, so fewer of those fit. */
@@ -110,11 +114,13 @@ export class Explainer {
   assess(observation: unknown, policy?: number, step?: number): Promise<Assessment> {
     const { loaded } = this;
     return this.withAgent(loaded, policy, async (agent): Promise<Assessment> => {
-      const { origin, recorded, context } = await this.momentOf(loaded, { observation });
+      const moment = await this.momentOf(loaded, { observation });
+      const { origin, recorded } = moment;
       const alone = { count: 1, frameAt: () => origin };
       if (agent) {
-        const lent = step === undefined ? context : (await this.momentOf(loaded, { step })).context;
-        const told = await agent.ask(alone, () => lent);
+        const lent = step === undefined ? moment : await this.momentOf(loaded, { step });
+        const masked = await maskedAgent(agent, loaded.library, lent, this.options.masks?.());
+        const told = await masked.ask([editBetween(lent.origin, origin)]);
         return { outcomes: loaded.valuesOf(told), evidence: "agent" };
       }
       const y = recorded ?? (await loaded.latent.encode(alone)).y;
@@ -145,7 +151,10 @@ export class Explainer {
   private answer(loaded: LoadedSnapshot, query: Query, options: AskOptions): Promise<Answer> {
     options.signal?.throwIfAborted();
     return this.withAgent(loaded, query.raw ? null : query.policy, async (agent) =>
-      answerTo(loaded, query, await this.momentOf(loaded, query), agent, options),
+      answerTo(loaded, query, await this.momentOf(loaded, query), agent, {
+        maskOf: this.options.masks?.(),
+        ...options,
+      }),
     );
   }
 

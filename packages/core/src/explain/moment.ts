@@ -3,6 +3,7 @@
 import { ElsewiseError, type Query } from "@elsewise/client";
 import { flatten, type Frame, frameAt, type Layout } from "@elsewise/gym";
 import type { Context } from "../agent/agent.ts";
+import { maskIn } from "../library/scores.ts";
 import { outcomeRowsOf } from "../library/outcomes.ts";
 import type { Library } from "../library/library.ts";
 import { NEGLIGIBLE } from "../library/odiff.ts";
@@ -59,7 +60,7 @@ export async function momentOf(
     policies[0] <= cases.policies[library.count - 1];
   return {
     origin,
-    context: { episode, mask: outputs.mask },
+    context: { episode, mask: maskIn(outputs) },
     recorded: outcomeRowsOf(schema, comparable ? outputs : {}, custom, 1),
     ...(comparable && { policy: policies[0] }),
   };

@@ -9,6 +9,7 @@ import { bestKnown } from "../search/judge.ts";
 import { Neighbours } from "../search/neighbours.ts";
 import type { Problem } from "../search/problem.ts";
 import type { Question } from "../search/question.ts";
+import type { MaskedAgent } from "../world/masks/masks.ts";
 import { recordedKnowledge } from "../world/recording.ts";
 import { worldOf } from "../world/world.ts";
 import { constraintsOf } from "./constraints.ts";
@@ -24,6 +25,7 @@ export interface Posed {
 }
 
 export interface Asking extends Pick<Problem, "agent"> {
+  masked?: MaskedAgent;
   otherPolicy: boolean;
   signal?: AbortSignal;
 }
@@ -35,7 +37,7 @@ export async function pose(
   query: Query,
   wanted: Goal[],
   { origin, recorded }: Moment,
-  { agent, otherPolicy, signal }: Asking,
+  { agent, masked, otherPolicy, signal }: Asking,
 ): Promise<Posed> {
   const { layout, library, latent, detect, snapshot } = loaded;
   const { calibration, design } = snapshot;
@@ -60,9 +62,14 @@ export async function pose(
 
   const problemOf = (question: Question): Problem => {
     const random = createRandom(query.seed ?? 0);
+    const allowed = question.constraints.isFree;
+    const isFree = masked?.withholds ? (position: number) => allowed(position) && masked.isFree(position) : allowed;
     // A method as published edits nothing, and editors take time to set up.
-    const editors = query.raw ? [] : loaded.editors({ origin, random, isFree: question.constraints.isFree });
-    const world = worldOf([...knowledge.flatMap((source) => source ?? []), recordedKnowledge(editors)]);
+    const editors = query.raw ? [] : loaded.editors({ origin, random, isFree });
+    const world = worldOf([
+      ...[masked?.world, ...knowledge].flatMap((source) => source ?? []),
+      recordedKnowledge(editors),
+    ]);
     const reach = Math.min(...editors.map((editor) => editor.reach ?? Infinity));
     const neighbours = new Neighbours(library, question, reach);
     const seams = { agent, world, model, library, neighbours, editors };

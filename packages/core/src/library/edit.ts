@@ -9,6 +9,8 @@ export interface Edit {
   /** Positions in the frame, rising. */
   at: number[];
   to: number[];
+  /** The actions that are legal afterwards, where a simulator has shown them. */
+  mask?: ArrayLike<number>;
 }
 
 export const NO_EDIT: Edit = { at: [], to: [] };

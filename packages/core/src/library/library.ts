@@ -21,6 +21,8 @@ export interface Cases {
   profile: Profile;
   /** The legal actions of each row, if the agent has masks. */
   masks?: Uint8Array;
+  /** What the masks follow, as `world/masks` learns it. Kept because it is slow to find. */
+  maskRules?: unknown;
   /** The policy version that gave each row's outcomes. Absent when an agent from outside the run gave them. */
   policies?: Uint32Array;
   /** The order of the rows in the k-d tree, kept because it is slow to find. */

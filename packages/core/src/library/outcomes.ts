@@ -5,7 +5,8 @@
 
 import { type OutcomeInfo, type Outputs, type RunSpec } from "@elsewise/client";
 import { actionNamesOf, actionShapeOf } from "@elsewise/gym";
-import { actionName, isLegal, type OutcomeContext, outcomesOf, qBounds } from "@elsewise/interestingness";
+import { actionName, type OutcomeContext, outcomesOf, qBounds } from "@elsewise/interestingness";
+import { illegalGapOf, type ScoreName, writeScores } from "./scores.ts";
 
 export interface Outcome extends OutcomeInfo {
   /** Its first column. */
@@ -22,13 +23,13 @@ export interface OutcomeSchema {
   /** As `OutcomeContext`, with null for an unbounded range so that it survives JSON. */
   context: Omit<OutcomeContext, "ranges"> & { ranges?: (number | null)[] };
   /** Where the scores of the actions come from, if they are discrete. */
-  scores?: "probs" | "logits" | "q";
+  scores?: ScoreName;
+  /** If some actions are illegal: how far their scores are put below the lowest legal one. */
+  illegalGap?: number;
 }
 
 export type Custom = Record<string, Float64Array>;
 
-/** An action this far below the best in log-probability is as good as ruled out. */
-const SCORE_FLOOR = 16;
 const MOST_CLASSES = 256;
 
 export function widthOf({ classes }: OutcomeInfo): number {
@@ -44,7 +45,9 @@ export function outcomeSchemaOf(
   const rows = policies.length;
   const { ranges, ...discrete } = spec.action_space ? actionShapeOf(spec.action_space) : {};
   const scores = (["probs", "logits", "q"] as const).find((name) => outputs[name] && !(name === "q" && outputs.mean));
-  const factors = scores && (discrete.factors ?? [(outputs[scores]?.length ?? 0) / rows]);
+  const factors = scores
+    ? (discrete.factors ?? [(outputs[scores]?.length ?? 0) / rows])
+    : outputs.action && discrete.factors;
   const [qLow, qHigh] = qBounds(outputs);
   const context: OutcomeSchema["context"] = {
     ...(factors && { factors, starts: discrete.starts }),
@@ -77,7 +80,11 @@ export function outcomeSchemaOf(
     const traits = { ...(classes && { classes: classes.slice(0, MOST_CLASSES) }), ...(labels && { labels }) };
     add({ name, categorical, custom: true, ...traits }, values);
   }
-  return withActionLabels({ outcomes, width, context, ...(scores && { scores }) }, spec);
+  const illegalGap = scores && factors && illegalGapOf(outputs, scores, factors, rows);
+  return withActionLabels(
+    { outcomes, width, context, ...(scores && { scores }), ...(illegalGap && { illegalGap }) },
+    spec,
+  );
 }
 
 /** Names the classes of the actions as the spec's action space does. */
@@ -95,22 +102,22 @@ export function outcomeRowsOf(schema: OutcomeSchema, outputs: Outputs, custom: C
   const { width, context } = schema;
   const y = new Float64Array(rows * width).fill(NaN);
   const derived = new Map(outcomesOf(outputs, rows, contextOf(context)).map(({ name, values }) => [name, values]));
+  const kind = ([schema.scores, "probs", "logits", "q"] as const).find((name) => name && outputs[name]);
   for (const { name, column, classes, custom: own } of schema.outcomes) {
     const values = own ? custom[name] : derived.get(name);
     for (let row = 0; values && row < rows; row++) {
       const at = row * width + column;
       if (!Number.isFinite(values[row])) continue;
       if (!classes) y[at] = values[row];
-      else if (own) classes.forEach((id, i) => (y[at + i] = Number(id === values[row])));
+      else if (own || !kind) classes.forEach((id, i) => (y[at + i] = Number(id === values[row])));
     }
   }
-  const kind = ([schema.scores, "probs", "logits", "q"] as const).find((name) => name && outputs[name]);
   let offset = 0;
   context.factors?.forEach((n, factor, factors) => {
     const outcome = schema.outcomes.find(
       ({ name, custom: own }) => !own && name === actionName(factor, factors.length),
     );
-    if (outcome && kind) writeScores(outputs, kind, offset, n, rows, y, outcome.column, width);
+    if (outcome && kind) writeScores(outputs, kind, offset, n, rows, y, outcome.column, schema);
     offset += n;
   });
   return y;
@@ -161,34 +168,6 @@ export function readOutcome({ column, classes }: Outcome, y: ArrayLike<number>, 
   let best = 0;
   for (let i = 1; i < classes.length; i++) if (y[at + column + i] > y[at + column + best]) best = i;
   return Number.isNaN(y[at + column]) ? NaN : classes[best];
-}
-
-/** Log-probabilities, or Q-values, less their mean. */
-function writeScores(
-  outputs: Outputs,
-  kind: "probs" | "logits" | "q",
-  offset: number,
-  n: number,
-  rows: number,
-  y: Float64Array,
-  column: number,
-  width: number,
-): void {
-  const { [kind]: source = [], mask } = outputs;
-  const stride = source.length / rows;
-  const scores = new Float64Array(n);
-  for (let row = 0; row < rows; row++) {
-    let [highest, lowest, sum] = [-Infinity, Infinity, 0];
-    for (let i = 0, at = row * stride + offset; i < n; i++, at++) {
-      const legal = isLegal(source[at], kind === "probs" ? "probs" : "logits", mask?.[at]);
-      scores[i] = !legal ? -Infinity : kind === "probs" ? Math.log(source[at]) : source[at];
-      highest = Math.max(highest, scores[i]);
-      if (legal) lowest = Math.min(lowest, scores[i]);
-    }
-    const floor = kind === "q" ? lowest - (highest - lowest || 1) : highest - SCORE_FLOOR;
-    for (let i = 0; i < n; i++) sum += scores[i] = Math.max(scores[i], floor);
-    for (let i = 0; i < n; i++) y[row * width + column + i] = Number.isFinite(sum) ? scores[i] - sum / n : NaN;
-  }
 }
 
 function contextOf({ ranges, ...context }: OutcomeSchema["context"]): OutcomeContext {

@@ -49,13 +49,14 @@ export function heads(
 /**
  * An agent's action scores are smooth in its observation, while confidence and riskiness are sharp functions of
  * those scores. So these two are worked out from the predicted scores, and their own columns learn only the rest.
+ * Under a mask they count the legal actions alone, which the scores do not tell, so they are learned directly.
  */
 function withPolicyReadings(y: Tensor, schema: OutcomeSchema, { centres, scales }: OutcomeScales): Tensor {
   const agents = schema.outcomes.filter(({ custom }) => !custom);
   const factors = agents.flatMap(({ column, classes }) =>
     classes && classes.length > 1 ? [{ column, n: classes.length }] : [],
   );
-  if (factors.length === 0 || factors.length > MOST_FACTORS) return y;
+  if (factors.length === 0 || factors.length > MOST_FACTORS || schema.illegalGap) return y;
 
   const spread = (x: Tensor): Tensor => tf.sub(tf.max(x, 1, true), tf.min(x, 1, true));
   const readings = factors.map(({ column, n }): Tensors => {

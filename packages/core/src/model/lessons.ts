@@ -4,6 +4,8 @@ import { columnsOf } from "@elsewise/gym";
 import { masksOf, outcomeRowsOf } from "../library/outcomes.ts";
 import type { Library } from "../library/library.ts";
 import type { Witness } from "../agent/witness.ts";
+import { type Mask, maskByRules } from "../world/masks/masks.ts";
+import { maskRulesOf } from "../world/masks/rules.ts";
 import type { Examples } from "./fit.ts";
 import type { Model } from "./inference.ts";
 import { frameOf, type Variation } from "./variations.ts";
@@ -17,8 +19,12 @@ const [ASK_FRAMES, ASK_VALUES] = [256, 2 ** 19];
 /** The share of each batch that the lessons make up. */
 const LESSON_SHARE = 0.25;
 
-export async function takeLessons(library: Library, witness: Witness, variations: Variation[]): Promise<Lesson[]> {
+export async function takeLessons(library: Library, witness: Witness, offered: Variation[]): Promise<Lesson[]> {
   const { layout, schema } = library;
+  const rules = maskRulesOf(library);
+  const maskOf = (variation: Variation): Mask | undefined =>
+    rules && maskByRules(rules, schema, frameOf(library, variation), variation.edit, library.mask(variation.row));
+  const variations = rules ? offered.filter(maskOf) : offered;
   const lessons: Lesson[] = [];
   const chunk = Math.min(ASK_FRAMES, Math.ceil(ASK_VALUES / layout.size));
   for (let start = 0; start < variations.length; start += chunk) {
@@ -27,7 +33,7 @@ export async function takeLessons(library: Library, witness: Witness, variations
       layout,
       asked.map((variation) => frameOf(library, variation)),
     );
-    const masks = masksOf(schema, asked.length, (i) => library.mask(asked[i].row));
+    const masks = masksOf(schema, asked.length, (i) => maskOf(asked[i]));
     const outputs = await witness.ask(columns, asked.length, { masks });
     const y = outcomeRowsOf(schema, { mask: masks, ...outputs }, {}, asked.length);
     lessons.push(

@@ -5,6 +5,7 @@ import { ARRAYS, type Columns, isFloat, type Layout, type NumericArray } from "@
 import { outcomesOf } from "@elsewise/interestingness";
 import type { RunReader } from "../run/index.ts";
 import { FramesBuilder, grown } from "../library/frames.ts";
+import { maskIn } from "../library/scores.ts";
 import { outcomeSchemaOf, outcomeRowsOf } from "../library/outcomes.ts";
 import { KINDS, kindsOf, libraryOf } from "../kinds/index.ts";
 import type { Library } from "../library/library.ts";
@@ -56,7 +57,8 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
     for await (const batch of reader.read(...range)) {
       options.signal?.throwIfAborted();
       const stale = witness && (!hasOutputs(batch) || batch.policies.some((version) => version !== witness.version));
-      const given = stale ? { mask: batch.outputs.mask, ...(await relabel(witness, layout, batch)) } : batch.outputs;
+      const told = stale ? await relabel(witness, layout, batch) : batch.outputs;
+      const given = { ...told, mask: maskIn({ ...told, mask: told.mask ?? maskIn(batch.outputs) }) };
       const rows = finiteRows(layout, batch, given);
       builder.add(batch.observations, rows);
       outputs.add(given, batch.count, rows);
@@ -149,13 +151,16 @@ async function sampleOf(reader: RunReader, count: number): Promise<Columns> {
   });
 }
 
-async function relabel(witness: Witness, layout: Layout, { observations, count }: Steps): Promise<Outputs> {
+async function relabel(witness: Witness, layout: Layout, { observations, count, outputs }: Steps): Promise<Outputs> {
+  const mask = maskIn(outputs);
+  const width = (mask?.length ?? 0) / count;
   const table = new Table();
   const chunk = Math.ceil(ASK_VALUES / layout.size);
   for (let start = 0; start < count; start += chunk) {
     const rows = Math.min(chunk, count - start);
     const columns = layout.leaves.map(({ size }, i) => observations[i].subarray(start * size, (start + rows) * size));
-    table.add(await witness.ask(columns, rows), rows, [...Array(rows).keys()]);
+    const masks = mask && Uint8Array.from(mask.subarray(start * width, (start + rows) * width));
+    table.add(await witness.ask(columns, rows, { masks }), rows, [...Array(rows).keys()]);
   }
   return table.build();
 }

@@ -3,6 +3,7 @@
 import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
 import { initialWeights, type SessionOptions, viewsOf } from "@elsewise/engine";
 import { createRandom, type Layout, type Random } from "@elsewise/gym";
+import { maskRulesOf } from "../world/masks/rules.ts";
 import { editorsOf, learnRules } from "../world/recording.ts";
 import { infoOf } from "../library/outcomes.ts";
 import { loadLibrary, type LoadOptions } from "./load.ts";
@@ -67,6 +68,7 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
   const random = createRandom(seed, previous?.version ?? 0);
   const { library, skipped, witnessCalls: relabelled } = await loadLibrary(reader, options);
   const rules = learnRules(library, random);
+  maskRulesOf(library);
   const design = designOf(library);
   const vae = vaeOf(layout, design);
   const { training, heldOut, gapOf } = split(library, seed, random);
