@@ -1,21 +1,33 @@
-"""Run by .ci/python against a fresh installation that has no extras and no server."""
+"""Run by .ci/wheel against a fresh installation that has no extras, and no Node on PATH."""
 
-import logging
+import json
 import os
+import re
+import shutil
+import signal
 from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.request import ProxyHandler, build_opener
 
 import elsewise
 
 assert "site-packages" in elsewise.__file__
 assert files("elsewise").joinpath("py.typed").is_file()
+assert not shutil.which("node")
 
-logging.disable()
 choice = {"type": "Discrete", "n": 2}
-with elsewise.Recorder(SimpleNamespace(observation_space=choice, action_space=choice)) as recorder:
-    recorder.reset(0)
-    recorder.step(1, 1, 1.0, True, False, value=0.5)
-[spool] = Path(os.environ["ELSEWISE_HOME"]).glob("spool/*.elsewise")
-assert b"steps" in spool.read_bytes()
-assert recorder.dropped == 0
+recorder = elsewise.Recorder(SimpleNamespace(observation_space=choice, action_space=choice))
+recorder.reset(0)
+recorder.step(1, 1, 1.0, True, False, value=0.5)
+recorder.flush()
+try:
+    with elsewise.connect() as run:
+        assert [episode["return"] for episode in run.episodes()] == [1]
+        url, fetch = run.server.address.url, build_opener(ProxyHandler({})).open
+    script = re.search(r'<script[^>]* src="\.?([^"]+)"', fetch(url).read().decode())[1]
+    assert "javascript" in fetch(url + script).headers["content-type"]
+    recorder.close()
+finally:
+    for server in Path(os.environ["ELSEWISE_HOME"]).glob("servers/*.json"):
+        os.kill(json.loads(server.read_text())["pid"], signal.SIGTERM)

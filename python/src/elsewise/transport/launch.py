@@ -5,12 +5,14 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from elsewise_command import installed
+from elsewise_command.platforms import obstacle
 
 from ..errors import say
 from .address import Address, find, state_folder
@@ -41,6 +43,10 @@ def start_server(runs: str) -> Address | None:
 
 def _command() -> list[str] | None:
     on_path = shutil.which("elsewise")
+    is_pips = not on_path or Path(on_path).parent == Path(sysconfig.get_path("scripts"))
+    if is_pips and (reason := obstacle()):
+        say(f"steps can be recorded on this machine, but the server has to run on another: {reason}")
+        return None
     return installed() or ([str(Path(on_path).absolute())] if on_path else None)
 
 

@@ -156,7 +156,7 @@ class Link:
             return f"lost the server at {self.address.url}, and will keep trying."
         if given_url(self.options.get("url")):
             return f"cannot reach the server that was named ({cause_of(error)}), and will keep trying."
-        return "no server is running. Install the elsewise command and run `elsewise serve`, or set ELSEWISE_URL."
+        return "no server is running. Run `elsewise serve`, or set ELSEWISE_URL."
 
     def _converse(self, address: Address) -> None:
         with connected(address) as connection:
