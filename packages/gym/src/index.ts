@@ -10,3 +10,4 @@ export * from "./scene.ts";
 export * from "./seeding.ts";
 export * from "./space.ts";
 export * from "./vocabulary.ts";
+export { colourIn } from "./picture/palette.ts";

@@ -33,6 +33,24 @@ function paint(layout, ...things) {
   return frame;
 }
 
+test("an egocentric view that is indexed by column is told as it is drawn, from the newest frame", () => {
+  const frame = (age) => [
+    {
+      name: `object${age}`,
+      categorical: true,
+      labels: { 0: "unseen cell", 1: "empty", 5: "key" },
+      words: { transposed: true, playerAt: [1, 3] },
+      age,
+    },
+    { name: `colour${age}`, categorical: true, labels: { 0: "red", 1: "green" }, words: { adjective: true }, age },
+  ];
+  const view = layoutOf(box([3, 4, 4], { dtype: "uint8", channels: "last", features: [1, 0].flatMap(frame) }));
+  const empty = new Float64Array(view.size).map((_, i) => 1 - (i % 2));
+  const holding = (x, y, id) => empty.with(4 * (4 * x + y) + 2, id);
+  expect(condition(view, empty, holding(1, 1, 5))).toBe("there had been a red key two cells above it");
+  expect(condition(view, empty, holding(0, 3, 0))).toBe("there had been an unseen cell just to its left");
+});
+
 describe("vectors", () => {
   const words = { less: "the pole had leaned further left", high: "the pole leaned far right" };
   const pole = layoutOf(box([2], { features: [{ name: "pole angle", words }, { name: "cart_speed" }] }));

@@ -2,7 +2,7 @@
 
 import type { Frame, Layout, Leaf } from "@elsewise/gym";
 import { definite, figure, indefinite, pastOf } from "../../english/grammar.ts";
-import { region } from "../../kinds/spatial/places.ts";
+import { asDrawn, region } from "../../kinds/spatial/places.ts";
 import { type Cell, centreOf, type SpatialLeaf, isSpatial } from "../../kinds/spatial/cells.ts";
 import { playerIn, populationsOf } from "../../kinds/grid/things.ts";
 
@@ -55,11 +55,12 @@ export function lookoutOf(leaf: SpatialLeaf, frames: readonly Frame[]): ((frame:
 
 function ofGrid(leaf: SpatialLeaf, frames: readonly Frame[]): Describe {
   const look = lookoutOf(leaf, frames);
+  const drawn = asDrawn(leaf);
   const known = new Map<string, Phrase>();
   return (frame) => {
     const phrases = new Set<Phrase>();
     for (const { name, cell, offset } of look?.(frame) ?? []) {
-      for (const place of offset ? bearings(offset) : [region(leaf.grid, cell)]) {
+      for (const place of offset ? bearings(drawn.cell(offset)) : [region(drawn.grid, drawn.cell(cell))]) {
         const key = `${name} ${place}`;
         const phrase = known.get(key) ?? { text: `${indefinite(name)} ${place}`, denial: `there is no ${key}` };
         known.set(key, phrase);

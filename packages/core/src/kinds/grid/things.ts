@@ -1,11 +1,12 @@
 // Reads a grid as things: which layers say what is in a cell, what it is called, and which one is the player.
 
-import { type Frame, isFine } from "@elsewise/gym";
+import { colourIn, type Frame, isFine } from "@elsewise/gym";
 import { nounOf, singular, spaced } from "../../english/grammar.ts";
 import { isUnnamed, type SpatialLeaf, valueAt } from "../spatial/cells.ts";
 
 const PLAYER = /^(the )?(player|agent|self|avatar|hero|ego)( position| location)?$/i;
 const EMPTY = /^(empty|none|nothing|background|floor)$/i;
+const UNSEEN = /^unseen\b/i;
 
 /** One way for a cell to hold a thing: a binary layer, or all the labelled categorical layers together. */
 export interface Population {
@@ -22,7 +23,8 @@ export function populationsOf(leaf: SpatialLeaf, frames: readonly Frame[]): Popu
   const { features } = leaf;
   const layers = features.map((_, layer) => layer);
   const holdsBits = (layer: number): boolean => frames.every((frame) => isBinary(leaf, frame, layer));
-  const labelled = layers.filter((layer) => features[layer].labels);
+  // The older frames of a stack have the same labels, but what is in a cell is what is there now.
+  const labelled = layers.filter((layer) => features[layer].labels && !features[layer].age);
   const naming =
     labelled.length > 0 || leaf.dtype === "bool"
       ? labelled
@@ -39,6 +41,8 @@ export function populationsOf(leaf: SpatialLeaf, frames: readonly Frame[]): Popu
 
 /** The player's cell, when exactly one cell holds it. */
 export function playerIn(leaf: SpatialLeaf, populations: readonly Population[], frame: Frame): number | undefined {
+  const fixed = leaf.features.find(({ words }) => words?.playerAt)?.words?.playerAt;
+  if (fixed) return fixed[0] * leaf.grid.width + fixed[1];
   let found: number | undefined;
   for (const { isPlayerAt } of populations) {
     if (isPlayerAt === never) continue;
@@ -82,7 +86,10 @@ function ofCategories(leaf: SpatialLeaf, layers: number[]): Population {
       const idOf = (pattern: RegExp): number => Number(Object.keys(labels).find((id) => pattern.test(labels[id])));
       const of = isUnnamed(leaf, layer) ? "category" : spaced(name);
       const player = words?.playerId ?? (layers.length === 1 || !words?.adjective ? idOf(PLAYER) : NaN);
-      return { layer, labels, of, player, empty: idOf(EMPTY) || 0, adjective: words?.adjective === true };
+      const adjective = words?.adjective === true;
+      // A first colour is a colour like any other, where a first state, such as "open", goes without saying.
+      const empty = idOf(EMPTY) || (adjective && colourIn(labels[0] ?? "") ? NaN : 0);
+      return { layer, labels, of, player, empty, adjective };
     })
     // A first layer tends to give the noun, and later ones to narrow it down: "green ball".
     .sort((a, b) => Number(b.adjective) - Number(a.adjective) || (a.adjective ? 0 : b.layer - a.layer));
@@ -97,6 +104,7 @@ function ofCategories(leaf: SpatialLeaf, layers: number[]): Population {
       for (const { layer, labels, of, empty, adjective } of parts) {
         const id = valueAt(leaf, frame, cell, layer);
         if (id === empty) continue;
+        if (UNSEEN.test(labels[id] ?? "")) return labels[id];
         filled ||= !adjective || !hasNoun;
         named ||= !adjective && id in labels;
         if (!(id in labels)) unknown += ` of ${of} ${id}`;

@@ -15,7 +15,7 @@ import {
 } from "../../english/grammar.ts";
 import type { Clause } from "../kind.ts";
 import type { Cell, SpatialLeaf } from "./cells.ts";
-import { fromPlayer, onGrid, shift } from "./places.ts";
+import { asDrawn, fromPlayer, onGrid, shift } from "./places.ts";
 
 /** What distances are counted in. */
 type Unit = "cell" | "pixel";
@@ -23,10 +23,14 @@ type Unit = "cell" | "pixel";
 /** From this many, like changes are counted in one clause. */
 const CROWD = 4;
 
-export function spatialClauses(leaf: SpatialLeaf, changes: readonly Change[], unit: Unit, causal: boolean): Clause[] {
+export function spatialClauses(part: SpatialLeaf, changes: readonly Change[], unit: Unit, causal: boolean): Clause[] {
+  const { grid, cell } = asDrawn(part);
+  const leaf = { ...part, grid };
   const crowds = new Map<string, GridChange[]>();
-  for (const change of changes) {
-    if (change.kind === "feature" || change.part !== leaf.name) continue;
+  for (const given of changes) {
+    if (given.kind === "feature" || given.part !== leaf.name) continue;
+    const [from, to, from_player, to_player] = [given.from, given.to, given.from_player, given.to_player].map(cell);
+    const change = { ...given, from, to, from_player, to_player };
     const key = JSON.stringify([change.kind, change.name, change.becomes, change.layer]);
     if (!crowds.get(key)?.push(change)) crowds.set(key, [change]);
   }

@@ -2,13 +2,19 @@
 
 import { type Grid, isFine } from "@elsewise/gym";
 import { counted, numeral } from "../../english/grammar.ts";
-import type { Cell } from "./cells.ts";
+import type { Cell, SpatialLeaf } from "./cells.ts";
 
 const REGIONS = [
   ["at the top left", "at the top", "at the top right"],
   ["on the left", "in the middle", "on the right"],
   ["at the bottom left", "at the bottom", "at the bottom right"],
 ];
+
+/** A grid and its cells as they are drawn, which swaps the indices of one that is indexed by column first. */
+export function asDrawn({ grid, features }: SpatialLeaf): { grid: Grid; cell<C extends Cell | undefined>(at: C): C } {
+  if (!features.some(({ words }) => words?.transposed)) return { grid, cell: (at) => at };
+  return { grid: { ...grid, height: grid.width, width: grid.height }, cell: (at) => at?.toReversed() as typeof at };
+}
 
 /** "two cells to its left", where "it" is the player. */
 export function fromPlayer([down, right]: Cell): string {
