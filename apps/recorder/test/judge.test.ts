@@ -15,7 +15,7 @@ const PYTHON = process.env.JUDGE_PYTHON;
 test.concurrent.for([
   { name: "cartpole", witnessed: { distance: 0.77, changed: 1.3 }, alone: { good: 0.98, distance: 0.82 } },
   { name: "acrobot", witnessed: { distance: 0.62, changed: 2.8 }, alone: { good: 0.97, distance: 0.84 } },
-  { name: "canniballs", witnessed: { distance: 0.43, changed: 2.2 }, alone: { good: 0.96, distance: 0.7 } },
+  { name: "canniballs", witnessed: { distance: 0.47, changed: 2.2 }, alone: { good: 0.96, distance: 0.7 } },
 ])("$name", { timeout: 900_000 }, async ({ name, ...targets }, { skip }) => {
   skip(!PYTHON || !existsSync(join(SHARED, "judge")), "it needs JUDGE_PYTHON and ../shared/judge");
   const [source, file] = [join(SHARED, "cases", name), join(cwd, `${name}.jsonl`)];

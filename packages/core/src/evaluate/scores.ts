@@ -24,6 +24,8 @@ export interface Scores {
   /** How many break each rule. */
   broken: Record<string, number>;
   witness_calls: number;
+  /** The share of the answers that each proposer began. */
+  proposers: Record<string, number>;
   /** [odiff, share of queries with such an answer at most that far], by the method's own verdict and the agent's. */
   reach: { valid: [number, number][]; agent: [number, number][] | null };
 }
@@ -32,7 +34,7 @@ const POINTS = 40;
 
 export function scoresOf(trials: readonly Trial[], rules: boolean): Scores {
   const found = trials.flatMap(({ answer, ...verdicts }) =>
-    answer.found ? [{ ...answer.measures, ...verdicts }] : [],
+    answer.found ? [{ ...answer.measures, proposer: answer.proposer, ...verdicts }] : [],
   );
   const judged = trials.filter(({ confirmed }) => confirmed !== undefined).length;
   const confirmed = found.filter((one) => one.confirmed);
@@ -43,8 +45,7 @@ export function scoresOf(trials: readonly Trial[], rules: boolean): Scores {
     const ranks = Array.from({ length: POINTS }, (_, i) => Math.ceil(((i + 1) * distances.length) / POINTS));
     return [...new Set(ranks)].flatMap((rank) => (rank > 0 ? [[distances[rank - 1], rank / of]] : []));
   };
-  const broken = new Map<string, number>();
-  for (const rule of found.flatMap((one) => one.broken ?? [])) broken.set(rule, (broken.get(rule) ?? 0) + 1);
+  const winners = Object.entries(countsOf(found.map(({ proposer }) => proposer)));
   return {
     valid: found.length / trials.length,
     agent: judged > 0 ? confirmed.length / judged : null,
@@ -52,8 +53,15 @@ export function scoresOf(trials: readonly Trial[], rules: boolean): Scores {
     anomaly: mean("anomaly"),
     changed: mean("changed"),
     impossible: rules ? found.filter((one) => one.broken?.length).length : null,
-    broken: Object.fromEntries(broken),
+    broken: countsOf(found.flatMap((one) => one.broken ?? [])),
+    proposers: Object.fromEntries(winners.map(([name, count]) => [name, count / found.length])),
     witness_calls: trials.reduce((sum, { answer }) => sum + answer.witness_calls, 0) / trials.length,
     reach: { valid: reach(found, trials.length), agent: judged > 0 ? reach(confirmed, judged) : null },
   };
+}
+
+function countsOf(names: string[]): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return Object.fromEntries(counts);
 }

@@ -85,10 +85,14 @@ function methodSections({ methods }: Evaluation): Section[] {
       note:
         "Every answer has passed the last stage. valid and agent are shares of all queries: answered, and borne out by " +
         "the agent. odiff, anomaly and changed are means over answers, impossible counts those that break the " +
-        "environment's rules, and calls is the agent's work for one query.",
+        "environment's rules, which the last stage itself enforces, and calls is the agent's work for one query.",
       rows: table(checked),
       charts: reach(checked, checked[0].agent === null ? "valid" : "agent"),
     },
+    proposers(
+      checked.filter(({ method }) => method === "auto"),
+      name,
+    ),
     {
       title: "As published (--raw)",
       note: "The model's heads alone say what is valid. auto has no raw form.",
@@ -117,6 +121,19 @@ function methodSections({ methods }: Evaluation): Section[] {
       ],
     },
   ];
+}
+
+function proposers(rows: Row[], nameOf: (row: Row) => string): Section {
+  const names = [...new Set(rows.flatMap((row) => Object.keys(row.proposers)))].sort();
+  return {
+    title: "Where auto's answers come from",
+    note: "The share of the answers that each proposer began, before they were repaired and shrunk.",
+    rows: [
+      ["method", ...names],
+      ...rows.map((row) => [nameOf(row), ...names.map((name) => share(row.proposers[name] ?? 0))]),
+    ],
+    charts: [],
+  };
 }
 
 function modelSections({ held_out, round_trips, anomaly_threshold: tested, methods }: Evaluation): Section[] {

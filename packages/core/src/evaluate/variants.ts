@@ -7,15 +7,27 @@ export interface Variant {
   raw: boolean;
   /** What the model was trained on: reconstruction and outcomes together, or reconstruction alone. */
   latent: "joint" | "reconstruction";
-  without: "adjustment" | "latent space" | "agent" | null;
+  without: keyof typeof SWITCHED_OFF | "agent" | null;
 }
+
+/** The weights that leave one thing out. The latent space both proposes and screens. */
+const SWITCHED_OFF = {
+  adjustment: { plausibility: 0 },
+  "latent proposals": { latent_proposals: 0 },
+  screening: { screening: 0 },
+  "latent space": { latent: 0 },
+};
 
 const ADJUSTED = ["interpolation", "gradient", "gravitational"] as const;
 
 export const VARIANTS: Variant[] = [
   ...METHODS.map((method): Variant => ({ method, raw: false, latent: "joint", without: null })),
-  { method: "auto", raw: false, latent: "joint", without: "latent space" },
-  { method: "auto", raw: false, latent: "joint", without: "agent" },
+  ...(["latent proposals", "screening", "latent space", "agent"] as const).map((without): Variant => ({
+    method: "auto",
+    raw: false,
+    latent: "joint",
+    without,
+  })),
   { method: "nun", raw: true, latent: "joint", without: null },
   ...(["joint", "reconstruction"] as const).flatMap((latent) =>
     ADJUSTED.flatMap((method) =>
@@ -25,5 +37,5 @@ export const VARIANTS: Variant[] = [
 ];
 
 export function weightsOf({ without }: Variant): Record<string, number> | undefined {
-  return without === "adjustment" ? { plausibility: 0 } : without === "latent space" ? { latent: 0 } : undefined;
+  return without === null || without === "agent" ? undefined : SWITCHED_OFF[without];
 }

@@ -33,7 +33,7 @@ export function admissionTo({ origin, constraints, world, library }: Problem, { 
       if (seen.has(key)) continue;
       seen.add(key);
       const { parent, proposer = parent?.proposer ?? name } = proposal;
-      candidates.push({ edit, cost, proposer, real, parent });
+      candidates.push({ edit, cost, proposer, real, parent, chance: edit === given ? proposal.chance : undefined });
     }
     return candidates;
   };

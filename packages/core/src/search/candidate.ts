@@ -16,6 +16,8 @@ export interface Candidate {
   proposer: string;
   real: Occurrence | undefined;
   parent: Verdict | undefined;
+  /** That it meets the goals. */
+  chance: number | undefined;
 }
 
 export interface Screened extends Candidate {
@@ -24,7 +26,6 @@ export interface Screened extends Candidate {
   errors: Float64Array;
   at: number;
   slack: number;
-  /** That it meets the goals. */
   chance: number;
   /** Whether the world allows it, and whether it has reviewed it. Found only where needed. */
   possible: boolean | undefined;
@@ -33,7 +34,7 @@ export interface Screened extends Candidate {
   strangeness: number;
 }
 
-export interface Verdict extends Omit<Candidate, "parent"> {
+export interface Verdict extends Omit<Candidate, "parent" | "chance"> {
   y: Float64Array;
   /** Zero or more if it meets the goals. */
   slack: number;

@@ -24,6 +24,8 @@ export type Proposal = ({ edit: Edit } | { frame: Frame }) & {
   real?: Occurrence;
   /** The answer that it was made from. The model is likely to be wrong about both in the same way. */
   parent?: Verdict;
+  /** Its chance of meeting the goals, from a proposer that knows better than the model. */
+  chance?: number;
   /** Who gets the credit, if it only refines what another proposer began. */
   proposer?: string;
 };

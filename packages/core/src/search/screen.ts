@@ -25,7 +25,7 @@ export async function screen(
   );
   const [likely, low, high] = [new Float64Array(width), new Float64Array(width), new Float64Array(width)];
 
-  return candidates.map(({ edit, cost, proposer, real, parent }, i) => {
+  return candidates.map(({ edit, cost, proposer, real, parent, chance: known }, i) => {
     const at = i * width;
     const recorded = real?.row === undefined ? undefined : library.y(real.row);
     const kinship = parent ? 1 / (1 + Math.abs(parent.cost - cost)) : 0;
@@ -42,6 +42,7 @@ export async function screen(
       const blur = settings.doubt * distrust * (slack - goals.slack(low, high, 0)) + 1e-9;
       chance = recorded && slack >= 0 ? 1 : 1 / (1 + Math.exp(-slack / blur)) || 0;
     }
+    chance = known ?? chance;
     const possible = real ? true : undefined;
     return {
       edit,

@@ -28,7 +28,7 @@ async function open(observation_space, action_space, rows) {
     episodes: Uint32Array.from(rows.keys()),
     times: new Uint32Array(count),
     policies: new Uint32Array(count),
-    outputs: {},
+    outputs: rows[0].logits ? { logits: Float32Array.from(rows.flatMap(({ logits }) => logits)) } : {},
     custom: {},
     captions: rows.map(({ caption }) => caption ?? null),
   });
@@ -45,6 +45,19 @@ const hunts = Array.from({ length: 600 }, (_, step) => {
   const [action, cell, frame] = [1 - (step % 2), 9 * random.integer(9) + 4, new Float64Array(162)];
   frame[2 * cell] = frame[2 * (cell + (action ? 1 : -1) * (1 + random.integer(4))) + 1] = 1;
   return { frame, action };
+});
+
+test("an action that the agent sampled without preferring it is not denied", async () => {
+  const sampling = hunts.map(({ frame, action }, step) => ({
+    frame,
+    action: step === 0 ? 0 : action,
+    logits: [1 - action, action],
+  }));
+  const whyNot = await open(board, sides, sampling);
+  expect((await whyNot.explain({ step: 0 })).text).toMatch(
+    /^The agent happened to go left, but did not prefer to because/,
+  );
+  expect((await whyNot.explain({ step: 2 })).text).toMatch(/^The agent did not go left because/);
 });
 
 describe("from predicates", async () => {

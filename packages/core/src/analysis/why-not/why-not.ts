@@ -45,8 +45,6 @@ export interface WhyNotAnswer {
   /** The action that the agent preferred, and the one asked about. */
   action: number;
   counter_action: number;
-  /** It took the action that was asked about all the same, by chance. */
-  sampled: boolean;
   /** The missing evidence. `null` when none was found. */
   phrase: string | null;
   checker: CheckerName;
@@ -125,7 +123,7 @@ export class WhyNot {
     const text = sampled
       ? `The agent happened to ${deed}, but did not prefer to${why}.`
       : `The agent did not ${deed}${why}.`;
-    return { text, action, counter_action: other, sampled, phrase: missing?.text ?? null, checker };
+    return { text, action, counter_action: other, phrase: missing?.text ?? null, checker };
   }
 
   /** Every checker on generated captions and, where the run has its own, the learned ones and the baseline on those. */
