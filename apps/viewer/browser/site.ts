@@ -11,7 +11,7 @@ import { COMMAND } from "./runs.ts";
 
 const QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"];
 
-export function useSite() {
+export function useSite(...options) {
   const folder = mkdtempSync(join(tmpdir(), "elsewise-site-"));
   const faults = [];
   let server, browser;
@@ -23,7 +23,7 @@ export function useSite() {
     async start() {
       const port = site.url ? new URL(site.url).port : "0";
       const env = { ...process.env, ELSEWISE_HOME: join(folder, "home"), ELSEWISE_TOKEN: "" };
-      server = spawn(process.execPath, [COMMAND, "serve", join(folder, "runs"), "--port", port], {
+      server = spawn(process.execPath, [COMMAND, "serve", join(folder, "runs"), "--port", port, ...options], {
         env,
         stdio: ["ignore", "pipe", "ignore"],
       });
