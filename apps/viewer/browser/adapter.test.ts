@@ -16,21 +16,33 @@ test("an environment and a proposer from outside the packages show in an answer 
   for (let step = 0; step < 1500; step++) {
     const drawn = step === 0 ? -0.5 : 1.9 * random.uniform() - 1;
     const height = drawn > 0 ? drawn + 0.1 : drawn;
-    recorder.record({ observation: [height, random.uniform()], truncated: step % 16 === 15, outputs: { value: height } });
+    recorder.record({
+      observation: [height, random.uniform()],
+      truncated: step % 16 === 15,
+      outputs: { value: height },
+    });
   }
   recorder.offerWitness(0, ([frames]) => ({ value: frames.filter((_, i) => i % 2 === 0) }));
   await recorder.flush();
 
   // Without the rule the answer would be 0.02, and without the proposer 0.1.
   const answer = await recorder.observer.explain("lift", { step: 0, goals }, { wait: true });
-  expect(answer).toMatchObject({ proposer: "landing", evidence: "agent", changes: [{ name: "cabin height", to: LANDING }] });
+  expect(answer).toMatchObject({
+    proposer: "landing",
+    evidence: "agent",
+    changes: [{ name: "cabin height", to: LANDING }],
+  });
   expect(answer.text).toContain("cabin height");
 
   const page = await site.visit({ run: "lift", step: 0, mode: "explain", ask: JSON.stringify({ goals }) });
   const cabin = (height) => page.locator(`.picture svg > circle[fill=teal][cy="${+(2 - height).toFixed(3)}"]`);
   await textOf(page.locator(".sentence")).toBe(answer.text);
   await textOf(page.locator(".provenance")).toContain("proposed by landing");
-  await Promise.all([cabin(-0.5).waitFor(), cabin(LANDING).waitFor(), page.getByText("the cabin", { exact: true }).first().waitFor()]);
+  await Promise.all([
+    cabin(-0.5).waitFor(),
+    cabin(LANDING).waitFor(),
+    page.getByText("the cabin", { exact: true }).first().waitFor(),
+  ]);
   expect(String(await downloaded(page, "SVG"))).toMatch(/cy="2.5"[^>]*teal.*cy="1.938"[^>]*teal/);
 
   await page.getByRole("button", { name: "Edit from here" }).click();

@@ -17,6 +17,8 @@ _PNG_COLOUR_TYPES = {1: 0, 3: 2, 4: 6}
 
 
 class Adapter:
+    OPTIONS = ("render", "valid", "mask")
+
     def __init__(self, options: Options, layout: Layout) -> None:
         self.layout = layout
         given: Mapping[str, Any] = options

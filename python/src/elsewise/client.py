@@ -1,17 +1,23 @@
 """Asks the server about a run."""
 
+import os
 import time
+import weakref
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
 
+from .adapter import Adapter
 from .answer import Answer
 from .errors import ElsewiseError, say
 from .naming import find_run
+from .options import Options, checked
 from .spaces import Layout, plain
 from .tables import Table, Views
+from .transport.address import given_runs
+from .transport.lending import Loan
 from .transport.link import Link
 from .transport.server import Server, Subscription
 from .transport.wire import Message, as_array
@@ -23,8 +29,10 @@ _DELIVERY_SECONDS = 30
 class Run:
     """One run on a server. `timeout` is always in seconds; without it, a call waits for the run's first model."""
 
-    def __init__(self, server: Server, name: str, link: Link | None = None) -> None:
-        """`link` is how this process records the run, if it does."""
+    def __init__(self, server: Server, name: str, link: Link | None = None, options: Options | None = None) -> None:
+        """`link` is how this process records the run, if it does. `options` may hold an adapter's functions."""
+        self._options: Options = (link.options if link else {}) | (options or {})
+        self._loan: Loan | None = None
         self.server, self.name, self._link, self._caught_up = server, name, link, False
 
     def info(self) -> dict[str, Any]:
@@ -84,6 +92,9 @@ class Run:
         return Subscription(self.server, {"topic": topic, "run": self.name, **keys}, readers.get(topic, dict), timeout)
 
     def close(self) -> None:
+        if self._loan:
+            self._loan.end()
+        self._loan = None
         self.server.close()
 
     def __enter__(self) -> "Run":
@@ -102,17 +113,37 @@ class Run:
             raise ElsewiseError(info["problem"])
         return Layout(info["spec"]["observation_space"])
 
+    def _lend(self) -> None:
+        """No question is asked before the server has the user's own rules."""
+        if not self._loan and any(name in self._options for name in Adapter.OPTIONS):
+            server, name = self.server, self.name
+            self._loan = Loan(Adapter(self._options, self.layout), lambda: (server.address, name))
+            weakref.finalize(self, self._loan.end)
+        if self._loan and not self._loan.accepted.is_set():
+            # This finds a server that has restarted.
+            self.info()
+            if not self._loan.accepted.wait(_DELIVERY_SECONDS):
+                raise ElsewiseError(f"{self.server.address.url} did not take the adapter", "unavailable")
+
     def _catch_up(self, timeout: float | None) -> None:
         """A question follows the steps and policy that this process has just sent.
 
         The first also waits for the model to learn that policy, because its proposals and default goals come from it.
         """
+        self._lend()
         if not self._link:
             return
         self._link.wait_until_stored(time.monotonic() + min(timeout or _DELIVERY_SECONDS, _DELIVERY_SECONDS))
         awaited = None if self._caught_up else self._link.stored_policy
         deadline = time.monotonic() + min(timeout or _CATCH_UP_SECONDS, _CATCH_UP_SECONDS)
-        while awaited is not None:
+        if awaited is not None:
+            # To follow its training is to ask about the run, which then trains before any other.
+            with self.subscribe("training", timeout):
+                self._await_policy(awaited, deadline)
+        self._caught_up = True
+
+    def _await_policy(self, awaited: int, deadline: float) -> None:
+        while True:
             info = self.info()
             learned = (info["model"] or {}).get("policy_version")
             if learned is not None and learned >= awaited:
@@ -121,7 +152,6 @@ class Run:
                 say(f"the model has not learned policy {awaited} yet, so fewer counterfactuals may be found")
                 break
             time.sleep(0.05)
-        self._caught_up = True
 
     def _query(self, query: Mapping[str, Any]) -> Message:
         given = {key: value for key, value in query.items() if value is not None}
@@ -154,12 +184,28 @@ def _keyed_by_text(value: Any) -> Any:
     return {str(key): _keyed_by_text(inner) for key, inner in value.items()} if isinstance(value, Mapping) else value
 
 
-def connect(run: str | None = None, *, url: str | None = None, token: str | None = None, exact: bool = False) -> Run:
+def connect(
+    run: str | None = None,
+    *,
+    url: str | None = None,
+    token: str | None = None,
+    exact: bool = False,
+    runs: "str | os.PathLike[str] | None" = None,
+    adapter: Any = None,
+    valid: Callable[[Any], Any] | None = None,
+    mask: Callable[[Any], Any] | None = None,
+    render: Callable[[Any], Any] | None = None,
+) -> Run:
     """The latest run that was recorded under that name, or else this process's latest, or else the server's.
 
     Where several agents asked for one name, `exact` picks the run that has it, which is the first's.
+    The adapter's functions serve the run until it is closed. They default to those that this process recorded it with.
     """
-    return Run(*find_run(run, url, token, exact))
+    given: Any = {"runs": runs, "adapter": adapter, "valid": valid, "mask": mask, "render": render}
+    options = checked(given)
+    found = Run(*find_run(run, url, token, exact, given_runs(runs)), options)
+    found._lend()
+    return found
 
 
 def up(outcome: str, by: float | None = None) -> dict[str, Any]:

@@ -41,16 +41,23 @@ def inspect(
     own = checked({name: options.pop(name) for name in list(options) if name in Options.__annotations__})  # type: ignore[arg-type]
     with closing(player_of(model, env, witness, own, options, _command)) as player:
         rollout = Rollout(player, steps, episodes, seed, sample)
-        with closing(Server(own.get("url"), own.get("token"))) as server:
+        with closing(Server(own.get("url"), own.get("token"), own.get("runs"))) as server:
             server.runs()
         weights = getattr(player.agent, "module", None)
         stream = Stream(run_name(own, player.spec["env_id"]), player.spec, own, player.agent, model=weights)
         if player.onnx:
             stream.link.upload(stream.version, player.onnx)
         name = send_all(stream, rollout.batches())
-    run = connect(name, url=own.get("url"), token=own.get("token"))
+    run = connect(
+        name,
+        url=own.get("url"),
+        token=own.get("token"),
+        valid=own.get("valid"),
+        mask=own.get("mask"),
+        render=own.get("render"),
+    )
     if browser and _has_screen():
-        webbrowser.open(run.server.address.link(name))
+        webbrowser.open(run.server.address.link(name, token=True))
     return run
 
 

@@ -5,17 +5,21 @@ import time
 from . import lifetime
 from .errors import ElsewiseError, say
 from .identity import RunName
-from .transport.address import folder_of, given_runs
+from .transport.address import folder_of
 from .transport.link import Link
 from .transport.server import Server
 
 _RECONNECT_SECONDS = 5
 
 
-def find_run(name: str | None, url: str | None, token: str | None, exact: bool) -> tuple[Server, RunName, Link | None]:
+def find_run(
+    name: str | None, url: str | None, token: str | None, exact: bool, runs: str | None
+) -> tuple[Server, RunName, Link | None]:
     """The run's server and name, and this process's link to it, if it has one."""
     exact = exact or isinstance(name, RunName)
     link = None if url else _own_link(name, exact)
+    if link and runs and link.route.runs != runs:
+        link = None
     if link and link.address:
         return (
             Server(link.options.get("url"), token or link.options.get("token"), link.address.runs),
@@ -30,12 +34,12 @@ def find_run(name: str | None, url: str | None, token: str | None, exact: bool) 
             "not_found",
         )
 
-    server = Server(url, token, given_runs(None) or folder_of(name))
-    runs = server.runs()
-    meant = [run for run in runs if name in (None, run["name"], None if exact else run.get("asked_name"))]
+    server = Server(url, token, runs or folder_of(name))
+    known = server.runs()
+    meant = [run for run in known if name in (None, run["name"], None if exact else run.get("asked_name"))]
     if not meant:
         server.close()
-        missing = f'there is no run "{name}"; the server has {[run["name"] for run in runs[:10]]}'
+        missing = f'there is no run "{name}"; the server has {[run["name"] for run in known[:10]]}'
         raise ElsewiseError(missing if name else f"the server at {server.address.url} has no runs", "not_found")
     latest = max(meant, key=lambda run: run.get("updated") or 0)["name"]
     if name and latest != name:

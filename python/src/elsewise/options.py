@@ -57,8 +57,10 @@ def checked(options: Options) -> Options:
 
 
 def _options_of(adapter: Any) -> dict[str, Any]:
-    read = adapter.get if isinstance(adapter, Mapping) else lambda name: getattr(adapter, name, None)
-    if options := {name: read(name) for name in _ADAPTER_OPTIONS if read(name) is not None}:
+    found = (
+        adapter if isinstance(adapter, Mapping) else {name: getattr(adapter, name, None) for name in _ADAPTER_OPTIONS}
+    )
+    if options := {name: found[name] for name in _ADAPTER_OPTIONS if found.get(name) is not None}:
         return options
     raise ElsewiseError(f"adapter must be an object with some of {', '.join(_ADAPTER_OPTIONS)}, but is {adapter!r:.80}")
 

@@ -30,20 +30,20 @@ class Handler:
         if os.name != "posix" or threading.current_thread() is not threading.main_thread():
             return
         current = signal.getsignal(signal.SIGTERM)
-        if self._previous is None and (current == signal.SIG_DFL or callable(current)):
+        if current == signal.SIG_DFL or (callable(current) and self._previous is None):
             self._previous = current
             signal.signal(signal.SIGTERM, self)
 
     def remove(self) -> None:
         """A handler that was installed over this one may call it, so then it stays."""
-        if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) is self:
+        if threading.current_thread() is threading.main_thread() and self._is_installed():
             signal.signal(signal.SIGTERM, self._previous)
             self._previous = self._received = None
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
         busy = any(each.f_globals.get("__name__") in _BUSY_MODULES for each, _ in traceback.walk_stack(frame))
         previous = self._previous
-        if callable(previous) or signal.getsignal(signal.SIGTERM) is not self:
+        if callable(previous) or not self._is_installed():
             # The program's own handler decides whether it ends.
             if not busy:
                 self._save()
@@ -62,6 +62,9 @@ class Handler:
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
             os.kill(os.getpid(), signal.SIGTERM)
+
+    def _is_installed(self) -> bool:
+        return signal.getsignal(signal.SIGTERM) is self
 
 
 def _send_after(seconds: float, number: int) -> None:

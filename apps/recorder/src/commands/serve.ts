@@ -42,6 +42,8 @@ async function serve(runs: string, { allowHost, adapter, idleExit, ...options }:
   if (existsSync(join(runs, "run.json"))) {
     throw new Error(`${runs} is one run; serve the folder that holds it, ${join(runs, "..")}`);
   }
+  // A fault in a module should show now, and not at the first question.
+  for (const module of adapter ?? []) await (await import("@elsewise/core/adapters")).loadModule(module);
   const token = process.env.ELSEWISE_TOKEN || undefined;
   const server = await startServer({ ...options, runs, token, allowHosts: allowHost, adapters: adapter });
   // Whoever started the server may go away, and take the other end of this pipe along.

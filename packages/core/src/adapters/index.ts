@@ -4,7 +4,7 @@ import type { RunSpec } from "@elsewise/client";
 import { readManifest } from "../run/manifest.ts";
 import { type AdapterModule, combine, loadModule } from "./modules.ts";
 
-export { type AdapterModule, findModule } from "./modules.ts";
+export { type AdapterModule, findModule, loadModule } from "./modules.ts";
 
 /** `run` is a folder or a spec. A module that has adapters lends its proposers only to the runs that one of them matches. */
 export async function adaptersFor<Proposer, Term>(

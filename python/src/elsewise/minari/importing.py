@@ -31,7 +31,7 @@ def import_dataset(dataset: Any, model: Any = None, witness: WitnessFunction | N
     if agent:
         # A stream would only mention a failure, and record on without labels.
         agent(layout.example())
-    Server(own.get("url"), own.get("token")).runs()
+    Server(own.get("url"), own.get("token"), own.get("runs")).runs()
     stream = Stream(run_name(own, dataset.id), spec, own, agent, model=model)
     episodes = dataset.iterate_episodes()
     return send_all(stream, (steps for episode in episodes for steps in _steps_of(episode, stream, actions)))

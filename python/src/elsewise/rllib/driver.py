@@ -108,7 +108,11 @@ class Driver:
         """Other machines have neither the driver's environment nor its token file."""
         options = self._options
         address = given_url(options.get("url")) and find(options.get("url"), options.get("token"))
-        return options | ({"url": address.url, "token": address.token} if address else {})
+        if address:
+            return options | {"url": address.url, "token": address.token}
+        # A runner's working folder need not be the driver's.
+        runs = next(iter(self._streams.values())).link.route.runs
+        return options | ({"runs": runs} if runs else {})
 
     def _clean_up(self, clean_up: Any) -> None:
         """The runners' wait for the server and the driver's overlap."""

@@ -120,7 +120,7 @@ class ElsewiseCallback(BaseCallback):
 
     def _on_training_end(self) -> None:
         if self._training:
-            self._training.stream.pause()
+            self._training.stream.pause(finished=True)
         if self._findings and (entries := self._findings.last()):
             self._write(entries)
             self.logger.dump(self.num_timesteps)

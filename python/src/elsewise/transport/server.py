@@ -1,6 +1,7 @@
 """An observer's side of the protocol: requests and subscriptions."""
 
 import math
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -23,13 +24,15 @@ _NO_SERVER = "no server is running: run `elsewise serve`, or set ELSEWISE_URL"
 class Server:
     """Keeps one connection for requests. Use one for each thread."""
 
-    def __init__(self, url: str | None = None, token: str | None = None, runs: str | None = None) -> None:
+    def __init__(
+        self, url: str | None = None, token: str | None = None, runs: "str | os.PathLike[str] | None" = None
+    ) -> None:
         """`runs` is the folder whose server it must be, unless a `url` is given."""
         self._given = url, token
         self._stack = ExitStack()
         self._connection: ClientConnection | None = None
-        runs = given_runs(runs)
-        address = find(url, token, runs) or start_server(runs or project_runs())
+        folder = given_runs(runs)
+        address = find(url, token, folder) or start_server(folder or project_runs())
         if not address:
             raise ElsewiseError(_NO_SERVER, "unavailable")
         self.address: Address = address
