@@ -5,7 +5,21 @@ import { availableParallelism, cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import type { Figure } from "./figure.ts";
 
-const ALL = ["cases", "scale", "nearest", "step", "intake", "latency", "import", "python", "viewer", "sc2", "demo"];
+const ALL = [
+  "headline",
+  "cases",
+  "settings",
+  "scale",
+  "nearest",
+  "step",
+  "intake",
+  "latency",
+  "import",
+  "python",
+  "viewer",
+  "sc2",
+  "demo",
+];
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
@@ -29,6 +43,8 @@ function installPeers(): string {
   const call = (file: string, ...args: string[]): unknown => execFileSync(file, args, { cwd: ROOT, stdio: [0, 2, 2] });
   call("python3", "-m", "venv", ".cache/bench");
   call(python, "-m", "pip", "install", "--quiet", "--requirement", "bench/requirements.txt");
+  // NICE pins releases of NumPy and pandas that are older than it needs.
+  call(python, "-m", "pip", "install", "--quiet", "--no-deps", "NICEx");
   return python;
 }
 
