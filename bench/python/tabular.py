@@ -55,7 +55,7 @@ class Recording:
 
 
 def score(recording: Recording, queries: list[dict[str, Any]], answers: list[Any]) -> dict[str, float]:
-    """A query without a confirmed answer counts as its nearest unlike neighbour, so skipping hard ones gains nothing."""
+    """A query without a confirmed answer counts as its nearest unlike neighbour, so skipping gains nothing."""
     confirmed, own, neighbours = 0, 0.0, 0.0
     for query, answer in zip(queries, answers, strict=True):
         meeting = recording.frames[recording.surplus(query, recording.outcomes) >= 0]
@@ -68,7 +68,7 @@ def score(recording: Recording, queries: list[dict[str, Any]], answers: list[Any
 
 
 def nice_answer(recording: Recording, query: dict[str, Any]) -> tuple[np.ndarray, float]:
-    """NICE needs a classifier, so each query gets its own. Setting that up, with the recording's labels, is not timed."""
+    """NICE needs a classifier, so each query gets its own. Setting that up is not timed."""
 
     def probabilities(frames: np.ndarray) -> np.ndarray:
         outcomes = recording.outcomes if len(frames) == len(recording.frames) else recording.ask(frames)
