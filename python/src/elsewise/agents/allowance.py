@@ -10,14 +10,14 @@ class Allowance:
     """What is done inside `with` counts against it."""
 
     def __init__(self) -> None:
-        self._since = time.monotonic()
+        self._since = time.perf_counter()
         self._spent = self._entered = 0.0
 
     def left(self) -> bool:
-        return self._spent < HEAD_START_SECONDS + SHARE * (time.monotonic() - self._since)
+        return self._spent < HEAD_START_SECONDS + SHARE * (time.perf_counter() - self._since)
 
     def __enter__(self) -> None:
-        self._entered = time.thread_time()
+        self._entered = time.perf_counter()
 
     def __exit__(self, *error: object) -> None:
-        self._spent += time.thread_time() - self._entered
+        self._spent += time.perf_counter() - self._entered
