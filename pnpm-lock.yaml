@@ -89,6 +89,9 @@ importers:
       '@elsewise/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@elsewise/engine':
+        specifier: workspace:^
+        version: link:../../packages/engine
       '@elsewise/gym':
         specifier: workspace:^
         version: link:../../packages/gym

@@ -68,7 +68,7 @@ def test_a_notebook_shows_picture_sentence_and_table_and_text_stays_text(live):
     assert NAME in repr(answer)
 
     stuck = live.explain(step=live.low, goals=[elsewise.up("value", by=2)], freeze=NAME, timeout=240)
-    assert (stuck.found, stuck.observation, repr(stuck)) == (False, None, stuck["text"])
+    assert (stuck.found, stuck.observation, repr(stuck)) == (False, None, f"{stuck.text}\nAbout policy 0")
     assert f"freezing {NAME}" in stuck["reason"]
     assert "<img" in stuck._repr_html_()
 

@@ -34,6 +34,13 @@ export interface Counterfactual {
   };
 }
 
+/** The policy that took a step, which may be another than the one that answers about it. */
+export interface ActedBy {
+  policy: number;
+  /** A sentence, present if the policy that answers would have acted otherwise. */
+  note?: string;
+}
+
 export interface Provenance {
   /** Absent when the query gave an observation. */
   step?: number;
@@ -45,6 +52,8 @@ export interface Provenance {
   model_version: number;
   /** The policy that `before` and `after` describe. `null` for an agent from outside the run. */
   policy_version: number | null;
+  /** Present when the query gave a step. */
+  acted?: ActedBy;
   /** How many observations the witness was asked about. */
   witness_calls: number;
   /** The deadline cut the search short, so more time might give another answer. */

@@ -19,6 +19,8 @@ const picturedSchema = z.object({
   observation: z.unknown().optional(),
   evidence: z.enum(["agent", "recorded", "model"]).optional(),
   changes: z.array(z.object({ kind: z.string(), part: z.string().optional(), from: place, to: place })).optional(),
+  policy_version: whole.nullish(),
+  acted: z.object({ policy: whole, note: z.string().max(10_000).optional() }).optional(),
   before: values,
   after: values.optional(),
 });
@@ -47,6 +49,7 @@ export const viewSchemas = {
   draw: frames,
   violations: frames,
   why_not: z.strictObject({ step: whole, factor: whole.optional(), action: z.number().optional() }),
+  policies: z.strictObject({}),
   drivers: z.strictObject({}),
   /** Among the `last` steps. Defaults to the first outcome. */
   highlights: z.strictObject({
@@ -72,6 +75,7 @@ export interface ViewReplies {
   /** `null` where no adapter draws. */
   draw: (Picture | null)[];
   violations: string[][];
+  policies: PolicyInfo[];
   why_not: { text: string };
   /** Each request asks some more of `total` questions. */
   drivers: { outcomes: OutcomeShares[]; done: number; total: number };
@@ -145,11 +149,23 @@ export interface Moments {
   steps: number[];
   times: number[];
   policies: number[];
+  /** For a step that was stored without outputs: the policy that gave its outcomes. */
+  derived_by: (number | null)[];
   rewards: number[];
   actions: number[][];
   outcomes: OutcomeValues[];
   captions: (string | null)[];
   observations: Columns;
+}
+
+/** A policy that can be asked. */
+export interface PolicyInfo {
+  version: number;
+  /** The step from which it acted. For one that never did, where it would have begun. */
+  step: number;
+  /** The mean over the episodes that it ended. With none of those, it is `estimated` from the nearest versions'. */
+  return: number | null;
+  estimated: boolean;
 }
 
 export interface Highlights {

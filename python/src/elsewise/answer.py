@@ -24,6 +24,10 @@ class Answer(dict[str, Any]):
         self.found: bool = data["found"]
         self.text: str = data["text"]
         self.evidence: str | None = data.get("evidence")
+        self.policy: int | None = data.get("policy_version")
+        """The version of the policy that the answer is about."""
+        self.note: str | None = data.get("acted", {}).get("note")
+        """Says so if that policy would not have acted as the one that took the step."""
         self.before: dict[str, float] = data["before"]
         self.after: dict[str, float] = data.get("after", {})
         self.changes: list[dict[str, Any]] = data.get("changes", [])
@@ -44,7 +48,7 @@ class Answer(dict[str, Any]):
 
     def __repr__(self) -> str:
         if not self.found:
-            return self.text
+            return f"{self.text}\n{self._source()}"
         rows = [row for table in self._tables() for row in table]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = [f"{name:<{widths[0]}}  {was:>{widths[1]}}  {would:>{widths[2]}}" for name, was, would in rows]
@@ -58,7 +62,7 @@ class Answer(dict[str, Any]):
         except ElsewiseError:
             head = f"<p>{escape(self.text)}</p>"
         if not self.found:
-            return head
+            return f"<div>{head}<small>{escape(self._source())}</small></div>"
         rows = [
             "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
             for table in self._tables()
@@ -79,8 +83,11 @@ class Answer(dict[str, Any]):
         return [[("Change", "actual", "counterfactual"), *changes], [("Outcome", "", ""), *outcomes]]
 
     def _source(self) -> str:
-        policy = self.get("policy_version")
-        return _EVIDENCE[self["evidence"]] + ("" if policy is None else f" (policy {policy})")
+        acted = self.get("acted", {}).get("policy", self.policy)
+        who = "the agent that was given" if self.policy is None else f"policy {self.policy}"
+        who += "" if acted == self.policy else f"; policy {acted} took this step"
+        source = f"{_EVIDENCE[self.evidence]} ({who})" if self.evidence else f"About {who}"
+        return f"{source}. {self.note}" if self.note else source
 
 
 def _cell(value: Any) -> str:

@@ -46,12 +46,12 @@ export async function* tour(
   });
   const asking = { signal, wait: true };
 
-  /** By the present policy's outcomes, since those on record may be an earlier one's. */
+  /** By the outcomes of the policy that will be asked about it. */
   const momentFor = async ({ outcome, direction }: Goal): Promise<Moment> => {
     if (direction === "change") return random.pick(moments);
     let best = { moment: moments[0], room: -Infinity };
     for (const moment of random.shuffle([...moments]).slice(0, CANDIDATES)) {
-      const { outcomes } = await observer.assess(run, nest(layout, moment.frame), asking);
+      const { outcomes } = await observer.assess(run, nest(layout, moment.frame), { ...asking, step: moment.step });
       const room = direction === "up" ? -outcomes[outcome] : outcomes[outcome];
       if (room > best.room) best = { moment, room };
     }

@@ -11,7 +11,7 @@ import type {
   OutcomeValues,
 } from "@elsewise/client";
 import { flatten, type Frame, type Layout } from "@elsewise/gym";
-import { formatNumber } from "@elsewise/gym/picture";
+import { formatNumber, policyName } from "@elsewise/gym/picture";
 import { plain } from "./plain.ts";
 
 export interface AnswerView {
@@ -31,14 +31,17 @@ const VOUCHERS: Record<Evidence, string> = {
 const MOST_CHANGES = 20;
 
 export function renderAnswer(answer: Answer, view: AnswerView): string {
-  if (!answer.found) return plain(answer.text);
   const source = [
     answer.step !== undefined && `step ${answer.step}`,
     answer.method,
-    answer.policy_version !== null && `policy ${answer.policy_version}`,
-  ];
-  const all = [answer, ...(answer.alternatives ?? [])];
-  return all.map((one) => renderOne(one, answer.before, source.filter(Boolean).join(" · "), view)).join("\n\n");
+    policyName(answer.policy_version, answer.acted?.policy),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+  const parts = answer.found
+    ? [answer, ...(answer.alternatives ?? [])].map((one) => renderOne(one, answer.before, source, view))
+    : [`${plain(answer.text)}\n  ${styled("dim", source)}`];
+  return [...parts, ...(answer.acted?.note ? [plain(answer.acted.note)] : [])].join("\n\n");
 }
 
 function renderOne(counterfactual: Counterfactual, before: OutcomeValues, source: string, view: AnswerView): string {

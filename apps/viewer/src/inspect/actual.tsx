@@ -4,6 +4,7 @@ import type { ComponentProps, VNode } from "preact";
 import { count } from "../parts/controls.tsx";
 import { SceneView } from "../parts/scene.tsx";
 import type { Moment } from "./moments.ts";
+import { ActedTag } from "./policy.tsx";
 
 export function Actual({
   moment,
@@ -13,6 +14,7 @@ export function Actual({
     <article>
       <h3>
         Actual <small>step {count(moment.step)}</small>
+        <ActedTag moment={moment} />
       </h3>
       <SceneView {...look} frame={moment.frame} />
     </article>

@@ -1,27 +1,40 @@
 // The same question, answered by each method.
 
-import { type MethodName, METHODS } from "@elsewise/client";
+import { type Answer, type MethodName, METHODS } from "@elsewise/client";
 import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { Loaded, Notice } from "../parts/notice.tsx";
 import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
 import { SceneView } from "../parts/scene.tsx";
 import { amend } from "../route.ts";
 import { Measures, useAnswer, useFrame } from "./explain.tsx";
 import type { ModeProps } from "./mode.ts";
+import { ActedTag, Disagreement, PolicyTag } from "./policy.tsx";
 import { QuestionForm, useRegions } from "./question.tsx";
 
 export function Compare(props: ModeProps): VNode {
-  const { run, moment, question, modes } = props;
+  const { run, moment, question, resting, modes } = props;
+  const [answers, setAnswers] = useState<Partial<Record<MethodName, Answer>>>({});
+  const methods = METHODS.filter((method) => !question.raw || method !== "auto");
+  const asked = resting ? methods.map((method) => answers[method]).find((answer) => answer?.acted?.note) : undefined;
   return (
     <>
       <section class="stage compare" aria-label="Methods">
         <article>
-          <h3>Actual</h3>
+          <h3>
+            Actual <ActedTag moment={moment} />
+          </h3>
           <SceneView run={run} frame={moment.frame} small="exact" {...useRegions(props)} />
           <Outcomes run={run} before={moment.outcomes} />
+          <Disagreement acted={asked?.acted} />
         </article>
-        {METHODS.filter((method) => !question.raw || method !== "auto").map((method) => (
-          <MethodCard key={method} {...props} method={method} />
+        {methods.map((method) => (
+          <MethodCard
+            key={method}
+            {...props}
+            method={method}
+            onAnswer={(answer) => setAnswers((all) => ({ ...all, [method]: answer }))}
+          />
         ))}
       </section>
       <aside>
@@ -32,9 +45,17 @@ export function Compare(props: ModeProps): VNode {
   );
 }
 
-function MethodCard({ run, moment, question, resting, method }: ModeProps & { method: MethodName }): VNode {
+function MethodCard({
+  run,
+  moment,
+  question,
+  resting,
+  method,
+  onAnswer,
+}: ModeProps & { method: MethodName; onAnswer(answer?: Answer): void }): VNode {
   const asked = { ...question, method, count: undefined };
   const remote = useAnswer(run, moment.step, resting ? asked : undefined);
+  useEffect(() => onAnswer(remote.data), [remote.data]);
   const found = remote.data?.found ? remote.data : undefined;
   const frame = useFrame(run, found);
   const goals = question.goals.map((goal) => goal.outcome);
@@ -49,6 +70,7 @@ function MethodCard({ run, moment, question, resting, method }: ModeProps & { me
           {method}
         </button>
         {found && <EvidenceBadge evidence={found.evidence} />}
+        {remote.data && <PolicyTag of={remote.data} />}
       </h3>
       <Loaded remote={remote} doing={resting ? "Searching" : "Waiting for a pause"}>
         {(answer) =>

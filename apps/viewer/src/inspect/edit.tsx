@@ -12,6 +12,7 @@ import { observer, view } from "../server.ts";
 import { Actual } from "./actual.tsx";
 import { useGridTools } from "./grid-tools.tsx";
 import type { ModeProps } from "./mode.ts";
+import { Disagreement, PolicyField, PolicyTag } from "./policy.tsx";
 import { Sliders } from "./sliders.tsx";
 
 /** For the link: `position_value` for each element that differs. */
@@ -29,7 +30,7 @@ function withEdits(layout: Layout, original: Frame, edits = ""): Frame {
   return frame;
 }
 
-export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
+export function Edit({ run, moment, question, setQuestion, resting, modes }: ModeProps): VNode {
   const { layout } = run;
   const { edit } = route.get();
   const frame = useMemo(() => withEdits(layout, moment.frame, edit), [moment.frame, edit]);
@@ -39,11 +40,16 @@ export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
     amend({ edit: editsBetween(moment.frame, next) });
   };
 
-  // Both sides are put to the same judge, since a later policy may no longer agree with the recording.
-  const assess = (one: Frame) => (signal: AbortSignal) => observer.assess(run.name, nest(layout, one), { signal });
-  const before = useRemote(resting ? moment.step : undefined, assess(moment.frame));
-  const after = useRemote(resting && edit ? [moment.step, edit] : undefined, assess(frame), { delayMs: 30 });
-  const response = edit && !before.stale ? after.data : undefined;
+  // Both sides are put to one policy. In a live run the nearest may change, so the first reply decides which.
+  const { step } = moment;
+  const assess = (one: Frame, policy?: number) => (signal: AbortSignal) =>
+    observer.assess(run.name, nest(layout, one), { signal, step, policy });
+  const askable = question.policy === undefined ? `${run.info.policies} ${run.info.witness}` : question.policy;
+  const before = useRemote(resting ? [step, askable] : undefined, assess(moment.frame, question.policy));
+  const asked = before.stale ? undefined : before.data;
+  const policy = asked?.evidence === "agent" ? (asked.policy_version ?? undefined) : undefined;
+  const after = useRemote(asked && edit ? [step, edit, policy] : undefined, assess(frame, policy), { delayMs: 30 });
+  const response = edit && asked ? after.data : undefined;
   const rules = useRemote(edit && [moment.step, edit, run.info.adapter], (signal) =>
     view(run.name, "violations", { frames: [frame] }, signal),
   );
@@ -62,12 +68,14 @@ export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
               : "Change the scene by hand to see how the agent responds."}
           </p>
         </header>
+        <Disagreement acted={asked?.acted} />
         <div class="sides">
           <Actual run={run} moment={moment} />
           <article>
             <h3>
               Edited
               {response && <EvidenceBadge evidence={response.evidence} />}
+              {asked && <PolicyTag of={response ?? asked} />}
               <span class="spacer" />
               {edit && (
                 <button class="link" onClick={() => amend({ edit: undefined })}>
@@ -88,16 +96,13 @@ export function Edit({ run, moment, resting, modes }: ModeProps): VNode {
           {error ? (
             <Problem error={error} />
           ) : (
-            <Outcomes
-              run={run}
-              before={(!before.stale && before.data?.outcomes) || moment.outcomes}
-              after={response?.outcomes}
-            />
+            <Outcomes run={run} before={asked?.outcomes ?? moment.outcomes} after={response?.outcomes} />
           )}
         </footer>
       </section>
       <aside>
         {modes}
+        <PolicyField run={run} question={question} setQuestion={setQuestion} />
         {tools}
         <Sliders
           run={run}

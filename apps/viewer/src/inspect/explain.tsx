@@ -2,7 +2,7 @@
 
 import type { Answer, Counterfactual, Question } from "@elsewise/client";
 import { flatten, type Frame } from "@elsewise/gym";
-import { formatNumber } from "@elsewise/gym/picture";
+import { formatNumber, policyName } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { count, Segments } from "../parts/controls.tsx";
@@ -16,6 +16,7 @@ import { observer } from "../server.ts";
 import { Actual } from "./actual.tsx";
 import { editsBetween } from "./edit.tsx";
 import type { ModeProps } from "./mode.ts";
+import { Disagreement, PolicyTag } from "./policy.tsx";
 import { QuestionForm, useRegions } from "./question.tsx";
 import { SaveButtons } from "./save.tsx";
 
@@ -91,12 +92,14 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
           </p>
           {answer && found && <SaveButtons run={run} answer={{ ...answer, ...found }} />}
         </header>
+        <Disagreement acted={answer?.acted} />
         <div class="sides">
           <Actual run={run} moment={moment} against={frame} {...regions} />
           <article>
             <h3>
               Counterfactual
               {found && <EvidenceBadge evidence={found.evidence} />}
+              {answer && <PolicyTag of={answer} />}
               <span class="spacer" />
               {options.length > 1 && (
                 <Segments
@@ -126,7 +129,7 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
             after={found?.after}
             goals={found && question.goals.map((goal) => goal.outcome)}
           />
-          {answer && found && <Provenance answer={answer} found={found} recordedBy={moment.policy} />}
+          {answer && found && <Provenance answer={answer} found={found} />}
         </footer>
       </section>
       <aside>
@@ -137,24 +140,13 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
   );
 }
 
-function Provenance({
-  answer,
-  found,
-  recordedBy,
-}: {
-  answer: Answer;
-  found: Counterfactual;
-  recordedBy: number;
-}): VNode {
-  const { policy_version: policy } = answer;
+function Provenance({ answer, found }: { answer: Answer; found: Counterfactual }): VNode {
   return (
     <p class="provenance">
       <Measures found={found} />
       <br />
       {answer.method} · <span title="The proposer that this answer came from">proposed by {found.proposer}</span> ·
-      model {answer.model_version}
-      {policy !== null && ` · policy ${policy}`}
-      {policy !== null && policy !== recordedBy && ` (policy ${recordedBy} took this step)`}
+      model {answer.model_version} · {policyName(answer.policy_version, answer.acted?.policy)}
     </p>
   );
 }

@@ -10,6 +10,8 @@ export interface Moment extends Pick<Moments, "episode" | "neighbours"> {
   step: number;
   time: number;
   policy: number;
+  /** The policy that gave the outcomes, if the step was stored without any. */
+  derivedBy: number | null;
   reward: number;
   action: number[];
   outcomes: OutcomeValues;
@@ -73,6 +75,7 @@ export function useMoment(run: Run, step: number): { moment?: Moment; error?: El
       step: steps[row],
       time: window.times[row],
       policy: window.policies[row],
+      derivedBy: window.derived_by[row],
       reward: window.rewards[row],
       action: window.actions[row],
       outcomes: window.outcomes[row],

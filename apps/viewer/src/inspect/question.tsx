@@ -7,6 +7,7 @@ import { FeatureSearch, named, NumberField, Select } from "../parts/controls.tsx
 import type { Touch } from "../parts/scene.tsx";
 import { Goals } from "./goals.tsx";
 import type { ModeProps } from "./mode.ts";
+import { PolicyField } from "./policy.tsx";
 
 type FormProps = Pick<ModeProps, "run" | "question" | "setQuestion">;
 
@@ -20,6 +21,7 @@ export function QuestionForm({ run, question, setQuestion, comparing }: FormProp
         <legend>Goal</legend>
         <Goals outcomes={run.outcomes} goals={question.goals} onChange={(goals) => set({ goals })} />
       </fieldset>
+      <PolicyField run={run} question={question} setQuestion={setQuestion} />
       <Freeze run={run} question={question} setQuestion={setQuestion} />
       <fieldset class="fields">
         <legend>Search</legend>
@@ -63,7 +65,7 @@ export function QuestionForm({ run, question, setQuestion, comparing }: FormProp
             <input
               type="checkbox"
               checked={question.raw}
-              onChange={({ currentTarget }) => set({ raw: currentTarget.checked || undefined })}
+              onChange={({ currentTarget }) => set({ raw: currentTarget.checked || undefined, policy: undefined })}
             />
             Methods as published
           </label>

@@ -10,6 +10,8 @@ import { view } from "../server.ts";
 
 export function SaveButtons({ run, answer }: { run: Run; answer: Answer }): VNode {
   const [problem, setProblem] = useState<string>();
+  const policy = answer.policy_version === null ? "" : `-policy-${answer.policy_version}`;
+  const stem = `${run.name}-step-${answer.step}${policy}`;
   const svg = async (): Promise<Blob> =>
     new Blob([(await view(run.name, "picture", { answer })).svg], { type: "image/svg+xml" });
   const makers = {
@@ -31,10 +33,7 @@ export function SaveButtons({ run, answer }: { run: Run; answer: Answer }): VNod
           title={`Save as ${format}`}
           onClick={() =>
             make().then(
-              (blob) => (
-                setProblem(undefined),
-                download(`${run.name}-step-${answer.step}.${format.toLowerCase()}`, blob)
-              ),
+              (blob) => (setProblem(undefined), download(`${stem}.${format.toLowerCase()}`, blob)),
               (error: Error) => setProblem(error.message),
             )
           }

@@ -1,7 +1,7 @@
 // Every message that a server may send.
 
 import type { Columns } from "@elsewise/gym";
-import type { Answer, Evidence, OutcomeValues } from "../answer.ts";
+import type { ActedBy, Answer, Evidence, OutcomeValues } from "../answer.ts";
 import type { ErrorCode } from "../errors.ts";
 import type { RunSpec } from "../steps.ts";
 import type { TrainingProgress } from "../training.ts";
@@ -48,6 +48,9 @@ export interface Opened {
 export interface Assessment {
   outcomes: OutcomeValues;
   evidence: Evidence;
+  /** As in an answer. `acted` is there when the observation is that of the step that was given. */
+  policy_version: number | null;
+  acted?: ActedBy;
 }
 
 /** Steps `from` to `from + count − 1` of the run. */

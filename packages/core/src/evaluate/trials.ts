@@ -10,6 +10,8 @@ export interface Jury {
   /** Holds the agent, if there is one. */
   explainer: Explainer;
   violations?: Adapter["violations"];
+  /** The run's latest policy, if it is the agent. */
+  policy?: number;
   /** The outcomes that the agent gives. */
   witnessed: string[];
 }
@@ -20,25 +22,28 @@ const ROUNDING = 1e-6;
 const TIMEOUT_MS = 600_000;
 
 export async function juryOf(explainer: Explainer, violations: Jury["violations"], step: number): Promise<Jury> {
-  const { evidence, outcomes } = await explainer.assess(nest(explainer.layout, await explainer.frameOf({ step })));
-  return { explainer, violations, witnessed: evidence === "agent" ? Object.keys(outcomes) : [] };
+  const latest = await explainer.assess(nest(explainer.layout, await explainer.frameOf({ step })));
+  if (latest.evidence !== "agent") return { explainer, violations, witnessed: [] };
+  return { explainer, violations, policy: latest.policy_version ?? undefined, witnessed: Object.keys(latest.outcomes) };
 }
 
 export async function trialsOf(
   variant: Variant,
   subject: Explainer,
   queries: readonly ProtocolQuery[],
-  { explainer, violations, witnessed }: Jury,
+  { explainer, violations, policy, witnessed }: Jury,
   { seed, signal }: { seed: number; signal?: AbortSignal },
 ): Promise<(Trial & { frame?: Frame })[]> {
   const settings = { method: variant.method, raw: variant.raw, weights: weightsOf(variant), seed };
   const answers = await Promise.all(
-    queries.map((query) => subject.explain({ ...query, ...settings, timeout_ms: TIMEOUT_MS }, { signal })),
+    queries.map((query) =>
+      subject.explain({ ...query, ...settings, timeout_ms: TIMEOUT_MS }, { signal, latest: true }),
+    ),
   );
 
   const bearsOut = async ({ step, goals: [goal] }: ProtocolQuery, frame: Frame): Promise<boolean> => {
     const observations = [await explainer.frameOf({ step }), frame].map((one) => nest(explainer.layout, one));
-    const [before, after] = await Promise.all(observations.map((one) => explainer.assess(one, undefined, step)));
+    const [before, after] = await Promise.all(observations.map((one) => explainer.assess(one, policy, step)));
     const moved = (goal.direction === "up" ? 1 : -1) * (after.outcomes[goal.outcome] - before.outcomes[goal.outcome]);
     const { low = 0, high = 0 } = explainer.outcomes.find(({ name }) => name === goal.outcome) ?? {};
     return after.evidence === "agent" && moved >= goal.by - ROUNDING * Math.max(-low, high);

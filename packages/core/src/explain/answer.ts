@@ -8,16 +8,19 @@ import { resolveGoals } from "../search/goals.ts";
 import type { Problem } from "../search/problem.ts";
 import type { Result } from "../search/raw.ts";
 import { maskedAgent, type MaskFunction } from "../world/masks/masks.ts";
+import { actedBy } from "./acted.ts";
 import { describe } from "./describe.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
 import { maskReasons } from "./mask-reasons.ts";
-import type { Moment } from "./moment.ts";
+import { type Moment, seenBy } from "./moment.ts";
 import { pose } from "./pose.ts";
 import { obstacleIn, reasonFor } from "./reasons.ts";
 import { type Solve, solverOf } from "./solver.ts";
 
 export interface AskOptions {
   signal?: AbortSignal;
+  /** Asks the run's latest policy about every step, for an analysis of one policy over the whole run. */
+  latest?: boolean;
   /** Collects the points that the search visits in the latent space. */
   visited?: Float32Array[];
   /** The legal actions of any observation. */
@@ -43,7 +46,10 @@ export async function answerTo(
       return masked.ask(edits);
     });
   const otherPolicy = (agent?.version ?? loaded.policy) !== loaded.policy;
-  const { problem, sources, timedOut } = await pose(loaded, query, goals, moment, {
+  // An agent from outside the run has been found to agree with the newest rows, or labelled the library itself.
+  const policy = agent ? (agent.version ?? loaded.policy) : (moment.policy ?? loaded.policy);
+  const { problem, sources, timedOut } = await pose(loaded, query, goals, seenBy(policy, moment, loaded.library), {
+    policy,
     agent: ask,
     masked,
     otherPolicy,
@@ -61,15 +67,17 @@ export async function answerTo(
     results.map((result) => describe(loaded, problem, { ...query, goals }, result, visited)),
   );
 
+  const [before, version] = [loaded.valuesOf(problem.before), agent ? agent.version : policy];
   const provenance: Provenance = {
     ...(query.step !== undefined && { step: query.step }),
-    before: loaded.valuesOf(problem.before),
+    before,
     before_evidence: loaded.evidenceOf(problem.before, sources),
     method,
     raw,
     seed,
     model_version: loaded.snapshot.version,
-    policy_version: agent ? agent.version : (moment.policy ?? loaded.policy),
+    policy_version: version,
+    ...(moment.acted && { acted: actedBy(moment.acted, version, before, loaded.outcomes) }),
     witness_calls: calls,
     ...(timedOut() && { timed_out: true }),
   };

@@ -12,16 +12,16 @@ import {
 } from "@elsewise/client";
 import type { Frame, Layout } from "@elsewise/gym";
 import pLimit, { type LimitFunction } from "p-limit";
-import { editBetween } from "../library/edit.ts";
 import type { Library } from "../library/library.ts";
 import type { Agent } from "../agent/agent.ts";
 import { AgentFailure } from "../agent/deadline.ts";
 import { latestVersion, readSnapshot, type Snapshot } from "../model/snapshot.ts";
 import { readManifest } from "../run/manifest.ts";
 import type { RunReader } from "../run/reader.ts";
-import { maskedAgent, type MaskFunction } from "../world/masks/masks.ts";
+import type { MaskFunction } from "../world/masks/masks.ts";
 import { LoadedSnapshot, type LoadingOptions } from "./loaded.ts";
 import { type AskOptions, answerTo } from "./answer.ts";
+import { assessmentOf } from "./assess.ts";
 import { momentOf } from "./moment.ts";
 
 export interface ExplainerOptions extends LoadingOptions {
@@ -98,7 +98,9 @@ export class Explainer {
   /** Concurrent calls share their work. Throws an `ElsewiseError` for a query that makes no sense. */
   async explain(query: Query, options: AskOptions = {}): Promise<Answer> {
     const parsed = parse(querySchema, query, "the query");
-    return this.limits[parsed.raw ? "raw" : "checked"](() => this.answer(this.loaded, parsed, options));
+    return this.limits[parsed.raw ? "raw" : "checked"](() =>
+      this.loaded.hold(this.answer(this.loaded, parsed, options)),
+    );
   }
 
   /** The answer, and the search's path through the latent space from the query to it. */
@@ -109,23 +111,18 @@ export class Explainer {
 
   /**
    * The outcomes of any observation, all from one source: the witness, else the recording, else the model.
-   * `step` lends its context. Concurrent calls share their work.
+   * `step` lends its context and, as in a query, its policy. Concurrent calls share their work.
    */
   assess(observation: unknown, policy?: number, step?: number): Promise<Assessment> {
     const { loaded } = this;
-    return this.withAgent(loaded, policy, async (agent): Promise<Assessment> => {
-      const moment = await this.momentOf(loaded, { observation });
-      const { origin, recorded } = moment;
-      const alone = { count: 1, frameAt: () => origin };
-      if (agent) {
-        const lent = step === undefined ? moment : await this.momentOf(loaded, { step });
-        const masked = await maskedAgent(agent, loaded.library, lent, this.options.masks?.());
-        const told = await masked.ask([editBetween(lent.origin, origin)]);
-        return { outcomes: loaded.valuesOf(told), evidence: "agent" };
-      }
-      const y = recorded ?? (await loaded.latent.encode(alone)).y;
-      return { outcomes: loaded.valuesOf(y), evidence: recorded ? "recorded" : "model" };
-    });
+    const assess = async (): Promise<Assessment> => {
+      const given = await this.momentOf(loaded, { observation });
+      const lent = step === undefined ? given : await this.momentOf(loaded, { step });
+      const work = (agent?: Agent): Promise<Assessment> =>
+        assessmentOf(loaded, given, lent, agent, this.options.masks?.());
+      return this.withAgent(loaded, policy, lent.acted?.policy, work);
+    };
+    return loaded.hold(assess());
   }
 
   /** The observation of a query, as a frame. */
@@ -148,34 +145,31 @@ export class Explainer {
     await this.loaded.close();
   }
 
-  private answer(loaded: LoadedSnapshot, query: Query, options: AskOptions): Promise<Answer> {
+  private async answer(loaded: LoadedSnapshot, query: Query, options: AskOptions): Promise<Answer> {
     options.signal?.throwIfAborted();
-    return this.withAgent(loaded, query.raw ? null : query.policy, async (agent) =>
-      answerTo(loaded, query, await this.momentOf(loaded, query), agent, {
-        maskOf: this.options.masks?.(),
-        ...options,
-      }),
-    );
+    const moment = await this.momentOf(loaded, query);
+    const work = (agent?: Agent): Promise<Answer> =>
+      answerTo(loaded, query, moment, agent, { maskOf: this.options.masks?.(), ...options });
+    return query.raw
+      ? work()
+      : this.withAgent(loaded, query.policy, options.latest ? undefined : moment.acted?.policy, work);
   }
 
-  /** Does the work with that policy, or with none for `null`. If the default policy fails, starts again without. */
-  private withAgent<T>(
+  /** Does the work with the policy that `Policies` chooses. If a default policy fails, starts again without. */
+  private async withAgent<T>(
     loaded: LoadedSnapshot,
-    policy: number | null | undefined,
+    policy: number | undefined,
+    acted: number | undefined,
     work: (agent?: Agent) => Promise<T>,
   ): Promise<T> {
-    const attempt = async (): Promise<T> => {
-      try {
-        return await work(policy === null ? undefined : await loaded.policies.choose(policy));
-      } catch (error) {
-        if (!(error instanceof AgentFailure)) throw error;
-        loaded.policies.noteFailure();
-        if (policy !== undefined)
-          throw new ElsewiseError("unavailable", `policy ${policy} cannot be asked: ${error.message}`);
-        return work();
-      }
-    };
-    return loaded.hold(attempt());
+    try {
+      return await work(await loaded.policies.choose(policy, acted));
+    } catch (error) {
+      if (!(error instanceof AgentFailure)) throw error;
+      loaded.policies.noteFailure();
+      if (policy === undefined) return work();
+      throw new ElsewiseError("unavailable", `policy ${policy} cannot be asked: ${error.message}`);
+    }
   }
 
   private momentOf(loaded: LoadedSnapshot, query: Pick<Query, "step" | "observation">): ReturnType<typeof momentOf> {
@@ -187,7 +181,6 @@ export class Explainer {
 
   private async switchSnapshot(): Promise<boolean> {
     const old = this.loaded;
-    old.policies.forgetVersions();
     if (this.options.snapshot || (await latestVersion(this.folder)) <= old.snapshot.version) return false;
     const snapshot = await readSnapshot(this.folder);
     if (!snapshot) return false;
@@ -199,7 +192,7 @@ export class Explainer {
       goals: [{ outcome: outcome.name, direction: "up" as const }],
     };
     if (first) await answerTo(loaded, first, await this.momentOf(loaded, first), undefined, {});
-    await loaded.policies.choose(undefined);
+    await loaded.policies.choose();
     this.loaded = loaded;
     void old.close();
     return true;

@@ -32,8 +32,6 @@ import { Policies } from "./policies.ts";
 export interface LoadingOptions extends SessionOptions, AdapterOptions {
   /** An agent from outside the run, or a producer that answers for its own policy. */
   witness?: () => Witness | undefined;
-  /** Asks the policy that the model has learned, and not the run's latest, since a trainer will catch up with that. */
-  followed?: boolean;
   /** The run's simulator, if the user named or offers one. It is asked for at each query, and the caller closes it. */
   simulator?: () => Promise<Simulator> | undefined;
   /** Further terms of the objective, which a query turns on by giving them a weight. */
@@ -79,7 +77,7 @@ export class LoadedSnapshot {
     this.library = library;
     this.outcomes = schema.outcomes.map(infoOf);
     this.policy = policyOf(snapshot);
-    this.policies = new Policies(folder, library, options.followed ? this.policy : null, options.witness);
+    this.policies = new Policies(folder, library, options.witness);
     this.termNames = Object.keys(terms);
     this.models = [{ design, weights }, ...(detector ? [detector] : [])].map(
       (model) => new Model(library.layout, model.design, model.weights, options),

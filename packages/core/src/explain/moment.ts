@@ -4,6 +4,7 @@ import { ElsewiseError, type Query } from "@elsewise/client";
 import { flatten, type Frame, frameAt, type Layout } from "@elsewise/gym";
 import type { Context } from "../agent/agent.ts";
 import { maskIn } from "../library/scores.ts";
+import { choicesIn } from "../library/acted.ts";
 import { outcomeRowsOf } from "../library/outcomes.ts";
 import type { Library } from "../library/library.ts";
 import { NEGLIGIBLE } from "../library/odiff.ts";
@@ -12,11 +13,13 @@ import type { RunReader } from "../run/reader.ts";
 
 export interface Moment {
   origin: Frame;
-  /** The recorded outcomes, with NaN for any that another policy than the library's gave. */
+  /** The recorded outcomes. */
   recorded?: Float64Array;
   context: Context;
   /** The policy version that gave them. */
   policy?: number;
+  /** For a step: the version that took it, and the action that it chose. */
+  acted?: { policy: number; choices: Float32Array };
 }
 
 /** A user's observation as a frame. `what` names it in errors. */
@@ -50,20 +53,36 @@ export async function momentOf(
     return distance < NEGLIGIBLE ? { ...inLibrary(row), origin } : { origin, context: { episode } };
   }
   const row = library.rowOf(step);
-  if (row !== undefined) return inLibrary(row);
+  if (row !== undefined && cases.acted) {
+    const { policies, choices } = cases.acted;
+    const width = choices.length / library.count;
+    return {
+      ...inLibrary(row),
+      acted: { policy: policies[row], choices: choices.subarray(row * width, (row + 1) * width) },
+    };
+  }
 
-  const { observations, outputs, custom, policies } = await (await reader()).step(step);
+  const opened = await reader();
+  const stored = await opened.step(step);
+  const { observations, outputs, custom, policies } = stored;
+  const acted = { policy: policies[0], choices: choicesIn(opened.spec, stored) };
+  if (row !== undefined) return { ...inLibrary(row), acted };
   const origin = finite(frameAt(layout, observations, 0), `step ${step}`);
-  const comparable =
-    cases.policies !== undefined &&
-    policies[0] >= cases.policies[0] &&
-    policies[0] <= cases.policies[library.count - 1];
+  // The model's predictions are no match for the outputs of a policy that it has not learned.
+  const comparable = cases.policies?.includes(acted.policy) ?? false;
   return {
     origin,
+    acted,
     context: { episode, mask: maskIn(outputs) },
     recorded: outcomeRowsOf(schema, comparable ? outputs : {}, custom, 1),
     ...(comparable && { policy: policies[0] }),
   };
+}
+
+/** The moment without what another policy than this one recorded there. */
+export function seenBy(policy: number | null, moment: Moment, library: Library): Moment {
+  if (!moment.recorded || (moment.policy ?? policy) === policy) return moment;
+  return { ...moment, recorded: library.withoutPolicy(moment.recorded), policy: undefined };
 }
 
 function finite(frame: Frame, what: string): Frame {

@@ -24,7 +24,7 @@ export interface Posed {
   timedOut(): boolean;
 }
 
-export interface Asking extends Pick<Problem, "agent"> {
+export interface Asking extends Pick<Problem, "agent" | "policy"> {
   masked?: MaskedAgent;
   otherPolicy: boolean;
   signal?: AbortSignal;
@@ -37,7 +37,7 @@ export async function pose(
   query: Query,
   wanted: Goal[],
   { origin, recorded }: Moment,
-  { agent, masked, otherPolicy, signal }: Asking,
+  { agent, policy, masked, otherPolicy, signal }: Asking,
 ): Promise<Posed> {
   const { layout, library, latent, detect, snapshot } = loaded;
   const { calibration, design } = snapshot;
@@ -72,7 +72,7 @@ export async function pose(
     ]);
     const reach = Math.min(...editors.map((editor) => editor.reach ?? Infinity));
     const neighbours = new Neighbours(library, question, reach);
-    const seams = { agent, world, model, library, neighbours, editors };
+    const seams = { agent, policy, world, model, library, neighbours, editors };
     return { ...question, ...seams, random, isOver, with: (changes) => problemOf({ ...question, ...changes }) };
   };
   return { problem: problemOf({ origin, before, goals, constraints }), sources, timedOut: () => late };

@@ -1,6 +1,7 @@
 // The case library: recorded frames with their outcomes, searchable by odiff.
 
 import type { Frame, Layout } from "@elsewise/gym";
+import type { Acted } from "./acted.ts";
 import { type Frames, isSparse, readFrame } from "./frames.ts";
 import { type Filter, type Index, Nearest, type Neighbour } from "./nearest.ts";
 import { apart, type Metric, metricOf } from "./odiff.ts";
@@ -25,6 +26,8 @@ export interface Cases {
   maskRules?: unknown;
   /** The policy version that gave each row's outcomes. Absent when an agent from outside the run gave them. */
   policies?: Uint32Array;
+  /** Who took each row's step. Absent in snapshots of the first release. */
+  acted?: Acted;
   /** The order of the rows in the k-d tree, kept because it is slow to find. */
   order?: Uint32Array;
 }
@@ -63,6 +66,21 @@ export class Library {
 
   y(row: number): Float64Array {
     return this.cases.y.subarray(row * this.schema.width, (row + 1) * this.schema.width);
+  }
+
+  /** The same without what another policy version gave, which is no evidence for this one. */
+  recordedBy(policy: number | null, row: number): Float64Array {
+    const { policies } = this.cases;
+    return !policies || policies[row] === policy ? this.y(row) : this.withoutPolicy(this.y(row));
+  }
+
+  /** Only the user's own outcomes, and NaN for the agent's. */
+  withoutPolicy(y: Float64Array): Float64Array {
+    const own = y.slice();
+    for (const { custom, column, classes } of this.schema.outcomes) {
+      if (!custom) own.fill(NaN, column, column + (classes?.length ?? 1));
+    }
+    return own;
   }
 
   mask(row: number): Uint8Array | undefined {

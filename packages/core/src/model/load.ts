@@ -3,7 +3,9 @@
 import { ElsewiseError, type Outputs, type Steps } from "@elsewise/client";
 import { ARRAYS, type Columns, isFloat, type Layout, type NumericArray } from "@elsewise/gym";
 import { outcomesOf } from "@elsewise/interestingness";
+import { rowsWithoutOutputs } from "../run/unlabelled.ts";
 import type { RunReader } from "../run/index.ts";
+import { choicesIn } from "../library/acted.ts";
 import { FramesBuilder, grown } from "../library/frames.ts";
 import { maskIn } from "../library/scores.ts";
 import { outcomeSchemaOf, outcomeRowsOf } from "../library/outcomes.ts";
@@ -56,7 +58,9 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
   for (const range of ranges) {
     for await (const batch of reader.read(...range)) {
       options.signal?.throwIfAborted();
-      const stale = witness && (!hasOutputs(batch) || batch.policies.some((version) => version !== witness.version));
+      const stale =
+        witness &&
+        (rowsWithoutOutputs(batch).length > 0 || batch.policies.some((version) => version !== witness.version));
       const told = stale ? await relabel(witness, layout, batch) : batch.outputs;
       const given = { ...told, mask: maskIn({ ...told, mask: told.mask ?? maskIn(batch.outputs) }) };
       const rows = finiteRows(layout, batch, given);
@@ -64,7 +68,9 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
       outputs.add(given, batch.count, rows);
       custom.add(batch.custom, batch.count, rows);
       const steps = new Float64Array(batch.count).map((_, i) => batch.first + i);
-      ids.add({ steps, episodes: batch.episodes, policies: batch.policies }, batch.count, rows);
+      const chosen = choicesIn(spec, batch);
+      const choices = chosen.length > 0 ? chosen : undefined;
+      ids.add({ steps, episodes: batch.episodes, policies: batch.policies, choices }, batch.count, rows);
       skipped += batch.count - rows.length;
       if (stale) witnessCalls += batch.count;
     }
@@ -77,7 +83,8 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
       `there is nothing to learn from: ${skipped} of ${count} steps hold NaN or infinity`,
     );
   }
-  const [given, own, { steps, episodes, policies }] = [outputs.build(), custom.build(), ids.build()];
+  const [given, own, { steps, episodes, policies, choices = [] }] = [outputs.build(), custom.build(), ids.build()];
+  const acted = { policies: Uint32Array.from(policies), choices: Float32Array.from(choices) };
   if (witness) policies.fill(witness.version ?? 0);
   const schema = outcomeSchemaOf(spec, given, own, policies);
   if (schema.outcomes.length === 0) {
@@ -93,6 +100,7 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
     groups: groupsOf(episodes),
     y: outcomeRowsOf(schema, given, own, frames.count),
     schema,
+    acted,
     profile: profileOf(layout, frames),
     ...(given.mask && { masks: Uint8Array.from(given.mask, (legal) => Number(legal !== 0)) }),
     ...(witness?.version !== null && { policies: Uint32Array.from(policies) }),
@@ -132,10 +140,6 @@ class Table {
     });
     return Object.fromEntries(whole);
   }
-}
-
-function hasOutputs({ outputs }: Steps): boolean {
-  return Object.keys(outputs).some((name) => name !== "mask");
 }
 
 async function sampleOf(reader: RunReader, count: number): Promise<Columns> {

@@ -61,7 +61,7 @@ export function bestKnown(
 
 /** The model's word counts only with a margin for its error, which grows with `gap`, the odiff to the recording. */
 function weigh(
-  { library, goals, before, model }: Problem,
+  { library, goals, before, model, policy }: Problem,
   { strangeShare }: Settings,
   { edit, cost, proposer, real, y: all, errors, at, strangeness }: Screened,
   told: Float64Array | undefined,
@@ -69,7 +69,7 @@ function weigh(
 ): Verdict {
   const { calibration, scales } = model;
   const predicted = all.subarray(at, at + library.schema.width);
-  const recorded = real?.row === undefined ? undefined : library.y(real.row);
+  const recorded = real?.row === undefined ? undefined : library.recordedBy(policy, real.row);
   const { y, sources } = bestKnown(predicted, told, recorded);
   const surprise = y.map((value, j) => value - predicted[j]);
   const margins = y.map((value, j) => {

@@ -13,6 +13,8 @@ import type { Question } from "./question.ts";
 export interface Problem extends Question {
   /** Gives a row of outcomes for each edit of the origin. */
   agent?: (edits: Edit[]) => Promise<Float64Array>;
+  /** The version that the answer is about. Only its own recorded outcomes are evidence. */
+  policy: number | null;
   world: World;
   model: Guide;
   library: Library;

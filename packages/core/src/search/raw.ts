@@ -17,8 +17,10 @@ export interface Solution {
 }
 
 export function rawNun(problem: Problem): Solution {
-  const { library, origin } = problem;
-  const [nearest] = problem.neighbours.find(1);
+  const { library, origin, goals, policy } = problem;
+  const meets = goals.filter(library.cases.y, library.schema.width, 0);
+  const isOwn = (row: number): boolean => (library.cases.policies?.[row] ?? policy) === policy;
+  const [nearest] = library.nearest(origin, 1, { ...meets, row: (row) => meets.row(row) && isOwn(row) });
   if (!nearest) return {};
   const { row } = nearest;
   const edit = editBetween(origin, library.frame(row));

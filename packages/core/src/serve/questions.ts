@@ -1,6 +1,6 @@
 // Passes a question to the child that answers it, once the run has what the question needs.
 
-import { ElsewiseError, LIMITS, type Query } from "@elsewise/client";
+import { type ClientMessage, ElsewiseError, LIMITS, type Query } from "@elsewise/client";
 import type { Encoded, SearchCalls, ViewCalls } from "./children/calls.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { Child } from "./children/child.ts";
@@ -26,9 +26,14 @@ export class Questions {
     return this.#withModel(run, wait, signal, () => this.#search.call("explain", { run: run.ref, query }, options));
   }
 
-  assess(run: Run, observation: unknown, wait: boolean, signal: AbortSignal): Promise<Encoded> {
+  assess(
+    run: Run,
+    { observation, policy, step }: ClientMessage<"assess">,
+    wait: boolean,
+    signal: AbortSignal,
+  ): Promise<Encoded> {
     return this.#withModel(run, wait, signal, () =>
-      this.#search.call("assess", { run: run.ref, observation }, { signal }),
+      this.#search.call("assess", { run: run.ref, observation, policy, step }, { signal }),
     );
   }
 

@@ -96,7 +96,7 @@ export class Session {
       case "explain":
         return catalogue.use(request.run, (run) => questions.explain(run, request.query, !!request.wait, signal));
       case "assess":
-        return catalogue.use(request.run, (run) => questions.assess(run, request.observation, !!request.wait, signal));
+        return catalogue.use(request.run, (run) => questions.assess(run, request, !!request.wait, signal));
       case "view":
         return catalogue.use(request.run, (run) => questions.view(run, request.name, request.params, signal));
       case "runs":

@@ -83,7 +83,11 @@ export async function casesOn(
   for (let at = 0; at < rows.length && found.length < CHOICE * count; at += count) {
     const tried = rows.slice(at, at + count).map(async (row) => {
       const [step, frame] = [library.steps[row], library.frame(row)];
-      return { step, frame, answer: await explainer.explain({ step, goals: [decision.goalFrom(side)] }, { signal }) };
+      return {
+        step,
+        frame,
+        answer: await explainer.explain({ step, goals: [decision.goalFrom(side)] }, { signal, latest: true }),
+      };
     });
     for (const { step, frame, answer } of await Promise.all(tried)) {
       // The policy that answers may decide otherwise than the one that was recorded.

@@ -72,6 +72,16 @@ export class EpisodeTable {
     return this.#columns.return[this.#rows.get(id) ?? NaN];
   }
 
+  /** Those of the finished episodes, by the policy version that ended each. */
+  returns(): Map<number, number[]> {
+    const { return: returns, ending, policy } = this.#columns;
+    const byVersion = new Map<number, number[]>();
+    returns.forEach((total, row) => {
+      if (ending[row] > 0 && !byVersion.get(policy[row])?.push(total)) byVersion.set(policy[row], [total]);
+    });
+    return byVersion;
+  }
+
   /** Episodes without a value come last in either direction. */
   page(sort: string, descending: boolean, offset: number, limit: number): Episode[] {
     const key = KEYS.find((name) => name === sort);

@@ -27,6 +27,8 @@ import { historyOf } from "./training.ts";
 export interface ViewOptions extends AdapterOptions {
   /** The adapter that clients offer at this moment. */
   remoteAdapter?(layout: Layout): BatchedAdapter;
+  /** The policy version that a producer offers to answer for. */
+  offered?(): number | null | undefined;
   /** Called only by the views that need the model. */
   explainer(): Promise<Explainer>;
 }
@@ -54,6 +56,11 @@ export class Views {
     draw: async ({ frames }) => (await this.#adapted()).draw(frames),
     violations: async ({ frames }) => (await this.#adapted()).violations(frames),
     why_not: async (params) => this.#reasons.explain(await this.#index(), params),
+    policies: async () => {
+      const index = await this.#fresh();
+      await index.update(Infinity);
+      return index.policies(this.#options.offered?.());
+    },
     drivers: (_, signal) => this.#drivers(signal),
     training: () => historyOf(this.#folder),
     map: async ({ query }, signal) => mapOf(await this.#options.explainer(), query, signal),
@@ -86,8 +93,8 @@ export class Views {
     return this.#handlers[name as N](parse(schema, params ?? {}, `the view "${name}"`), signal);
   }
 
-  close(): Promise<void> {
-    return this.#reasons.close();
+  async close(): Promise<void> {
+    await Promise.allSettled([this.#reasons.close(), this.#opening?.then(({ derived }) => derived.close())]);
   }
 
   async #adapted(): Promise<Adapted> {

@@ -35,13 +35,14 @@ export async function momentsAt(index: RunIndex, step: number): Promise<Moments>
   steps.push(...(await find(step, episode.last + 1, ahead)));
 
   const rows = [];
-  for (const one of steps) rows.push(await reader.step(one));
+  for (const one of steps) rows.push(await index.derived.step(one));
   return {
     episode,
     neighbours: episodes.neighbours(id),
     steps,
     times: rows.map((row) => row.times[0]),
     policies: rows.map((row) => row.policies[0]),
+    derived_by: rows.map((row) => row.derivedBy?.get(0) ?? null),
     rewards: rows.map((row) => row.rewards?.[0] ?? NaN),
     actions: rows.map((row) => [...(row.actions ?? [])]),
     outcomes: rows.map((row) =>

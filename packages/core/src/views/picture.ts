@@ -1,7 +1,7 @@
 // An answer as one image, for saving and for notebooks.
 
 import type { CheckedViewParams } from "@elsewise/client";
-import { cardSvg, EVIDENCE, formatValue, movesIn, panelsOf } from "@elsewise/gym/picture";
+import { cardSvg, EVIDENCE, formatValue, movesIn, panelsOf, policyName } from "@elsewise/gym/picture";
 import { frameOf as givenFrame } from "../explain/moment.ts";
 import type { Adapted } from "./adapted.ts";
 import type { RunIndex } from "./run-index.ts";
@@ -13,7 +13,7 @@ export async function pictureOf(
   { answer, observation }: CheckedViewParams<"picture">,
 ): Promise<string> {
   const { layout } = index;
-  const { step, text, before, after, evidence } = answer;
+  const { step, text, before, after, evidence, policy_version: policy, acted } = answer;
   const actual = step === undefined ? givenFrame(layout, observation) : await frameOf(index, step);
   const changed = answer.observation === undefined ? undefined : givenFrame(layout, answer.observation);
   const ranges = await index.ranges.upTo(index.reader.count);
@@ -37,5 +37,10 @@ export async function pictureOf(
     const values = new Set([before, after ?? before].map((side) => formatValue(side[name] ?? NaN, info)));
     return `${name} ${[...values].join(" → ")}`;
   });
-  return cardSvg({ sentence: text, sides, notes: [outcomes.join(" · "), evidence ? EVIDENCE[evidence] : ""] });
+  const source = [evidence && EVIDENCE[evidence], policy !== undefined && policyName(policy, acted?.policy)];
+  return cardSvg({
+    sentence: text,
+    sides,
+    notes: [outcomes.join(" · "), source.filter(Boolean).join(" · "), ...(acted?.note ? [acted.note] : [])],
+  });
 }

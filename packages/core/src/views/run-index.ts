@@ -5,6 +5,7 @@ import {
   adapterFor,
   type AdapterOptions,
   type AdapterParts,
+  type PolicyInfo,
   type RecordedOutcome,
   type RunSpec,
   type RunSummary,
@@ -15,8 +16,10 @@ import { actionNamesOf, actionShapeOf, type Layout, layoutOf } from "@elsewise/g
 import { type Outcome, outcomesOf, qBounds } from "@elsewise/interestingness";
 import { RunReader } from "../run/index.ts";
 import { isAction } from "../words/verdicts.ts";
+import { Derived } from "./derived.ts";
 import { Envelope } from "./envelope.ts";
 import { EpisodeTable } from "./episodes.ts";
+import { PolicyHistory } from "./policies.ts";
 import { FeatureRanges } from "./ranges.ts";
 
 const BUCKETS = 2 ** 15;
@@ -28,6 +31,8 @@ type Tally = Pick<Outcome, "categorical" | "proxy"> & { classes: Set<number> };
 
 export class RunIndex {
   readonly reader: RunReader;
+  /** Reads the same steps, with the outputs that they lack. */
+  readonly derived: Derived;
   readonly adapter: AdapterParts;
   /** With the adapter's names. */
   readonly spec: RunSpec;
@@ -38,6 +43,7 @@ export class RunIndex {
   /** How many steps have been read. */
   count = 0;
   readonly #outcomes = new Map<string, Tally>();
+  readonly #history = new PolicyHistory();
   #q: [number, number] = [Infinity, -Infinity];
   #reading?: Promise<void>;
 
@@ -47,6 +53,7 @@ export class RunIndex {
 
   private constructor(reader: RunReader, adapters: AdapterOptions) {
     this.reader = reader;
+    this.derived = new Derived(reader);
     this.adapter = adapterFor(reader.spec, adapters);
     this.spec = withNames(reader.spec, this.adapter);
     this.layout = layoutOf(this.spec.observation_space);
@@ -78,6 +85,14 @@ export class RunIndex {
       outcomes,
       ranges,
     };
+  }
+
+  /** Those that are stored, and the one that a producer offers. */
+  async policies(offered?: number | null): Promise<PolicyInfo[]> {
+    const { choice } = this.derived;
+    const [stored, versions, returns] = [await choice.stored(), await choice.versions(), this.episodes.returns()];
+    const askable = [...new Set([...stored, ...(typeof offered === "number" ? [offered] : [])])].sort((a, b) => a - b);
+    return askable.map((version) => this.#history.describe(version, this.count, returns, versions));
   }
 
   /** The run's outcomes, but for the scale of riskiness. See `rescale`. */
@@ -137,10 +152,11 @@ export class RunIndex {
 
   async #read(): Promise<void> {
     const end = this.reader.count;
-    for await (const steps of this.reader.read(this.count, end, { observations: false })) {
+    for await (const steps of this.derived.read(this.count, end)) {
       const outcomes = this.outcomesIn(steps);
       const [low, high] = qBounds(steps.outputs);
       this.#q = [Math.min(this.#q[0], low), Math.max(this.#q[1], high)];
+      this.#history.add(steps.first, steps);
       this.episodes.add(steps.first, steps, outcomes);
       for (const [name, values] of this.seriesIn(steps, outcomes)) this.envelope.add(name, steps.first, values);
       for (const { name, categorical, proxy, values } of outcomes) {

@@ -13,7 +13,7 @@ export interface Table {
 
 /** One table for each batch from `from` up to `to`, of all its steps or of one episode's. */
 export async function* scan(index: RunIndex, from: number, to: number, episode?: number): AsyncGenerator<Table> {
-  for await (const steps of index.reader.read(from, Math.min(to, index.count), { observations: false })) {
+  for await (const steps of index.derived.read(from, Math.min(to, index.count), episode)) {
     const rows: number[] = [];
     for (let i = 0; i < steps.count; i++) if (episode === undefined || steps.episodes[i] === episode) rows.push(i);
     if (rows.length === 0) continue;

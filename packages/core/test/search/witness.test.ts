@@ -54,27 +54,26 @@ describe("a run that has never met its agent", () => {
   });
 });
 
-test("a run that keeps its policies learns the latest, and can be asked about an earlier one", async () => {
+test("a run that keeps its policies learns the latest, and answers for the one that took the step", async () => {
   const run = toy(PLANE);
   await run.record(0, 1000, { policy: 1, onnx: reading(0) });
   await run.record(1000, 2000, { policy: 2, onnx: reading(1), outputs: valueOfY });
   expect((await trainRun(run.folder, { effort: 0.3 })).witness_calls).toBeGreaterThan(1000);
   const explainer = await run.open();
   const [latest, earlier] = [
+    await explainer.explain({ ...query(run), policy: 2 }),
     await explainer.explain(query(run)),
-    await explainer.explain({ ...query(run), policy: 1 }),
   ];
   expect([latest.policy_version, latest.evidence, run.changed(latest)]).toEqual([2, "agent", [1]]);
   expect([earlier.policy_version, earlier.evidence, run.changed(earlier)]).toEqual([1, "agent", [0]]);
 });
 
-test("a model that is behind its run answers for the latest policy, unless a trainer follows the run", async () => {
+test("a model that is behind its run answers for a policy that it has not learned", async () => {
   const run = await toy(PLANE).record(0, 1000, { policy: 1, onnx: reading(0) });
   await trainRun(run.folder, { effort: 0.3 });
   await run.record(1000, 2000, { policy: 2, onnx: reading(1), outputs: valueOfY });
-  const [latest, known] = [await run.open(), await run.open({ followed: true })].map((one) => one.explain(query(run)));
-  expect([(await latest).policy_version, run.changed(await latest)]).toEqual([2, [1]]);
-  expect([(await known).policy_version, run.changed(await known)]).toEqual([1, [0]]);
+  const answer = await (await run.open()).explain(query(run), { latest: true });
+  expect([answer.policy_version, run.changed(answer)]).toEqual([2, [1]]);
 });
 
 test("an outcome that was constant for the learned policy can be moved for a later one", async () => {

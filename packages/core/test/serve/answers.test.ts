@@ -27,7 +27,11 @@ it("explains a live run, checked by the producer for as long as it answers", asy
   expect(answer.observation[1]).toBe(0.25);
   expect(asked).toBeGreaterThanOrEqual(answer.witness_calls);
   expect(reports.find(({ snapshot }) => snapshot).snapshot.outcomes).toMatchObject([{ name: "value" }]);
-  expect(await client.assess("run", [0.125, 0])).toEqual({ outcomes: { value: 0.125 }, evidence: "agent" });
+  expect(await client.assess("run", [0.125, 0])).toEqual({
+    outcomes: { value: 0.125 },
+    evidence: "agent",
+    policy_version: 0,
+  });
 
   await expect(client.explain("run", { step: 5000, goals })).rejects.toThrow("step 5000 is out of range");
   await expect(client.explain("run", { observation: [1], goals })).rejects.toThrow("must have shape (2)");

@@ -26,6 +26,12 @@ export function formatValue(
   );
 }
 
+/** The policy that answered and, if it was another, the one that took the step. */
+export function policyName(version: number | null, acted?: number): string {
+  if (version === null) return "the agent that was given";
+  return `policy ${version}${acted === undefined || acted === version ? "" : ` (policy ${acted} took this step)`}`;
+}
+
 /** "−0.92 to 0.73": two or three digits of the distance between the ends. */
 export function formatRange(low: number, high: number): string {
   const count = Math.max(0, decimals(high - low) - (high - low < 1 ? 2 : 1));

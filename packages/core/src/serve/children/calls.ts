@@ -52,7 +52,7 @@ export interface SearchCalls {
   start: Call<null, void>;
   /** The event says that the model has not seen all of the run. */
   explain: Call<{ run: RunRef; query: Query }, Encoded, "behind">;
-  assess: Call<{ run: RunRef; observation: unknown }, Encoded>;
+  assess: Call<{ run: RunRef; observation: unknown; policy?: number; step?: number }, Encoded>;
   /** False for a step that no question can be asked about, such as one that holds NaN. */
   isExplainable: Call<{ run: RunRef; step: number }, boolean>;
 }

@@ -74,7 +74,6 @@ async function openFor(run: RunRef): Promise<Open> {
     device: setup.device,
     ...modules,
     worlds: [clientRules],
-    followed: true,
     witness: offerFor(run),
   });
   return { explainer, latest, revision: run.revision, refreshed: Promise.resolve(), used: 0, nextSwitch: 0 };

@@ -10,7 +10,7 @@ serveParent<SearchCalls>({
   start: () => import("../../explain/index.ts").then(() => void onnxRuntime()),
 
   explain: ({ run, query }, { signal, emit }) =>
-    withExplainer(run, query.policy !== undefined, async (explainer) => {
+    withExplainer(run, false, async (explainer) => {
       // The server was stopped before the trainer had finished with this run.
       const { complete, steps, policy } = explainer.snapshot;
       const knowsPolicy = run.policy === undefined || policy === `stored ${run.policy}`;
@@ -18,8 +18,8 @@ serveParent<SearchCalls>({
       return encodeMessage(await explainer.explain(query, { signal }));
     }),
 
-  assess: ({ run, observation }) =>
-    withExplainer(run, false, async (explainer) => encodeMessage(await explainer.assess(observation))),
+  assess: ({ run, observation, policy, step }) =>
+    withExplainer(run, false, async (explainer) => encodeMessage(await explainer.assess(observation, policy, step))),
 
   isExplainable: ({ run, step }) =>
     withExplainer(run, false, async (explainer) => {

@@ -42,6 +42,7 @@ async function openFor(run: RunRef): Promise<Open> {
   const views = new Views(run.folder, {
     ...(await adaptersFor(run.folder, setup.modules)),
     remoteAdapter: (layout) => remoteAdapter(open.run, layout),
+    offered: () => open.run.witness,
     explainer,
   });
   const open: Open = { views, run, ended: Promise.resolve() };

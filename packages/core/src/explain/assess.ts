@@ -1,0 +1,33 @@
+// The outcomes of one observation, all from one source: the agent, else the recording, else the model.
+
+import type { Assessment } from "@elsewise/client";
+import type { Agent } from "../agent/agent.ts";
+import { editBetween } from "../library/edit.ts";
+import { maskedAgent, type MaskFunction } from "../world/masks/masks.ts";
+import { actedBy } from "./acted.ts";
+import type { LoadedSnapshot } from "./loaded.ts";
+import type { Moment } from "./moment.ts";
+
+/** `given` is the observation's own moment. `lent` gives the context: a step's, or the same again. */
+export async function assessmentOf(
+  loaded: LoadedSnapshot,
+  given: Moment,
+  lent: Moment,
+  agent: Agent | undefined,
+  maskOf?: MaskFunction,
+): Promise<Assessment> {
+  const edit = editBetween(lent.origin, given.origin);
+  const { origin, recorded, policy, acted } = edit.at.length === 0 ? lent : given;
+  const by = (evidence: Assessment["evidence"], version: number | null, y: Float64Array): Assessment => {
+    const outcomes = loaded.valuesOf(y);
+    const actor = acted && { acted: actedBy(acted, version, outcomes, loaded.outcomes) };
+    return { outcomes, evidence, policy_version: version, ...actor };
+  };
+  if (agent) {
+    const masked = await maskedAgent(agent, loaded.library, lent, maskOf);
+    return by("agent", agent.version, await masked.ask([edit]));
+  }
+  if (recorded && (policy !== undefined || loaded.policy === null) && recorded.some(Number.isFinite))
+    return by("recorded", policy ?? loaded.policy, recorded);
+  return by("model", loaded.policy, (await loaded.latent.encode({ count: 1, frameAt: () => origin })).y);
+}
