@@ -2,6 +2,7 @@ export * from "./answer.ts";
 export * from "./change.ts";
 export * from "./errors.ts";
 export * from "./query.ts";
+export * from "./rescue.ts";
 export * from "./steps.ts";
 export * from "./training.ts";
 export * from "./protocol/agent.ts";

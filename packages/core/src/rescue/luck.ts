@@ -56,6 +56,8 @@ function unrelated({ moves }: Trials, plan: Plan, random: Random): Plan {
     const drawn = moves.draw(random);
     return moves.offsets && change ? drawn.map((x) => (x * Math.hypot(...change)) / Math.hypot(...drawn)) : drawn;
   };
-  const changes = places.slice(0, Math.max(1, times.length)).map((at, i) => [at, like(plan.changes.get(times[i]))] as const);
+  const changes = places
+    .slice(0, Math.max(1, times.length))
+    .map((at, i) => [at, like(plan.changes.get(times[i]))] as const);
   return { time: plan.time, changes: new Map(changes) };
 }

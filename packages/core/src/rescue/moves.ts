@@ -8,7 +8,9 @@ import { type Change, held, type Moves } from "./plan.ts";
 const MOST_OPENINGS = 8;
 
 export function movesOf(choices: Choices, recorded: Float64Array): Moves {
-  return choices.factors ? discreteMoves(choices.factors, choices.starts) : continuousMoves(scalesOf(choices, recorded));
+  return choices.factors
+    ? discreteMoves(choices.factors, choices.starts)
+    : continuousMoves(scalesOf(choices, recorded));
 }
 
 function discreteMoves(factors: number[], starts: number[]): Moves {
@@ -38,7 +40,8 @@ function discreteMoves(factors: number[], starts: number[]): Moves {
 }
 
 function continuousMoves(scales: number[]): Moves {
-  const noise = (size: number, random: Random): Change => Float64Array.from(scales, (scale) => size * scale * random.normal());
+  const noise = (size: number, random: Random): Change =>
+    Float64Array.from(scales, (scale) => size * scale * random.normal());
   // From a nudge to an offset that takes the action to its bounds.
   const draw = (random: Random): Change => noise(0.2 * 10 ** random.uniform(), random);
   return {
@@ -55,6 +58,8 @@ function continuousMoves(scales: number[]): Moves {
 function scalesOf({ size, low, high }: Choices & { factors?: undefined }, recorded: Float64Array): number[] {
   return Array.from({ length: size }, (_, i) => {
     if (Number.isFinite(high[i] - low[i])) return (high[i] - low[i]) / 2;
-    return recorded.reduce((largest, value, at) => (at % size === i ? Math.max(largest, Math.abs(value)) : largest), 0) || 1;
+    return (
+      recorded.reduce((largest, value, at) => (at % size === i ? Math.max(largest, Math.abs(value)) : largest), 0) || 1
+    );
   });
 }

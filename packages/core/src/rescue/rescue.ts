@@ -28,7 +28,12 @@ interface Confirmed {
   return: number;
 }
 
-export async function rescue(simulator: Simulator, player: Player, query: RescueQuery, options: RescueOptions = {}): Promise<RescueAnswer> {
+export async function rescue(
+  simulator: Simulator,
+  player: Player,
+  query: RescueQuery,
+  options: RescueOptions = {},
+): Promise<RescueAnswer> {
   const { signal, share = () => simulator.workers } = options;
   const deadline = performance.now() + (query.timeout_ms ?? Infinity);
   const task = await taskOf(simulator, query, signal);
@@ -39,7 +44,8 @@ export async function rescue(simulator: Simulator, player: Player, query: Rescue
     const trials = new Trials(simulator, player, task, moves, { width: share, stopsEarly, deadline, signal });
     const best = await searchRescue(trials, createRandom(query.seed ?? 0, query.episode));
     const confirmed = best && (await confirm(simulator, player, trials, best, signal));
-    if (!best || confirmed) return answerOf(simulator, trials, query, options, best && confirmed && { ...confirmed, best });
+    if (!best || confirmed)
+      return answerOf(simulator, trials, query, options, best && confirmed && { ...confirmed, best });
     if (!stopsEarly && !simulator.distrustShortcuts()) {
       throw new ElsewiseError(
         "bad_input",
@@ -50,10 +56,19 @@ export async function rescue(simulator: Simulator, player: Player, query: Rescue
 }
 
 /** Plays the rescue's actions after seed and replay, and asks the agent itself what it prefers at each step. */
-async function confirm(simulator: Simulator, player: Player, trials: Trials, { plan }: Trial, signal?: AbortSignal): Promise<Confirmed | undefined> {
+async function confirm(
+  simulator: Simulator,
+  player: Player,
+  trials: Trials,
+  { plan }: Trial,
+  signal?: AbortSignal,
+): Promise<Confirmed | undefined> {
   const { episode, returnBefore, needed, sign, most, horizon }: Task = trials.task;
   const { actions } = await trials.trajectoryOf(plan);
-  const [played] = await simulator.run([{ from: episode.steps[plan.time], actions, observe: "all" }], { plain: true, signal });
+  const [played] = await simulator.run([{ from: episode.steps[plan.time], actions, observe: "all" }], {
+    plain: true,
+    signal,
+  });
   const playing = player.join(episode, plan.time, simulator.choices);
   const preferred = rowsOf(await playing(played.observations, played.observed, played.masks), simulator.choices.size);
   const overruled = played.actions
@@ -65,7 +80,13 @@ async function confirm(simulator: Simulator, player: Player, trials: Trials, { p
   return { actions: played.actions, overruled, return: total };
 }
 
-async function answerOf(simulator: Simulator, trials: Trials, query: RescueQuery, options: RescueOptions, found?: Confirmed & { best: Trial }): Promise<RescueAnswer> {
+async function answerOf(
+  simulator: Simulator,
+  trials: Trials,
+  query: RescueQuery,
+  options: RescueOptions,
+  found?: Confirmed & { best: Trial },
+): Promise<RescueAnswer> {
   const { episode, length, returnBefore, needed, most } = trials.task;
   const { seed = 0 } = query;
   const nearest = trials.all.reduce((best, trial) => (trial.margin > best.margin ? trial : best), trials.all[0]);
@@ -74,14 +95,24 @@ async function answerOf(simulator: Simulator, trials: Trials, query: RescueQuery
     method: "rescue" as const,
     before: { return: returnBefore[length], steps: length },
     needed,
-    tried: { rollouts: trials.all.length, steps: trials.steps, earliest: trials.earliest, best_return: nearest?.return ?? returnBefore[length] },
+    tried: {
+      rollouts: trials.all.length,
+      steps: trials.steps,
+      earliest: trials.earliest,
+      best_return: nearest?.return ?? returnBefore[length],
+    },
     seed,
     policy_version: options.version ?? null,
     ...(trials.isLate && { timed_out: true as const }),
   };
   if (!found) {
     const reason = reasonFor({ found: false, ...provenance }, most);
-    return { found: false, reason, text: `No rescue of episode ${episode.number} was found: ${reason}.`, ...provenance };
+    return {
+      found: false,
+      reason,
+      text: `No rescue of episode ${episode.number} was found: ${reason}.`,
+      ...provenance,
+    };
   }
   const { plan } = found.best;
   const layout = layoutOf(simulator.actionSpace);
@@ -89,7 +120,11 @@ async function answerOf(simulator: Simulator, trials: Trials, query: RescueQuery
   const answer = {
     found: true as const,
     path: { from: episode.steps[plan.time], actions: found.actions.map(nested) },
-    overruled: found.overruled.map(({ time, action, preferred }) => ({ time, action: nested(action), instead_of: nested(preferred) })),
+    overruled: found.overruled.map(({ time, action, preferred }) => ({
+      time,
+      action: nested(action),
+      instead_of: nested(preferred),
+    })),
     point_of_no_return: plan.time,
     after: { return: found.return, steps: plan.time + found.actions.length },
     luck: await luckOf(trials, plan, createRandom(seed, episode.number, 1)),

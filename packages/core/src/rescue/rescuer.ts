@@ -73,7 +73,10 @@ export class Rescuer {
     const versions = typeof given?.version === "number" ? [...kept, given.version] : kept;
     const version = query.policy ?? versions.sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted)).at(0);
     if (version === undefined) {
-      throw new ElsewiseError("bad_input", "a rescue needs the agent, and the run keeps none: name it with --agent FILE");
+      throw new ElsewiseError(
+        "bad_input",
+        "a rescue needs the agent, and the run keeps none: name it with --agent FILE",
+      );
     }
     if (given?.version === version && !(await episodes.reader.policies()).includes(version)) return given;
     const witness = this.stored.get(version) ?? storedWitness(folder, layout, version);

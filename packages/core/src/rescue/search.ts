@@ -21,7 +21,11 @@ export async function searchRescue(trials: Trials, random: Random): Promise<Tria
 async function scan(trials: Trials, random: Random): Promise<Trial | undefined> {
   const { length } = trials.task;
   for (const [pass, factor] of SCANS.entries()) {
-    for (let lead = 1; !trials.isLate; lead = Math.min(length, Math.max(lead + 1, Math.floor(lead * LEAD_GROWTH + pass)))) {
+    for (
+      let lead = 1;
+      !trials.isLate;
+      lead = Math.min(length, Math.max(lead + 1, Math.floor(lead * LEAD_GROWTH + pass)))
+    ) {
       const found = await attempt(trials, length - lead, factor * trials.moves.effort.scan, [], random);
       if (found) return found;
       if (lead === length) break;
@@ -37,8 +41,17 @@ async function latest(trials: Trials, found: Trial, random: Random): Promise<Tri
   let stride = Math.ceil(((length - best.plan.time) * (1 - 1 / LEAD_GROWTH)) / 2);
   while (best.plan.time < length - 1 && stride > 0) {
     const time = Math.min(length - 1, best.plan.time + stride);
-    const [rest, moved] = [{ ...keeping(best.plan, (at) => at >= time), time }, shifted(best.plan, time - best.plan.time)];
-    const later = await attempt(trials, time, trials.moves.effort.delay, [moved, rest, merged(rest, moved, most, random)], random);
+    const [rest, moved] = [
+      { ...keeping(best.plan, (at) => at >= time), time },
+      shifted(best.plan, time - best.plan.time),
+    ];
+    const later = await attempt(
+      trials,
+      time,
+      trials.moves.effort.delay,
+      [moved, rest, merged(rest, moved, most, random)],
+      random,
+    );
     if (later) best = later;
     else stride = Math.floor(stride / 2);
   }
@@ -46,7 +59,13 @@ async function latest(trials: Trials, found: Trial, random: Random): Promise<Tri
 }
 
 /** Tries about `effort` plans from one time: those given, the openings, and alterations of the best so far. */
-async function attempt(trials: Trials, time: number, effort: number, given: Plan[], random: Random): Promise<Trial | undefined> {
+async function attempt(
+  trials: Trials,
+  time: number,
+  effort: number,
+  given: Plan[],
+  random: Random,
+): Promise<Trial | undefined> {
   const { moves, task } = trials;
   if (task.most === 0) return trials.firstSaving([{ time, changes: new Map() }]);
   const openings = [...given, ...moves.openings(time, task.most, random)].slice(0, effort);

@@ -14,7 +14,12 @@ export interface Overruled {
 /** More stretches than this are summed up. */
 const MOST_STRETCHES = 3;
 
-export function rescueSentence(rescue: Omit<Rescue, "text">, overruled: Overruled[], space: Space, isDiscrete: boolean): string {
+export function rescueSentence(
+  rescue: Omit<Rescue, "text">,
+  overruled: Overruled[],
+  space: Space,
+  isDiscrete: boolean,
+): string {
   const { before, after, luck, point_of_no_return: last } = rescue;
   const would = luck.verdict === "luck" ? "might" : "would";
   const returns = `a return of ${figure(after.return, before.return)} instead of ${figure(before.return, after.return)}`;
@@ -39,7 +44,10 @@ export function rescueSentence(rescue: Omit<Rescue, "text">, overruled: Overrule
   return `In episode ${rescue.episode} the agent ${would} have had ${returns} if it ${deed}. ${later} ${verdicts[luck.verdict]}: ${counts}.`;
 }
 
-export function reasonFor({ tried, before, needed, timed_out }: Omit<NoRescue, "reason" | "text">, most: number): string {
+export function reasonFor(
+  { tried, before, needed, timed_out }: Omit<NoRescue, "reason" | "text">,
+  most: number,
+): string {
   if (tried.rollouts === 0) return "the time ran out before anything was tried";
   const change = most === 0 ? "the agent's own actions" : `overruling the agent at up to ${counted(most, "step")}`;
   return (
@@ -55,7 +63,9 @@ function choices(overruled: Overruled[], space: Space): string {
   const nameOf = (action: Float64Array): string => {
     const parts = [...action].map((choice, i) => {
       const { title, labels } = names[i];
-      return [title, labels?.[choice] === undefined ? choice : `"${labels[choice]}"`].filter((part) => part !== undefined).join(" ");
+      return [title, labels?.[choice] === undefined ? choice : `"${labels[choice]}"`]
+        .filter((part) => part !== undefined)
+        .join(" ");
     });
     if (parts.length > 1) return `(${parts.join(", ")})`;
     return names[0].labels?.[action[0]] === undefined ? `action ${parts[0]}` : parts[0];
@@ -71,7 +81,8 @@ function offsets(overruled: Overruled[], space: Space): string {
   const names = actionNamesOf(space);
   const dimensions = [...overruled[0].action.keys()].map((i) => {
     const moves = overruled.map(({ action, preferred }) => action[i] - preferred[i]);
-    const mean = (of: (move: number) => number): number => moves.reduce((sum, move) => sum + of(move), 0) / moves.length;
+    const mean = (of: (move: number) => number): number =>
+      moves.reduce((sum, move) => sum + of(move), 0) / moves.length;
     const name = names[i].title ?? (names.length === 1 ? "its action" : `action[${i}]`);
     return { name, mean: mean((move) => move), size: mean(Math.abs) };
   });
@@ -82,7 +93,9 @@ function offsets(overruled: Overruled[], space: Space): string {
       ? `${name} otherwise by about ${Number(size.toPrecision(2))}`
       : `${name} about ${Number(Math.abs(mean).toPrecision(2))} ${mean > 0 ? "higher" : "lower"}`,
   );
-  const rest = largest.some((dimension) => !told.includes(dimension) && dimension.size > 0) ? ", with smaller changes to the rest," : "";
+  const rest = largest.some((dimension) => !told.includes(dimension) && dimension.size > 0)
+    ? ", with smaller changes to the rest,"
+    : "";
   return `set ${listed(parts)}${rest} at ${stepsText(overruled.map(({ time }) => time))}`;
 }
 

@@ -122,7 +122,11 @@ export class Trials {
     const end = plan.time + actions.length;
     const trial = { plan: { time, changes }, return: total, margin: sign * (total - needed), end };
 
-    const rest = { ...trajectory, actions: actions.slice(time - plan.time), preferred: preferred.slice(time - plan.time) };
+    const rest = {
+      ...trajectory,
+      actions: actions.slice(time - plan.time),
+      preferred: preferred.slice(time - plan.time),
+    };
     const remember = (from: number, played: Trajectory): void => {
       const entry = { trajectory: played, trial, isWhole: isWhole || terminated || truncated };
       if (!this.played.get(from)?.push(entry)) this.played.set(from, [entry]);

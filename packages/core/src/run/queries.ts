@@ -1,17 +1,17 @@
 // A queries file: one JSON object a line, as a program writes it or a person types it.
 
-import { ElsewiseError, parse, type Query, querySchema } from "@elsewise/client";
+import { anyQuerySchema, ElsewiseError, parse, type Query, type RescueQuery } from "@elsewise/client";
 import { jsonLines, readText } from "./text.ts";
 
 /** Keys whose values are words of the query language, and keys whose values hold the user's own names as keys. */
 const FIXED_WORDS = ["direction", "method", "style"];
 const OWN_KEYS = ["observation", "toward", "ranges", "one_way", "weights"];
 
-export async function readQueries(path: string): Promise<Query[]> {
-  const queries: Query[] = [];
+export async function readQueries(path: string): Promise<(Query | RescueQuery)[]> {
+  const queries: (Query | RescueQuery)[] = [];
   for (const [value, line] of jsonLines(path, await readText(path))) {
     const where = `${path} line ${line}`;
-    queries.push(parse(querySchema, foldCase(value, where), where));
+    queries.push(parse(anyQuerySchema, foldCase(value, where), where));
   }
   if (queries.length === 0) throw new ElsewiseError("bad_input", `${path} holds no queries`);
   return queries;

@@ -22,6 +22,14 @@ export function choicesOf(space: Space): Choices {
   return { size: ranges.length, low: bounds("low", -Infinity), high: bounds("high", Infinity) };
 }
 
+/** The nearest action within the bounds of a continuous space. */
+export function bounded(action: Float64Array, choices: Choices): Float64Array {
+  if (choices.factors) return action;
+  return action.map((value, i) =>
+    Math.min(choices.high[i % choices.size], Math.max(choices.low[i % choices.size], value)),
+  );
+}
+
 /** Runtimes differ in a network's last digits. */
 const SAME_WITHIN = 1e-4;
 

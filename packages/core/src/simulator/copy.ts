@@ -42,6 +42,8 @@ export interface Job {
   observation?: Frame;
   /** Flat actions, one after another. NaN leaves a step to the agent, as are all after them. */
   actions: Float64Array;
+  offsets?: boolean;
+  enough?: number;
   /** The most steps in all. */
   steps: number;
   observe: "none" | "last" | "all";

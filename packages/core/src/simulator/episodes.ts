@@ -35,7 +35,7 @@ const CACHED_EPISODES = 256;
 export class Episodes {
   readonly reader: RunReader;
   /** The first and last step of each episode, among the steps that have been scanned. */
-  private readonly spans = new Map<number, { first: number; last: number; ended: boolean }>();
+  private readonly spans = new Map<number, { first: number; last: number; ended: boolean; return: number }>();
   private readonly cache = new Map<number, Episode>();
   private readonly oneAtATime = pLimit(1);
   private scanned = 0;
@@ -61,6 +61,14 @@ export class Episodes {
       "bad_input",
       `step ${step} cannot be played again: the run lacks earlier steps or actions of its episode, ${episode.number}`,
     );
+  }
+
+  /** The recorded return of each episode that has ended, where that is known. */
+  async returns(): Promise<number[]> {
+    await this.oneAtATime(() => this.scanThrough(Infinity));
+    return [...this.spans.values()]
+      .filter((span) => span.ended && !Number.isNaN(span.return))
+      .map((span) => span.return);
   }
 
   private async load(number: number): Promise<Episode> {
@@ -100,8 +108,14 @@ export class Episodes {
     await this.reader.refresh();
     for await (const batch of this.reader.read(this.scanned, undefined, { observations: false })) {
       for (let row = 0; row < batch.count; row++) {
-        const span = this.spans.get(batch.episodes[row]) ?? { first: batch.first + row, last: 0, ended: false };
+        const span = this.spans.get(batch.episodes[row]) ?? {
+          first: batch.first + row,
+          last: 0,
+          ended: false,
+          return: 0,
+        };
         span.last = batch.first + row;
+        span.return += batch.rewards?.[row] ?? NaN;
         span.ended = batch.terminations[row] + batch.truncations[row] > 0;
         this.spans.set(batch.episodes[row], span);
       }

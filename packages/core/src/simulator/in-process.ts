@@ -3,7 +3,7 @@
 import { setImmediate as turn } from "node:timers/promises";
 import { ElsewiseError } from "@elsewise/client";
 import { columnsOf, type Env, flatten, type Frame, layoutOf, nest, type Observation, type Reset } from "@elsewise/gym";
-import { type Choices, choicesOf, rowsOf } from "./actions.ts";
+import { bounded, type Choices, choicesOf, rowsOf } from "./actions.ts";
 import type { Copy, Job, Played, SimulatorSource } from "./copy.ts";
 import type { Episode, Start } from "./episodes.ts";
 import { STEP_TIMEOUT_MS, timeoutMs } from "./timeouts.ts";
@@ -46,9 +46,9 @@ function copyOf(name: string, env: AnyEnv): Copy {
     const given = rowsOf(job.actions, choices.size);
     const [actions, preferred, rewards, masks]: number[][] = [[], [], [], []];
     const frames: Frame[] = [];
-    let [terminated, truncated] = [false, false];
+    let [terminated, truncated, total] = [false, false, 0];
     for (;;) {
-      const isLast = terminated || truncated || rewards.length === job.steps;
+      const isLast = terminated || truncated || rewards.length === job.steps || total >= (job.enough ?? Infinity);
       const isKept = job.observe === "all" || (isLast && job.observe === "last");
       const frame = isKept || job.agent ? [flatten(layout, now.observation)] : [];
       const mask = episode.masked ? maskOf(name, now) : undefined;
@@ -60,11 +60,17 @@ function copyOf(name: string, env: AnyEnv): Copy {
         const own = await job.agent(columnsOf(layout, frame), 1, mask);
         preferred.push(...own);
         if (!action || Number.isNaN(action[0]) || !isLegal(action, choices, mask)) action = own;
+        else if (job.offsets)
+          action = bounded(
+            own.map((value, i) => value + action[i]),
+            choices,
+          );
       }
       const next = await step(action);
       [now, terminated, truncated] = [next, next.terminated, next.truncated];
       actions.push(...action);
       rewards.push(next.reward);
+      total += next.reward;
     }
     return {
       actions: Float64Array.from(actions),

@@ -4,7 +4,7 @@ import { ElsewiseError, type Outputs } from "@elsewise/client";
 import { type Columns, type Frame, frameAt, type Layout } from "@elsewise/gym";
 import { actionName, outcomesOf } from "@elsewise/interestingness";
 import type { Witness } from "../agent/witness.ts";
-import type { Choices } from "./actions.ts";
+import { bounded, type Choices } from "./actions.ts";
 import type { Episode } from "./episodes.ts";
 
 export interface Player {
@@ -59,8 +59,7 @@ function preferredOf(outputs: Outputs, count: number, choices: Choices): Float64
       throw new ElsewiseError("bad_input", `the agent cannot play: it gives ${gives}, but no action of this space`);
     }
     if (preferred.some(Number.isNaN)) throw new ElsewiseError("bad_input", "the agent gives NaN in the simulator");
-    const [low, high] = choices.factors ? [-Infinity, Infinity] : [choices.low[i], choices.high[i]];
-    preferred.forEach((value, row) => (actions[row * choices.size + i] = Math.min(high, Math.max(low, value))));
+    preferred.forEach((value, row) => (actions[row * choices.size + i] = value));
   }
-  return actions;
+  return bounded(actions, choices);
 }

@@ -1,7 +1,7 @@
 // A run's simulator: goes back to recorded steps and plays on from them, in batches, on one or more workers.
 
 import { ElsewiseError } from "@elsewise/client";
-import type { Layout } from "@elsewise/gym";
+import type { Layout, Space } from "@elsewise/gym";
 import type { RunReader } from "../run/reader.ts";
 import { type Choices, choicesOf, isSameAction, rowsOf } from "./actions.ts";
 import type { Copy, Job, SimulatorSource } from "./copy.ts";
@@ -32,6 +32,7 @@ export class Simulator {
   readonly layout: Layout;
   readonly episodes: Episodes;
   /** The simulator's own actions. A run that was imported may not know their bounds. */
+  actionSpace!: Space;
   choices!: Choices;
   /** Whether a rollout may have an `observation`. */
   canSetState = false;
@@ -49,7 +50,7 @@ export class Simulator {
   static async open(reader: RunReader, source: SimulatorSource, workers = 1): Promise<Simulator> {
     const simulator = new Simulator(reader, source, workers);
     await simulator.pool.use(-1, async ({ actionSpace, canSetState, canDraw }) => {
-      Object.assign(simulator, { choices: choicesOf(actionSpace), canSetState, canDraw });
+      Object.assign(simulator, { actionSpace, choices: choicesOf(actionSpace), canSetState, canDraw });
     });
     return simulator;
   }
@@ -93,6 +94,13 @@ export class Simulator {
     return trajectories;
   }
 
+  /** The whole episode as it was recorded, with the simulator's own rewards and ending. */
+  async replay(episode: Episode, signal?: AbortSignal): Promise<Trajectory> {
+    const { length } = episode.steps;
+    await this.match(episode, length - 1);
+    return (await this.play(episode, [{ ...this.replayOf(episode, 0, length, true), observe: "none" }], { signal }))[0];
+  }
+
   /** The rollout with `images`. They are empty unless `canDraw`: an adapter can then draw the observations. */
   async draw(rollout: Rollout, options: RunOptions & DrawOptions = {}): Promise<Trajectory> {
     const { every = 1, width = 480 } = options;
@@ -114,14 +122,15 @@ export class Simulator {
   }
 
   private jobOf(rollout: Rollout, time: number, { player, plain = false }: RunOptions): Job {
-    const { observation, actions = [], agentSteps = 0, observe = "none" } = rollout;
+    const { observation, offsets, enough, actions = [], agentSteps = 0, observe = "none" } = rollout;
     const { size } = this.choices;
-    if (!player && (agentSteps > 0 || actions.includes(null))) throw new TypeError("this rollout needs a player");
+    if (!player && (agentSteps > 0 || offsets || actions.includes(null)))
+      throw new TypeError("this rollout needs a player");
     if (observation && !this.canSetState) throw new TypeError(`the state of ${this.name} cannot be set`);
     const flat = new Float64Array(actions.length * size).fill(NaN);
     actions.forEach((action, i) => action && flat.set(action, i * size));
     const steps = Math.min(actions.length + agentSteps, MOST_STEPS);
-    return { time, observation, actions: flat, steps, observe, plain: plain || this.isPlainOnly };
+    return { time, observation, offsets, enough, actions: flat, steps, observe, plain: plain || this.isPlainOnly };
   }
 
   private async play(episode: Episode, jobs: Job[], options: RunOptions, pool = this.pool): Promise<Trajectory[]> {

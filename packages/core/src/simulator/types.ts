@@ -13,6 +13,10 @@ export interface Rollout {
   observation?: Frame;
   /** One for each step. The agent takes its own in place of `null`, and of one that its mask forbids. */
   actions?: readonly (Action | null)[];
+  /** The `actions` are continuous, and are added to the agent's own, within their bounds. */
+  offsets?: boolean;
+  /** Stops once the rewards sum to this. */
+  enough?: number;
   /** How many steps the agent then plays. `Infinity` is to the episode's end. The default is 0. */
   agentSteps?: number;
   /** Which observations come back: none (the default), the last, or the first and one after each step. */

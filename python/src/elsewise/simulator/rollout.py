@@ -31,8 +31,9 @@ class Player:
         rewards: list[float] = []
         actions, preferred, seen, masks, images = [], [], [], [], []
         terminated = truncated = False
+        lacking = job.get("enough", math.inf)
         while True:
-            last = terminated or truncated or len(rewards) == job["steps"]
+            last = terminated or truncated or len(rewards) == job["steps"] or lacking <= 0
             kept = job["observe"] == "all" or (last and job["observe"] == "last")
             leaves = stepper.leaves() if agent or kept else []
             mask = stepper.mask() if job["masked"] else None
@@ -48,10 +49,13 @@ class Player:
                 preferred.append(agent(leaves, mask))
                 if action is None or math.isnan(action[0]) or not _is_legal(action, mask, job["choices"]):
                     action = preferred[-1]
+                elif job.get("offsets"):
+                    action = np.clip(preferred[-1] + action, job["choices"]["low"], job["choices"]["high"])
             assert action is not None
             reward, terminated, truncated = stepper.step(action)
             actions.append(action)
             rewards.append(reward)
+            lacking -= reward
         return {
             "actions": np.array(actions, np.float64),
             "preferred": np.array(preferred, np.float64),
