@@ -55,7 +55,7 @@ export const questionSchema = z.strictObject({
   weights: z.record(name, z.number().min(0)).optional(),
   /** For `gravitational`: a sensible observation in the target region. */
   toward: z.unknown().optional(),
-  /** The version of the policy to ask. Defaults to the latest or, under the server, to the one that the model knows. */
+  /** The version of the policy to ask. Defaults to the nearest to the one that took the step, or else to the latest. */
   policy: z.int().min(0).optional(),
   style: z.enum(["counterfactual", "causal", "adaptive"]).optional(),
   seed: z.int().min(0).optional(),
