@@ -29,10 +29,11 @@ export async function play(envs: Game | Game[], player: Player, options: PlayOpt
   const random = createRandom(seed, 2);
   await games.reset(seed);
   while (games.steps < steps && games.progress.episodes < episodes && !signal?.aborted) {
-    const outputs = await player.ask(games.observations, games.count);
-    checkOutputs(outputs, games);
+    const { action, ...outputs } = await player.ask(games.observations, games.count);
+    if (!action) checkOutputs(outputs, games);
     if (games.steps === 0 && player.toOnnx) recorder?.uploadPolicy(player.version, player.toOnnx());
-    await games.step(choose(outputs, games.factors, random, exploration), outputs, player.version);
+    const choices = action ? choicesIn(action, envs) : choose(outputs, games.factors, random, exploration);
+    await games.step(choices, outputs, player.version);
     await onProgress?.(games.progress);
   }
   return games.progress;
@@ -42,6 +43,15 @@ export async function play(envs: Game | Game[], player: Player, options: PlayOpt
 export function randomPlayer({ actionSpace }: Game): Player {
   const width = widthOfChoices(actionShapeOf(actionSpace).factors ?? []);
   return { version: 0, ask: (_, rows) => ({ logits: new Float32Array(rows * width) }) };
+}
+
+/** From an agent that gives only its chosen action. */
+function choicesIn(action: ArrayLike<number>, envs: Game | Game[]): number[][] {
+  const { starts = [] } = actionShapeOf([envs].flat()[0].actionSpace);
+  const { length } = starts;
+  return Array.from({ length: action.length / length }, (_, row) =>
+    starts.map((start, i) => action[row * length + i] - start),
+  );
 }
 
 function checkOutputs(outputs: Outputs, { factors, count }: Games): void {

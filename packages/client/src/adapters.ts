@@ -16,7 +16,7 @@ export function adapterFor(spec: RunSpec, { adapters = [], scenes = [] }: Adapte
   const matches = (adapter: Adapter): boolean => adapter.matches(spec.env_id ?? "", spec.observation_space);
   const [own, scene] = [adapters.filter(matches), scenes.filter(matches).slice(0, 1)];
   const parts = ADAPTER_PARTS.map((part) => {
-    const candidates: Adapter[] = part === "violations" && !spec.env_id ? own : [...own, ...scene];
+    const candidates: Adapter[] = (part === "violations" || part === "mask") && !spec.env_id ? own : [...own, ...scene];
     const source = candidates.find((adapter) => adapter[part]);
     return [part, source?.[part]?.bind(source)];
   });

@@ -34,9 +34,11 @@ export interface Adapter {
   text?(layout: Layout, frame: Frame): string[];
   /** The environment's rules that this frame breaks. Empty when it is possible. */
   violations?(layout: Layout, frame: Frame): string[];
+  /** Non-zero for each action that is legal in this frame, with the factors side by side. */
+  mask?(layout: Layout, frame: Frame): number[];
 }
 
-export const ADAPTER_PARTS = ["nameObservations", "nameActions", "draw", "text", "violations"] as const;
+export const ADAPTER_PARTS = ["nameObservations", "nameActions", "draw", "text", "violations", "mask"] as const;
 
 /** An adapter with names, a picture and rules, which may guess the environment of a run that has no id. */
 export type Scene = Adapter & Required<Pick<Adapter, "nameObservations" | "nameActions" | "draw" | "violations">>;

@@ -3,12 +3,13 @@
 import importlib
 import os
 import uuid
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 from .agents.agent import Agent, WitnessFunction, agent_of
 from .client import connect
 from .errors import ElsewiseError, cause_of
+from .onnx_file import read_onnx
 from .spaces import Layout
 
 
@@ -17,6 +18,8 @@ def add_witness(
     model: Any,
     witness: WitnessFunction | None = None,
     *,
+    other_policy: bool = False,
+    map: Mapping[str, str] | None = None,
     url: str | None = None,
     token: str | None = None,
     **more: Any,
@@ -25,17 +28,25 @@ def add_witness(
 
     `model` is the path of an ONNX file, a Stable-Baselines3 model (with `normalize=` for its VecNormalize), an RLlib
     Algorithm, a TorchRL policy (with `critic=`), or any torch module with a `witness` as for Recorder.
+
+    It is refused if it is random, or if it plainly disagrees with the run's newest steps and `other_policy` is false.
+    `map` gives the roles of a file's inputs and outputs, by name, where they stay ambiguous.
     """
     with connect(run, url=url, token=token) as target:
-        onnx = _onnx_of(target.layout, model, witness, more)
+        is_file = isinstance(model, str | os.PathLike)
+        if is_file and (witness or more):
+            raise ElsewiseError(f'there is no option "{next(iter(more), "witness")}" for a file')
+        onnx, weights = read_onnx(model) if is_file else (_exported(target.layout, model, witness, more), {})
+        given = {"onnx": onnx, "weights": weights, "map": dict(map or {}), "other_policy": bool(other_policy)}
+        checked = target.server.request({"type": "check", "run": run, **given})
         opened = target.server.request({"type": "open", "run": run, "producer": uuid.uuid4().hex})
         # Above every version in the steps too, so that none of them is taken for this policy's work.
         version = 0 if opened.get("policy") is None else opened["policy"] + 1
         try:
-            target.server.request({"type": "policy", "version": version, "onnx": onnx})
+            stored = target.server.request({"type": "policy", "version": version, "onnx": checked["onnx"]})
         finally:
             target.server.request({"type": "finish"})
-    return int(version)
+    return int(stored["version"])
 
 
 def framework_of(model: Any) -> str | None:
@@ -68,14 +79,7 @@ def _ask_by_leaf(policy: Any, observations: Any) -> Any:
     return policy(*(observations.values() if isinstance(observations, dict) else [observations]))
 
 
-def _onnx_of(layout: Layout, model: Any, witness: WitnessFunction | None, more: dict[str, Any]) -> bytes:
-    if isinstance(model, str | os.PathLike):
-        if Path(model).suffix.lower() != ".onnx":
-            raise ElsewiseError(f"{model} is not an .onnx file; load it with its own library, and pass the model")
-        try:
-            return Path(model).read_bytes()
-        except OSError as error:
-            raise ElsewiseError(f"cannot read {model}: {error.strerror}", "not_found") from None
+def _exported(layout: Layout, model: Any, witness: WitnessFunction | None, more: dict[str, Any]) -> bytes:
     agent = saved_agent(layout, model, witness, more)
     try:
         onnx = agent and agent.frozen().onnx(layout.example(), check=True)

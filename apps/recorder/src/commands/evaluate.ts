@@ -6,13 +6,14 @@ import { type Device, sayDevice } from "@elsewise/engine/devices";
 import { wrap } from "@elsewise/gym/picture";
 import { type Command, InvalidArgumentError } from "commander";
 import { type AdapterFlags, adaptersOf, withAdapter } from "../adapters.ts";
+import { type AgentFlags, agentFor, withAgentFlags } from "../agent.ts";
 import { withDevice } from "../device.ts";
 import { whole } from "../options.ts";
 import { plain } from "../terminal/plain.ts";
 import { progressBar } from "../terminal/progress.ts";
 import { tableText } from "../terminal/table.ts";
 
-interface Options extends AdapterFlags {
+interface Options extends AdapterFlags, AgentFlags {
   agent?: string;
   device: Device;
   perGoal: number;
@@ -25,7 +26,7 @@ const MOST_PER_GOAL = 1000;
 const LINE_LENGTH = 100;
 
 export function register(program: Command): void {
-  withAdapter(withDevice(program.command("evaluate")))
+  withAdapter(withDevice(withAgentFlags(program.command("evaluate"))))
     .description("compare the methods on a trained run")
     .argument("<run>", "the run's folder")
     .option("--agent <file>", "an ONNX agent that judges the answers (default: the policy that the run keeps)")
@@ -50,11 +51,8 @@ async function compare(run: string, { agent: file, json, report, adapter, ...opt
       throw new Error(`cannot write the report in ${dirname(report)} (${code})`);
     });
   }
-  const [{ evaluate, reportOf, sectionsOf, summaryOf }, { agentFor }] = await Promise.all([
-    import("@elsewise/core/evaluate"),
-    import("../agent.ts"),
-  ]);
-  const agent = file === undefined ? undefined : await agentFor(run, file);
+  const { evaluate, reportOf, sectionsOf, summaryOf } = await import("@elsewise/core/evaluate");
+  const agent = file === undefined ? undefined : await agentFor(run, file, options);
   const bar = progressBar("evaluating");
   const evaluation = await evaluate(run, {
     ...options,

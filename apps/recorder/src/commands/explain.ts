@@ -7,13 +7,14 @@ import type { Simulator } from "@elsewise/core/simulator";
 import type { Device } from "@elsewise/engine/devices";
 import { type Command, Option } from "commander";
 import { type AdapterFlags, adaptersOf, withAdapter } from "../adapters.ts";
+import { type AgentFlags, agentFor, withAgentFlags } from "../agent.ts";
 import { withDevice } from "../device.ts";
 import { count, each, number, positive, whole } from "../options.ts";
 import { queryOf, type QueryOptions, settingsOf } from "../query-options.ts";
 import { type SimulatorFlags, withSimulatorFlags } from "../simulator-options.ts";
 import { progressBar } from "../terminal/progress.ts";
 
-interface Options extends QueryOptions, AdapterFlags, SimulatorFlags {
+interface Options extends QueryOptions, AdapterFlags, AgentFlags, SimulatorFlags {
   queries?: string;
   agent?: string;
   device: Device;
@@ -29,7 +30,7 @@ const ONE = ["step", "outcome", "past", "steady", ...WAYS];
 export function register(program: Command): void {
   const way = (name: string, value: string, help: string): Option =>
     new Option(`--${name} ${value}`.trim(), help).conflicts(WAYS.filter((other) => other !== name));
-  withAdapter(withDevice(withSimulatorFlags(program.command("explain"))))
+  withAdapter(withDevice(withSimulatorFlags(withAgentFlags(program.command("explain")))))
     .description("find what would have to be different for the agent to think otherwise")
     .argument("<run>", "the run's folder")
     .optionsGroup("One question:")
@@ -78,11 +79,8 @@ async function explainWith(run: string, options: Options, simulator?: () => Prom
     file === undefined ? [queryOf(options)] : await (await import("@elsewise/core/queries")).readQueries(file);
   const queries = given.map((query) => ({ ...settings, ...query }));
 
-  const [{ Explainer, listPolicies }, { agentFor }] = await Promise.all([
-    import("@elsewise/core/search"),
-    import("../agent.ts"),
-  ]);
-  const witness = agent === undefined ? undefined : await agentFor(run, agent);
+  const { Explainer, listPolicies } = await import("@elsewise/core/search");
+  const witness = agent === undefined ? undefined : await agentFor(run, agent, options);
   const adapters = await adaptersOf(run, options);
   const explainer = await Explainer.open(run, { device, ...adapters, simulator, witness: () => witness });
   const [learned, latest] = [explainer.policy ?? Infinity, (await listPolicies(run)).at(-1) ?? -1];

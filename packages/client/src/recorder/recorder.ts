@@ -93,7 +93,7 @@ export class Recorder {
       queueBytes,
       warn: (kind, text) => this.warn(kind, text),
     });
-    if (adapter.draw || adapter.violations) void this.producer.placed.then(() => this.lend(adapter));
+    if (adapter.draw || adapter.violations || adapter.mask) void this.producer.placed.then(() => this.lend(adapter));
     this.withdrawExit = platform.atExit(() => this.close());
   }
 

@@ -36,7 +36,7 @@ const LIMITS = {
   /** The probability that the recorded policy would lose by taking the agent's choice. */
   regret: 0.06,
   /** How much less often the actions are the agent's favourite than its own probabilities allow. */
-  shortfall: 0.15,
+  shortfall: 0.1,
   /** Cohen's kappa between the agent's choices and the actions. */
   kappa: 0.25,
   /** The error of the mean, as a share of the action's range. */

@@ -34,8 +34,10 @@ export async function recordedRows(reader: RunReader, version = Infinity): Promi
     for (let row = 0; row < steps.count; row++) rows.push({ steps, row });
   }
   const own = orAll(rows, ({ steps, row }) => steps.policies[row] === version);
-  const told = orAll(own, (row) => Object.keys(row.steps.outputs).some((name) => name !== "mask" && has(row, name)));
-  const stride = Math.max(1, told.length / rowsFor(SAMPLE));
+  const told = orAll(own, hasOutputs);
+  // Sampled actions say far less than outputs do, so it takes more of them.
+  const most = told.some(hasOutputs) ? SAMPLE.most : WINDOW.most;
+  const stride = Math.max(1, told.length / rowsFor({ ...SAMPLE, most }));
   const sample = Array.from(
     { length: Math.round(told.length / stride) },
     (_, i) => told[Math.floor(i * stride)],
@@ -83,6 +85,10 @@ function valuesAt({ steps, row }: Row, column: NumericArray): NumericArray {
 function has(row: Row, name: string): boolean {
   const column = row.steps.outputs[name as keyof Outputs];
   return column !== undefined && !valuesAt(row, column).some(Number.isNaN);
+}
+
+function hasOutputs(row: Row): boolean {
+  return Object.keys(row.steps.outputs).some((name) => name !== "mask" && has(row, name));
 }
 
 function orAll(rows: Row[], passes: (row: Row) => boolean): Row[] {

@@ -7,7 +7,7 @@ import { Constraints, frozen } from "../search/constraints.ts";
 import { resolveGoals } from "../search/goals.ts";
 import type { Problem } from "../search/problem.ts";
 import type { Result } from "../search/raw.ts";
-import { maskedAgent, type MaskFunction } from "../world/masks/masks.ts";
+import { maskedAgent } from "../world/masks/masks.ts";
 import { actedBy } from "./acted.ts";
 import { describe } from "./describe.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
@@ -23,8 +23,6 @@ export interface AskOptions {
   latest?: boolean;
   /** Collects the points that the search visits in the latent space. */
   visited?: Float32Array[];
-  /** The legal actions of any observation. */
-  maskOf?: MaskFunction;
 }
 
 export async function answerTo(
@@ -32,13 +30,13 @@ export async function answerTo(
   query: Query,
   moment: Moment,
   agent: Agent | undefined,
-  { signal, visited, maskOf }: AskOptions,
+  { signal, visited }: AskOptions,
 ): Promise<Answer> {
   const { method = "auto", raw = false, seed = 0, count = 1 } = query;
   const goals = resolveGoals(query.goals, loaded.library.schema);
   const solve = solverOf(loaded, query, method, visited);
   let calls = 0;
-  const masked = agent && (await maskedAgent(agent, loaded.library, moment, maskOf));
+  const masked = agent && (await maskedAgent(agent, loaded.library, moment, loaded.maskFunction()));
   const ask =
     masked &&
     ((edits: Edit[]): Promise<Float64Array> => {

@@ -18,7 +18,6 @@ import { AgentFailure } from "../agent/deadline.ts";
 import { latestVersion, readSnapshot, type Snapshot } from "../model/snapshot.ts";
 import { readManifest } from "../run/manifest.ts";
 import type { RunReader } from "../run/reader.ts";
-import type { MaskFunction } from "../world/masks/masks.ts";
 import { LoadedSnapshot, type LoadingOptions } from "./loaded.ts";
 import { type AskOptions, answerTo } from "./answer.ts";
 import { assessmentOf } from "./assess.ts";
@@ -27,8 +26,6 @@ import { momentOf } from "./moment.ts";
 export interface ExplainerOptions extends LoadingOptions {
   /** A model from `fitRun`, to use in place of the one that the run stores. */
   snapshot?: Snapshot;
-  /** Gives the function that knows the legal actions of any observation, if there is one just now. */
-  masks?: () => MaskFunction | undefined;
 }
 
 /** Searches that run together share native calls. A checked one holds its proposals, so fewer of those fit. */
@@ -119,7 +116,7 @@ export class Explainer {
       const given = await this.momentOf(loaded, { observation });
       const lent = step === undefined ? given : await this.momentOf(loaded, { step });
       const work = (agent?: Agent): Promise<Assessment> =>
-        assessmentOf(loaded, given, lent, agent, this.options.masks?.());
+        assessmentOf(loaded, given, lent, agent, loaded.maskFunction());
       return this.withAgent(loaded, policy, lent.acted?.policy, work);
     };
     return loaded.hold(assess());
@@ -148,8 +145,7 @@ export class Explainer {
   private async answer(loaded: LoadedSnapshot, query: Query, options: AskOptions): Promise<Answer> {
     options.signal?.throwIfAborted();
     const moment = await this.momentOf(loaded, query);
-    const work = (agent?: Agent): Promise<Answer> =>
-      answerTo(loaded, query, moment, agent, { maskOf: this.options.masks?.(), ...options });
+    const work = (agent?: Agent): Promise<Answer> => answerTo(loaded, query, moment, agent, options);
     return query.raw
       ? work()
       : this.withAgent(loaded, query.policy, options.latest ? undefined : moment.acted?.policy, work);

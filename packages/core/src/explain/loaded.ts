@@ -24,6 +24,7 @@ import { type Term, TERMS } from "../model/terms.ts";
 import type { Proposer } from "../search/proposer.ts";
 import { SETTINGS, type Settings } from "../search/settings.ts";
 import type { Simulator } from "../simulator/simulator.ts";
+import type { MaskFunction } from "../world/masks/masks.ts";
 import { ruleSource } from "../world/predicates.ts";
 import { type Editors, editorsOf } from "../world/recording.ts";
 import type { WorldSource } from "../world/world.ts";
@@ -34,6 +35,8 @@ export interface LoadingOptions extends SessionOptions, AdapterOptions {
   witness?: () => Witness | undefined;
   /** The run's simulator, if the user named or offers one. It is asked for at each query, and the caller closes it. */
   simulator?: () => Promise<Simulator> | undefined;
+  /** Gives the function that knows any observation's legal actions, if there is one now. The adapter's comes after. */
+  masks?: (layout: Layout) => MaskFunction | undefined;
   /** Further terms of the objective, which a query turns on by giving them a weight. */
   terms?: Record<string, Term>;
   /** Sources of what could occur, strongest first. The adapter's rules and the recording come after them. */
@@ -58,6 +61,7 @@ export class LoadedSnapshot {
   readonly proposers: readonly Proposer[];
   readonly settings: Settings;
   readonly simulator: Required<LoadingOptions>["simulator"];
+  readonly maskFunction: () => MaskFunction | undefined;
   readonly termNames: string[];
   /** Each element's mean and deviation. */
   readonly typical: { middle: Frame; spread: Frame };
@@ -86,7 +90,9 @@ export class LoadedSnapshot {
     this.detect = this.models[1] && encoderOf(this.models[1]);
     this.settings = options.settings ?? SETTINGS;
     this.editors = editorsOf(library, rules, this.settings);
-    const { violations } = adapter;
+    const { violations, mask } = adapter;
+    const ownMasks: MaskFunction | undefined = mask && ((frames) => frames.map((frame) => mask(this.layout, frame)));
+    this.maskFunction = () => options.masks?.(this.layout) ?? ownMasks;
     const ownRules = violations ? [ruleSource((frame) => violations(this.layout, frame).length === 0)] : [];
     this.worlds = [...(options.worlds ?? []), ...ownRules];
     this.proposers = options.proposers ?? [];

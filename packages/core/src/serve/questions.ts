@@ -70,6 +70,13 @@ export class Questions {
     }
   }
 
+  /** Tries an ONNX agent on the run's newest rows. It needs no model. */
+  async check(run: Run, request: ClientMessage<"check">, signal: AbortSignal): Promise<Encoded> {
+    await run.look();
+    checkExists(run);
+    return this.#search.call("check", { run: run.ref, request }, { signal });
+  }
+
   async view(run: Run, name: string, params: unknown, signal: AbortSignal): Promise<Encoded> {
     await run.look();
     checkExists(run);

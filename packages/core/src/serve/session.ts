@@ -97,6 +97,8 @@ export class Session {
         return catalogue.use(request.run, (run) => questions.explain(run, request.query, !!request.wait, signal));
       case "assess":
         return catalogue.use(request.run, (run) => questions.assess(run, request, !!request.wait, signal));
+      case "check":
+        return catalogue.use(request.run, (run) => questions.check(run, request, signal));
       case "view":
         return catalogue.use(request.run, (run) => questions.view(run, request.name, request.params, signal));
       case "runs":

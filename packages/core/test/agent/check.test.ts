@@ -47,7 +47,7 @@ describe.each(RECORDINGS)("against %s", (_, actions, name, record) => {
   test("a file that lacks the normalisation is refused, unless it is said to be another policy", async () => {
     const { folder } = await recorded((x) => x.map((raw, i) => (raw - [2, -2, 1, 3][i]) / [0.5, 4, 1, 2][i]));
     await expect(witnessForRun(folder, linear(W, name))).rejects.toThrow(
-      /disagrees with the recording: on 256 recorded steps.*--other-policy/,
+      /disagrees with the recording: on \d+ recorded steps.*--other-policy/,
     );
     const witness = await witnessForRun(folder, linear(W, name), { otherPolicy: true });
     expect([...(await witness.ask([Float32Array.of(1, 0, 0, 0)], 1))[name]]).toEqual(W[0].map(Math.fround));

@@ -106,6 +106,7 @@ describe("a mask that follows no rule that is learned", () => {
 
   test.each([
     ["the user's function", { masks: () => (frames) => frames.map((x) => SHOP.maskOf(x).map(Number)) }],
+    ["an adapter", { adapters: [{ matches: () => true, mask: (_, x) => SHOP.maskOf(x).map(Number) }] }],
     ["the agent's own output", { witness: () => run.witness }],
   ])("can be had from %s", async (_, options) => {
     const answers = await ask(queries({ freeze: ["wish"] }), options);

@@ -1,6 +1,14 @@
 // Every call between the server and its children: one interface for each child, and one for the server.
 
-import type { AdapterCall, Condition, Outputs, Query, RemotePart, TrainingProgress } from "@elsewise/client";
+import type {
+  ClientMessage,
+  AdapterCall,
+  Condition,
+  Outputs,
+  Query,
+  RemotePart,
+  TrainingProgress,
+} from "@elsewise/client";
 import type { Columns } from "@elsewise/gym";
 import type { Call } from "./channel.ts";
 
@@ -53,6 +61,8 @@ export interface SearchCalls {
   /** The event says that the model has not seen all of the run. */
   explain: Call<{ run: RunRef; query: Query }, Encoded, "behind">;
   assess: Call<{ run: RunRef; observation: unknown; policy?: number; step?: number }, Encoded>;
+  /** Refuses an ONNX agent that does not fit the run, and otherwise gives the file to store. */
+  check: Call<{ run: RunRef; request: ClientMessage<"check"> }, Encoded>;
   /** False for a step that no question can be asked about, such as one that holds NaN. */
   isExplainable: Call<{ run: RunRef; step: number }, boolean>;
 }

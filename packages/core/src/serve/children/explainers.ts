@@ -74,6 +74,7 @@ async function openFor(run: RunRef): Promise<Open> {
     device: setup.device,
     ...modules,
     worlds: [clientRules],
+    masks: (layout) => remoteAdapter(latest.run, layout).mask,
     witness: offerFor(run),
   });
   return { explainer, latest, revision: run.revision, refreshed: Promise.resolve(), used: 0, nextSwitch: 0 };

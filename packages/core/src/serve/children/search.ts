@@ -21,6 +21,13 @@ serveParent<SearchCalls>({
   assess: ({ run, observation, policy, step }) =>
     withExplainer(run, false, async (explainer) => encodeMessage(await explainer.assess(observation, policy, step))),
 
+  async check({ run, request: { onnx, weights, map, other_policy: otherPolicy } }) {
+    const { withWeights, witnessForRun } = await import("../../agent/index.ts");
+    const witness = await witnessForRun(run.folder, withWeights(onnx, weights), { map, otherPolicy });
+    await witness.close();
+    return encodeMessage({ onnx: witness.toOnnx() });
+  },
+
   isExplainable: ({ run, step }) =>
     withExplainer(run, false, async (explainer) => {
       try {
