@@ -58,7 +58,7 @@ test("labelled things on a grid that is indexed by column are drawn upright, as 
     "unseen cell",
   ]);
   expect(legend.slice(0, 2).map(({ colour }) => hueOf(colour))).toEqual(["green", "red"]);
-  expect(shapes.find(({ stroke }) => stroke === "ink").points[1]).toEqual([1.5, 3.1]);
+  expect(shapes.find(({ stroke }) => stroke === legend[2].colour).points[1]).toEqual([1.5, 3.1]);
   const outline = shapes.filter(({ stroke }) => stroke === CHANGED).flatMap(({ points }) => points);
   expect(outline).toContainEqual([1, 4]);
 });

@@ -14,6 +14,7 @@ export interface Layers {
 
 export const NOTHING = /^(empty|none|nothing|background)$/i;
 const GROUND = /^(wall|unseen\b.*)$/i;
+const PLAYER = "#0b8fa3";
 
 /** A layer's name, without the age that a frame stack adds. */
 export function nameOf({ features }: Leaf, layer: number): string {
@@ -71,7 +72,7 @@ export function labelledBoard({ leaf, grid, layers, at }: Layers): Picture | und
   }
   if (words?.playerAt) {
     shapes.push(viewpoint(grid, words.playerAt));
-    keys.set("the agent, and the way it faces", "ink");
+    keys.set("the agent, and the way it faces", PLAYER);
   }
   const legend = [...keys].sort().map(([label, colour]) => ({ label, colour }));
   return { width: grid.width, height: grid.height, shapes, legend };
@@ -91,9 +92,9 @@ function initialOf(state: string): string {
 function viewpoint({ width, height }: Grid, [row, column]: [number, number]): Shape {
   const [right, down] = [Math.sign((width - 1) / 2 - column), Math.sign((height - 1) / 2 - row)];
   const [x, y] = [column + 0.5, row + 0.5];
-  if (right === 0 && down === 0) return { type: "circle", x, y, radius: 0.15, fill: "ink" };
+  if (right === 0 && down === 0) return { type: "circle", x, y, radius: 0.15, fill: PLAYER };
   const wing = (side: number): [number, number] => [x + 0.35 * side * down, y + 0.35 * side * right];
-  return { type: "line", points: [wing(1), [x + 0.4 * right, y + 0.4 * down], wing(-1)], width: 0.1, stroke: "ink" };
+  return { type: "line", points: [wing(1), [x + 0.4 * right, y + 0.4 * down], wing(-1)], width: 0.1, stroke: PLAYER };
 }
 
 function tile({ width }: Grid, cell: number, fill: string): Shape {
