@@ -6,8 +6,8 @@ import { RunReader } from "@elsewise/core/run";
 import type { Explainer } from "@elsewise/core/search";
 import { seriesOf } from "@elsewise/core/words";
 import { highlightsOf } from "@elsewise/interestingness";
+import { adaptersOf } from "./adapters.ts";
 import { openTrained } from "./model.ts";
-import { scenes } from "./scenes.ts";
 
 /** A query, and the options of `explain` that ask it. */
 interface Question {
@@ -16,7 +16,7 @@ interface Question {
 }
 
 export async function showFirstAnswers(run: string): Promise<void> {
-  const explainer = await openTrained(run, { scenes });
+  const explainer = await openTrained(run, await adaptersOf(run, {}));
   const questions = await questionsAbout(run, explainer);
   for (const { query, options } of questions) {
     const { text } = await explainer.explain(query);

@@ -120,6 +120,13 @@ def test_statistics_are_found_or_missed(algorithm, notices):
     np.testing.assert_allclose(steps.actions, plain.predict(steps.observations[0], deterministic=True)[0], atol=1e-3)
 
 
+def test_an_off_policy_model_is_known_to_be_normalised_by_its_bounds():
+    trained(DQN, VecNormalize(make_vec_env("MountainCar-v0", seed=0)), 64).save("model")
+    with pytest.raises(elsewise.ElsewiseError, match="trained under VecNormalize"):
+        played("model.zip", "MountainCar-v0")
+    assert len(played("model.zip", "MountainCar-v0", normalize=False)) == 30
+
+
 def test_a_file_beside_the_model_runs_no_code(tmp_path):
     class Marking:
         def __reduce__(self):

@@ -16,23 +16,19 @@ class Names:
 
 
 def place(name: str, thing: str, less: str = "left", more: str = "right") -> Feature:
-    words = {
-        "more": f"{thing} had been further {more}",
-        "less": f"{thing} had been further {less}",
-        "high": f"{thing} was unusually far {more}",
-        "low": f"{thing} was unusually far {less}",
-    }
-    return {"name": name, "words": words}
+    return _position(
+        name, thing, (f"further {less}", f"further {more}"), (f"unusually far {less}", f"unusually far {more}")
+    )
 
 
 def height(name: str, thing: str) -> Feature:
-    words = {
-        "more": f"{thing} had been higher",
-        "less": f"{thing} had been lower",
-        "high": f"{thing} was high",
-        "low": f"{thing} was low",
-    }
-    return {"name": name, "words": words}
+    return _position(name, thing, ("lower", "higher"), ("low", "high"))
+
+
+def _position(name: str, thing: str, compared: tuple[str, str], absolute: tuple[str, str]) -> Feature:
+    less, more = (f"{thing} had been {where}" for where in compared)
+    low, high = (f"{thing} was {where}" for where in absolute)
+    return {"name": name, "words": {"more": more, "less": less, "high": high, "low": low}}
 
 
 def motion(name: str, thing: str, negative: str, positive: str, verb: str = "moving") -> Feature:

@@ -19,7 +19,7 @@ _UNUSED = dict.fromkeys(("lr_schedule", "learning_rate", "clip_range", "clip_ran
 _REPRODUCED = ("VecNormalize", "VecFrameStack", "VecTransposeImage", "VecMonitor", "VecCheckNan", "VecVideoRecorder")
 _STATISTICS_HOLD = re.compile(
     r"stable_baselines3\.common\.(vec_env\.vec_normalize\.VecNormalize|running_mean_std\.RunningMeanStd)"
-    r"|gymnasium\.spaces\.\w+\.[A-Z]\w+|collections\.OrderedDict"
+    r"|gym(nasium)?\.spaces\.\w+\.[A-Z]\w+|collections\.OrderedDict"
     r"|numpy\.(dtype|ndarray|_?core\.(multiarray\.(_reconstruct|scalar)|numeric\._frombuffer))"
     r"|numpy\.random\.(_pickle\.__\w+_ctor|_pcg64\.PCG64|bit_generator\.(SeedSequence|__pyx_unpickle_SeedSequence))"
 )
@@ -104,13 +104,26 @@ def _statistics_beside(path: Path, data: dict[str, Any]) -> VecNormalize | None:
     if len(fitting) == 1:
         say(f"observations are normalised with {fitting[0][0]}")
         return fitting[0][1]
-    # An off-policy model keeps a raw observation in any case, but only VecNormalize changes its type.
-    if fitting or not off_policy or getattr(raw, "dtype", None) != getattr(seen, "dtype", None):
+    if fitting or not off_policy or _looks_normalised(raw, seen, data["observation_space"]):
         raise ElsewiseError(
             f"{path} was trained under VecNormalize, whose statistics are saved apart: name their file with "
             "--normalize or normalize=. If only rewards were normalised, say --no-normalize or normalize=False"
         )
     return None
+
+
+def _looks_normalised(raw: Any, seen: Any, space: Any) -> bool:
+    """An off-policy model keeps a raw observation in any case: without VecNormalize, the one before the last."""
+    if isinstance(raw, dict):
+        return any(_looks_normalised(raw[key], seen[key], space[key]) for key in raw)
+    if (raw.dtype, raw.shape) != (seen.dtype, seen.shape):
+        return True
+    if not hasattr(space, "low"):
+        return False
+    # Some environments overstep their bounds a little.
+    slack = 0.05 * (space.high.astype(float) - space.low)
+    within = [((space.low - slack <= each) & (each <= space.high + slack)).all() for each in (raw, seen)]
+    return bool(within[0] and not within[1])
 
 
 def _fits(normalize: Any, raw: Any, seen: Any, off_policy: bool) -> bool:
