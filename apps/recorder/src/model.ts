@@ -15,7 +15,8 @@ export async function openTrained(run: string, options: ExplainerOptions, witnes
     if (!(error instanceof ElsewiseError && error.code === "not_ready")) throw error;
   }
   console.error(`Training the model of ${run}, which is kept for later questions.`);
-  await trainWithProgress(run, { device: options.device, witness });
+  // The model stays with the run, so it must describe the run's own agent.
+  await trainWithProgress(run, { device: options.device, witness: witness?.otherPolicy ? undefined : witness });
   return Explainer.open(run, options);
 }
 

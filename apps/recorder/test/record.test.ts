@@ -57,6 +57,15 @@ test("trains DQN to clear most boards of Canniballs, where random play earns −
   expect(meanReturn).toBeGreaterThan(30);
 });
 
+test("stops after --episodes, and the first question trains the model", async () => {
+  await record("cartpole", "--out", "two", "--agent", "agent.onnx", "--episodes", "2");
+  expect((await (await read("two")).run.summary()).episodes).toBe(2);
+  const ask = () => elsewise("explain", "two", "--step", "5", "--change");
+  const [first, second] = [await ask(), await ask()];
+  expect([first.stderr, first.stdout]).toEqual([expect.stringContaining("Training the model"), second.stdout]);
+  expect([second.code, second.stderr]).toEqual([0, ""]);
+});
+
 test("keeps what it has at Ctrl-C", async () => {
   const running = record("cartpole", "--out", "stopped", "--agent", "agent.onnx", "--steps", "1e9");
   await vi.waitUntil(() => existsSync(join(cwd, "stopped", "run.json")), { timeout: 120_000 });

@@ -9,6 +9,7 @@ import { type Command, Option } from "commander";
 import { type AdapterFlags, adaptersOf, withAdapter } from "../adapters.ts";
 import { type AgentFlags, agentFor, withAgentFlags } from "../agent.ts";
 import { withDevice } from "../device.ts";
+import { openTrained } from "../model.ts";
 import { count, each, number, positive, whole } from "../options.ts";
 import { queryOf, type QueryOptions, settingsOf } from "../query-options.ts";
 import { type SimulatorFlags, withSimulatorFlags } from "../simulator-options.ts";
@@ -79,10 +80,10 @@ async function explainWith(run: string, options: Options, simulator?: () => Prom
     file === undefined ? [queryOf(options)] : await (await import("@elsewise/core/queries")).readQueries(file);
   const queries = given.map((query) => ({ ...settings, ...query }));
 
-  const { Explainer, listPolicies } = await import("@elsewise/core/search");
+  const { listPolicies } = await import("@elsewise/core/search");
   const witness = agent === undefined ? undefined : await agentFor(run, agent, options);
   const adapters = await adaptersOf(run, options);
-  const explainer = await Explainer.open(run, { device, ...adapters, simulator, witness: () => witness });
+  const explainer = await openTrained(run, { device, ...adapters, simulator, witness: () => witness }, witness);
   const [learned, latest] = [explainer.policy ?? Infinity, (await listPolicies(run)).at(-1) ?? -1];
   if (learned < latest) {
     console.error(
