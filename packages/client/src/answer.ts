@@ -74,3 +74,11 @@ export interface NotFound extends Provenance {
 }
 
 export type Answer = Found | NotFound;
+
+/** The outcomes that only the model predicts, in an answer whose goals have better evidence than that. */
+export function guessedIn({
+  evidence,
+  after_evidence: sources = {},
+}: Partial<Pick<Counterfactual, "evidence" | "after_evidence">>): string[] {
+  return evidence === "model" ? [] : Object.keys(sources).filter((name) => sources[name] === "model");
+}

@@ -11,13 +11,15 @@ import type { OutcomeInfo, TrainingProgress } from "./training.ts";
 const whole = z.int().min(0);
 const place = z.union([z.number(), z.nan(), z.tuple([z.number(), z.number()])]).nullish();
 const values = z.record(z.string(), z.number().or(z.nan()).nullable());
+const evidence = z.enum(["agent", "recorded", "model"]);
 
 /** The parts of an answer that its picture shows. */
 const picturedSchema = z.object({
   step: whole.optional(),
   text: z.string().max(10_000),
   observation: z.unknown().optional(),
-  evidence: z.enum(["agent", "recorded", "model"]).optional(),
+  evidence: evidence.optional(),
+  after_evidence: z.record(z.string(), evidence).optional(),
   changes: z.array(z.object({ kind: z.string(), part: z.string().optional(), from: place, to: place })).optional(),
   policy_version: whole.nullish(),
   acted: z.object({ policy: whole, note: z.string().max(10_000).optional() }).optional(),

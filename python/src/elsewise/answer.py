@@ -73,13 +73,17 @@ class Answer(dict[str, Any]):
     def _tables(self) -> list[list[tuple[str, str, str]]]:
         changes = [
             (
-                change["name"] if change["kind"] == "feature" else f"{change['name']} ({change['kind']})",
+                _change_name(change),
                 _cell(change.get("from")),
                 _cell(change.get("to")),
             )
             for change in self.changes
         ]
-        outcomes = [(name, _cell(value), _cell(self.after.get(name))) for name, value in self.before.items()]
+        sources = {} if self.evidence == "model" else self.get("after_evidence", {})
+        outcomes = [
+            (f"{name} (predicted)" if sources.get(name) == "model" else name, _cell(value), _cell(self.after.get(name)))
+            for name, value in self.before.items()
+        ]
         return [[("Change", "actual", "counterfactual"), *changes], [("Outcome", "", ""), *outcomes]]
 
     def _source(self) -> str:
@@ -87,7 +91,14 @@ class Answer(dict[str, Any]):
         who = "the agent that was given" if self.policy is None else f"policy {self.policy}"
         who += "" if acted == self.policy else f"; policy {acted} took this step"
         source = f"{_EVIDENCE[self.evidence]} ({who})" if self.evidence else f"About {who}"
+        source += ", cut short by the deadline" if self.get("timed_out") else ""
         return f"{source}. {self.note}" if self.note else source
+
+
+def _change_name(change: dict[str, Any]) -> str:
+    notes = [] if change["kind"] == "feature" else [change["kind"]]
+    notes += ["incidental"] if change.get("incidental") else []
+    return f"{change['name']} ({', '.join(notes)})" if notes else str(change["name"])
 
 
 def _cell(value: Any) -> str:

@@ -1,6 +1,6 @@
 // The actual scene beside its counterfactual.
 
-import type { Answer, Counterfactual, Question } from "@elsewise/client";
+import { type Answer, type Counterfactual, guessedIn, type Question } from "@elsewise/client";
 import { flatten, type Frame } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
@@ -127,6 +127,7 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
             run={run}
             before={answer?.before ?? moment.outcomes}
             after={found?.after}
+            predicted={found && guessedIn(found)}
             goals={found && question.goals.map((goal) => goal.outcome)}
           />
           {answer && found && <Provenance answer={answer} found={found} />}
@@ -147,15 +148,22 @@ function Provenance({ answer, found }: { answer: Answer; found: Counterfactual }
       <br />
       {answer.method} · <span title="The proposer that this answer came from">proposed by {found.proposer}</span> ·
       model {answer.model_version} · {policyName(answer.policy_version, answer.acted?.policy)}
+      {answer.timed_out && " · cut short by the deadline"}
     </p>
   );
 }
 
-export function Measures({ found: { measures } }: { found: Counterfactual }): VNode {
+export function Measures({ found: { measures, changes } }: { found: Counterfactual }): VNode {
+  const incidental = new Set(changes.filter((change) => change.incidental).map(({ name }) => name));
   return (
     <>
-      {count(measures.changed)} changed ·{" "}
-      <span title="odiff: each change over its feature's range, summed">distance {formatNumber(measures.odiff)}</span>
+      {count(measures.changed)} changed
+      {incidental.size > 0 && (
+        <span title={`The goal does not need these changes: ${[...incidental].join(", ")}`}>
+          , some only to keep it possible
+        </span>
+      )}{" "}
+      · <span title="odiff: each change over its feature's range, summed">distance {formatNumber(measures.odiff)}</span>
       {" · "}
       <span title="How far one more round trip through the model moves it">
         anomaly {formatNumber(measures.anomaly)}

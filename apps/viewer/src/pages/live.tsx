@@ -1,6 +1,6 @@
 // Standing questions, and the feed of their answers while the agent runs.
 
-import { type Answer, type Goal, goalSchema } from "@elsewise/client";
+import { type Answer, type Goal, goalSchema, guessedIn } from "@elsewise/client";
 import { frameAt } from "@elsewise/gym";
 import { formatNumber, formatValue } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
@@ -193,7 +193,13 @@ function FeedEntry({ run, at, goal, answer }: { run: Run } & Entry): VNode {
             {found && <EvidenceBadge evidence={found.evidence} />}
           </small>
           <p class={found ? "told" : "told muted"}>{answer.text}</p>
-          <Outcomes run={run} before={answer.before} after={found?.after} goals={[goal.outcome]} />
+          <Outcomes
+            run={run}
+            before={answer.before}
+            after={found?.after}
+            predicted={found && guessedIn(found)}
+            goals={[goal.outcome]}
+          />
         </div>
       </a>
     </li>

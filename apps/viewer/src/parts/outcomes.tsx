@@ -23,11 +23,13 @@ interface OutcomesProps {
   run: Run;
   before: OutcomeValues;
   after?: OutcomeValues;
+  /** Outcomes that are the model's guess, beside a badge that says more. */
+  predicted?: string[];
   /** Outcomes to stress. */
   goals?: string[];
 }
 
-export function Outcomes({ run, before, after, goals = [] }: OutcomesProps): VNode {
+export function Outcomes({ run, before, after, predicted = [], goals = [] }: OutcomesProps): VNode {
   return (
     <dl class="outcomes">
       {Object.entries(before).map(([name, was]) => {
@@ -53,6 +55,7 @@ export function Outcomes({ run, before, after, goals = [] }: OutcomesProps): VNo
                   {formatNumber(shift)}
                 </small>
               )}
+              {predicted.includes(name) && <small title="Only the model predicts this outcome">predicted</small>}
             </dd>
           </div>
         );

@@ -1,6 +1,6 @@
 // An answer as one image, for saving and for notebooks.
 
-import type { CheckedViewParams } from "@elsewise/client";
+import { type CheckedViewParams, guessedIn } from "@elsewise/client";
 import { cardSvg, EVIDENCE, formatValue, movesIn, panelsOf, policyName } from "@elsewise/gym/picture";
 import { frameOf as givenFrame } from "../explain/moment.ts";
 import type { Adapted } from "./adapted.ts";
@@ -35,7 +35,7 @@ export async function pictureOf(
   const outcomes = Object.keys(before).map((name) => {
     const info = infos.find((one) => one.name === name);
     const values = new Set([before, after ?? before].map((side) => formatValue(side[name] ?? NaN, info)));
-    return `${name} ${[...values].join(" → ")}`;
+    return `${name} ${[...values].join(" → ")}${guessedIn(answer).includes(name) ? " (predicted)" : ""}`;
   });
   const source = [evidence && EVIDENCE[evidence], policy !== undefined && policyName(policy, acted?.policy)];
   return cardSvg({
