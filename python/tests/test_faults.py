@@ -79,6 +79,7 @@ recorders = [elsewise.Recorder(env, run=f"run{{i}}") for i, env in enumerate(env
 for count in (1, 299):
     for recorder, env in zip(recorders, envs):
         toys.play(recorder, env, count)
+        recorder._stream.link.tried.wait()
     print(time.time(), flush=True)
     sys.stdin.readline()
 """

@@ -118,6 +118,10 @@ toys.play(recorder, env, 30)
 def check_whole(stored):
     check_counter(stored)
     assert len(stored) == 50
+    check_policy(stored)
+
+
+def check_policy(stored):
     assert (stored.folder / f"policies/{stored.policies()[-1]}.onnx").read_bytes() == sweep.linear_onnx(
         sweep.weights_of(0, 1)
     )
@@ -131,6 +135,13 @@ def imported(tmp_path):
 def test_a_final_policy_that_is_slow_to_export_is_kept(tmp_path):
     finished(TRAINING + "recorder._stream.watched.cost = 100", "slow")
     check_whole(imported(tmp_path))
+
+
+def test_a_full_spool_still_takes_the_final_policy(tmp_path):
+    finished(TRAINING.replace("run=sys.argv[1]", "run='full', spool_bytes=3000"))
+    stored = imported(tmp_path)
+    assert len(stored) < 50
+    check_policy(stored)
 
 
 @pytest.mark.parametrize(

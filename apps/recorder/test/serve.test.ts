@@ -2,14 +2,23 @@
 
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { connect, Recorder } from "@elsewise/client";
 import { box } from "@elsewise/gym";
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from "vitest";
-import { batch, isAlive, range, spec, stored, temporary, until } from "../../../packages/core/test/serve/fixture.ts";
+import {
+  batch,
+  isAlive,
+  range,
+  serve as unannounced,
+  spec,
+  stored,
+  temporary,
+  until,
+} from "../../../packages/core/test/serve/fixture.ts";
 
 const COMMAND = fileURLToPath(new URL("../bin/elsewise.js", import.meta.url));
 
@@ -20,11 +29,16 @@ beforeEach(() => {
 });
 afterEach(() => vi.unstubAllEnvs());
 
-async function serve(limit = "unlimited") {
+async function serve(limit = "unlimited", { cwd, options = [] } = {}) {
   const script = `ulimit -f ${limit}; exec "$@"`;
-  const server = spawn("sh", ["-c", script, "sh", process.execPath, COMMAND, "serve", runs, "--port", "0"], {
-    detached: true,
-  });
+  const server = spawn(
+    "sh",
+    ["-c", script, "sh", process.execPath, COMMAND, "serve", runs, "--port", "0", ...options],
+    {
+      cwd,
+      detached: true,
+    },
+  );
   const exited = once(server, "exit");
   onTestFinished(() => (server.kill("SIGKILL"), exited));
   let stderr = "";
@@ -120,7 +134,44 @@ it("lets a script that forgets close() deliver its steps and end", async () => {
   expect((await stored({ runs })).count).toBe(1);
 });
 
+it("answers after its working folder is deleted, and brings back no run that was deleted while it trained", async () => {
+  const cwd = temporary();
+  const server = await serve(undefined, { cwd });
+  rmSync(cwd, { recursive: true });
+  const source = recorder();
+  source.recordBatch(batch(0, 10));
+  await source.flush();
+  expect(await source.observer.view("run", "summary")).toMatchObject({ steps: 10 });
+  const training = new Promise((resolve) => source.observer.subscribe({ topic: "training", run: "run" }, resolve));
+  source.recordBatch(batch(10, 600));
+  await training;
+  await source.close();
+  rmSync(runs, { recursive: true, maxRetries: 5 });
+  await until(() => server.stderr().includes('training on "run" has stopped'));
+  expect(existsSync(runs)).toBe(false);
+});
+
+it("takes no run of another project, and is not hidden by the file of a server that was killed", async () => {
+  await serve(undefined, { options: ["--project"] });
+  const warnings = [];
+  const stranger = recorder(warnings, { closeMs: 1 });
+  await until(() => warnings.some((line) => line.includes("no server")));
+  await stranger.close();
+
+  // The stale file is newer, and its process id and its port are both in use.
+  const servers = join(process.env.ELSEWISE_HOME, "servers");
+  const living = JSON.parse(readFileSync(join(servers, readdirSync(servers)[0]), "utf8"));
+  const { url } = await unannounced();
+  writeFileSync(join(servers, "1.json"), JSON.stringify({ ...living, url, started: Date.now() }));
+  vi.stubEnv("ELSEWISE_RUNS", runs);
+  const own = recorder();
+  own.recordBatch(batch(0, 10));
+  expect((await own.close()).stored).toBe(10);
+  expect((await stored({ runs })).count).toBe(10);
+});
+
 it.each([
+  [["--adapter", COMMAND.replace("bin/elsewise.js", "dist/options.js")], 'must export "adapter"'],
   [["--memory", "512"], "size with a unit"],
   [["--memory", "10MB"], "needs 800 MB of memory, not 10 MB"],
   [["--terms", "absent.js"], "there is no module at"],

@@ -373,3 +373,10 @@ def test_an_unsupported_run_trains_on(server, notices, monkeypatch):
     monkeypatch.setattr("elsewise.sb3.callback.spec_of", lambda *_, **__: 1 / 0)
     assert make(A2C, counters()).learn(10, callback=ElsewiseCallback()).num_timesteps == 10
     assert notices.matching("this training is not recorded")
+
+
+def test_a_run_is_finished_once_learn_has_returned(server):
+    model, callback = make(PPO, counters()), ElsewiseCallback()
+    model.learn(32, callback=callback)
+    info = until(lambda: (found := server.info(callback.run)).get("state") == "finished" and found)
+    assert (info["steps"], info["producers"]) == (32, 1)

@@ -25,10 +25,10 @@ export interface Moment {
 /** A user's observation as a frame. `what` names it in errors. */
 export function frameOf(layout: Layout, observation: unknown, what = "the observation"): Frame {
   try {
-    return finite(flatten(layout, observation), what);
+    return finite(flatten(layout, observation, undefined, what), what);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    throw new ElsewiseError("bad_input", error.message.replace("the observation", what));
+    throw new ElsewiseError("bad_input", error.message);
   }
 }
 

@@ -63,7 +63,8 @@ export async function readSnapshot(folder: string): Promise<Snapshot | undefined
 
 /** Replaces the earlier snapshots. */
 export async function writeSnapshot(folder: string, snapshot: Snapshot): Promise<void> {
-  await mkdir(join(folder, MODEL_FOLDER), { recursive: true });
+  // Not recursive, so that a run which was deleted while it trained does not come back.
+  await mkdir(join(folder, MODEL_FOLDER)).catch((error) => codeOf(error) === "EEXIST" || Promise.reject(error));
   await writeAtomically(pathOf(folder, snapshot.version), toSafetensors({ format: FORMAT, ...snapshot }));
   const earlier = (await versionsIn(folder)).filter((version) => version < snapshot.version);
   await Promise.all(earlier.map((version) => rm(pathOf(folder, version), { force: true })));

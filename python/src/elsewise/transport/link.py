@@ -1,12 +1,10 @@
 """A producer's connection. It lives in a thread of its own, so nothing that the server does can reach training."""
 
-import shlex
 import socket
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from websockets.sync.client import ClientConnection
 
@@ -16,7 +14,8 @@ from ..identity import Identity, RunName, new_id
 from ..options import Options
 from ..spaces import Layout, plain
 from ..spec import Spec
-from .address import Address, given_url, state_folder
+from . import notices
+from .address import Address, state_folder
 from .lending import Loan
 from .outbox import Outbox
 from .route import Route
@@ -138,7 +137,9 @@ class Link:
                 if self.online:
                     self.online, pause, last_try = False, 0.1, False
                 if not self.over:
-                    self._say_once(f"{self._trouble(error, final)} Meanwhile, steps go to {self.outbox.spool.path}")
+                    refused = f'the server refused the run "{self.run}": {self.refusal}.'
+                    trouble = refused if final else notices.unreachable(error, self.address)
+                    self._say_once(f"{trouble} Meanwhile, steps go to {self.outbox.spool.path}")
             self.tried.set()
             self.outbox.spill()
             while final and not self._closing.wait(1):
@@ -148,15 +149,6 @@ class Link:
             self._closing.wait(pause)
             pause = min(2 * pause, 2)
         self._conclude()
-
-    def _trouble(self, error: Exception, final: bool) -> str:
-        if final:
-            return f'the server refused the run "{self.run}": {cause_of(error)}.'
-        if self.address:
-            return f"lost the server at {self.address.url}, and will keep trying."
-        if given_url(self.options.get("url")):
-            return f"cannot reach the server that was named ({cause_of(error)}), and will keep trying."
-        return "no server is running. Run `elsewise serve`, or set ELSEWISE_URL."
 
     def _converse(self, address: Address) -> None:
         with connected(address) as connection:
@@ -196,8 +188,7 @@ class Link:
         self._sent, self._sent_policy, self._told_pause = opened["seq"], None, None
         self.outbox.acknowledge(self._sent)
         if self.address is None and self._leader:
-            moved = "" if self.run == self.asked_name else f' as "{self.run}", since another agent has that name'
-            say(f"recording to {_whereabouts(address, self.run, moved)}")
+            say(notices.recording(address, self.run, self.asked_name))
         elif self.tried.is_set():
             self._say_once(f"connected to {address.url}; sending what was kept")
         self.route.settle(address)
@@ -257,24 +248,10 @@ class Link:
             if self._loan:
                 self._loan.end()
             self.outbox.seal()
-            if self.outbox.spool.size and self.address:
-                path = shlex.quote(str(self.outbox.spool.path))
-                runs = f" --runs {shlex.quote(self.address.runs)}" if self.address.runs else ""
-                say(f"the server did not get everything. To send the rest: python -m elsewise {path}{runs}")
-            elif self.outbox.spool.size:
-                # The pattern takes in the spools of the agent's other producers.
-                stem = f"{self.run}-{self.identity.tag}"
-                paths = shlex.quote(str(self.outbox.spool.path.with_name(stem))) + "-????????.elsewise"
-                folder = Path(self.route.runs or self.route.project)
-                out = str(folder / (stem if self.refusal or (folder / self.run).exists() else self.run))
-                say(f"to load what was recorded: elsewise import {paths} --out {shlex.quote(out)}")
+            spool = self.outbox.spool
+            if spool.size and self.address:
+                say(notices.undelivered(spool.path, self.address))
+            elif spool.size:
+                say(notices.unsent(spool.path, self.run, self.identity.tag, self.route, bool(self.refusal)))
             if self.outbox.dropped:
                 say(f'{self.outbox.dropped} steps of "{self.run}" were dropped')
-
-
-def _whereabouts(address: Address, run: str, moved: str) -> str:
-    """Job logs and notebooks are shared and kept, so the link has no token."""
-    if not address.runs:
-        return f"{address.link(run)}{moved}"
-    folder = Path(address.runs, run)
-    return f"{folder}{moved}. Watch at {address.link(run)} (`elsewise link` adds the token for a new browser)"

@@ -2,12 +2,15 @@
 
 import time
 
-from ..errors import ElsewiseError
 from ..options import Options
 from .address import Address, find, given_runs, project_runs
 from .launch import start_server
 
 _MOST_STARTS = 3
+
+
+class NoServer(Exception):
+    """None is running on this machine, and none could be started."""
 
 
 class Route:
@@ -28,7 +31,7 @@ class Route:
     def locate(self) -> Address:
         address = find(*self._given, self.runs, self.project) or self._start()
         if not address:
-            raise ElsewiseError("no server is running on this machine", "unavailable")
+            raise NoServer
         return address
 
     def settle(self, address: Address) -> None:
