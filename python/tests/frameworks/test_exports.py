@@ -121,3 +121,18 @@ def test_rllib_joins_the_mean_and_the_deviation_beside_a_dummy_state(server):
     )
     with pytest.raises(elsewise.ElsewiseError, match="disagrees"):
         elsewise.add_witness(run, "exported/model.onnx", map={"output": "clip_mean+log_std"})
+
+
+def test_a_clients_mask_goes_with_each_counterfactual(server):
+    def legal(observation):
+        return [True, bool(observation[0] > observation[1])]
+
+    network, seen = torch.nn.Linear(2, 2).requires_grad_(False), observations(2)
+    network.weight.zero_()
+    network.bias.copy_(torch.tensor([0.0, 1.0]))
+    run = imported(server, obs=seen, logits=network(seen), mask=[legal(row) for row in seen])
+    elsewise.add_witness(run, export(network, 2))
+    with elsewise.connect(run, mask=legal) as asked:
+        answer = asked.explain(step=0, goals=[{"outcome": "action", "direction": "change"}], freeze=["feature 0"])
+    assert answer.evidence == "agent"
+    assert answer.after["action"] == legal(answer.observation)[1] != legal(seen[0])[1]

@@ -13,6 +13,8 @@ export interface Comparison {
   error: number;
   /** Present if they plainly disagree: how, in words. */
   fault?: string;
+  /** Most of the error is the noise of sampled actions, so that a small gain in it means much. */
+  noisy?: boolean;
 }
 
 /** An agent that plainly is not the one that was recorded. */
@@ -121,7 +123,7 @@ function compareMean(mean: NumericArray, recorded: Recorded, { ranges = [] }: Ac
   // Sampled actions scatter around the mean, so only the part of the error that is no such noise counts.
   const [off, relative] = outputs.mean ? [rms, error] : [systematic, systematic / spread];
   const plain = !(relative <= CLOSE || off <= LIMITS.mean * range);
-  return { error, ...(plain && { fault: `its action differs by ${digits(rms)}` }) };
+  return { error, noisy: !outputs.mean, ...(plain && { fault: `its action differs by ${digits(rms)}` }) };
 }
 
 /** Actions that were drawn from a policy, or were its best, are its favourite at least as often as it says. */

@@ -3,7 +3,7 @@
 import type { Assessment } from "@elsewise/client";
 import type { Agent } from "../agent/agent.ts";
 import { editBetween } from "../library/edit.ts";
-import { maskedAgent, type MaskFunction } from "../world/masks/masks.ts";
+import { maskedAgent } from "../world/masks/masks.ts";
 import { actedBy } from "./acted.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
 import type { Moment } from "./moment.ts";
@@ -14,7 +14,6 @@ export async function assessmentOf(
   given: Moment,
   lent: Moment,
   agent: Agent | undefined,
-  maskOf?: MaskFunction,
 ): Promise<Assessment> {
   const edit = editBetween(lent.origin, given.origin);
   const { origin, recorded, policy, acted } = edit.at.length === 0 ? lent : given;
@@ -24,7 +23,7 @@ export async function assessmentOf(
     return { outcomes, evidence, policy_version: version, ...actor };
   };
   if (agent) {
-    const masked = await maskedAgent(agent, loaded.library, lent, maskOf);
+    const masked = await maskedAgent(agent, loaded.library, lent, loaded.maskFunction());
     return by("agent", agent.version, await masked.ask([edit]));
   }
   if (recorded && (policy !== undefined || loaded.policy === null) && recorded.some(Number.isFinite))

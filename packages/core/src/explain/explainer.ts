@@ -115,8 +115,7 @@ export class Explainer {
     const assess = async (): Promise<Assessment> => {
       const given = await this.momentOf(loaded, { observation });
       const lent = step === undefined ? given : await this.momentOf(loaded, { step });
-      const work = (agent?: Agent): Promise<Assessment> =>
-        assessmentOf(loaded, given, lent, agent, loaded.maskFunction());
+      const work = (agent?: Agent): Promise<Assessment> => assessmentOf(loaded, given, lent, agent);
       return this.withAgent(loaded, policy, lent.acted?.policy, work);
     };
     return loaded.hold(assess());

@@ -117,6 +117,16 @@ describe("the parts of a Dict", () => {
     }
   });
 
+  test("keep their names where the recording says too little to overrule them", async () => {
+    const faint = (seed) => matrix(seed, 6, 3, 0.003);
+    const run = await recordRun({ space: parts, action_space: choice, agent: (x) => ({ logits: times(x, faint(1)) }) });
+    for (const seed of [2, 3, 4, 5, 6, 7]) {
+      const witness = await witnessForRun(run.folder, taking(KEYS, [0, 1, 2], faint(seed)), { otherPolicy: seed > 4 });
+      const { logits } = await witness.ask(run.observations, run.steps);
+      times(run.frames[0], faint(seed)).forEach((x, i) => expect(logits[i]).toBeCloseTo(x, 6));
+    }
+  });
+
   test("of another policy go by name, or by the user's word, and never by guess", async () => {
     const run = await recorded();
     const other = matrix(4, 6, 3, 5);

@@ -132,6 +132,13 @@ describe("RLlib and CleanRL", () => {
     await expectAgreement(await recordRun(GAUSSIAN), joined, ["mean", "std"]);
   });
 
+  test("have units that noisy actions alone can tell", async () => {
+    const agent = (x, { normal }) => ({ actions: GAUSSIAN.agent(x).mean.map((mean) => mean + 2 * normal()) });
+    const run = await recordRun({ ...GAUSSIAN, agent });
+    const { mean } = await (await witnessForRun(run.folder, joined)).ask(run.observations, run.steps);
+    GAUSSIAN.agent(run.frames[0]).mean.forEach((x, i) => expect(mean[i]).toBeCloseTo(x, 4));
+  });
+
   test("where no recording tells the units, the error says how to, and the run keeps what was said", async () => {
     const run = await recordRun(GAUSSIAN);
     const open = (map) => onnxWitness(joined, run.layout, null, { actions: BOUNDED, map });

@@ -42,7 +42,9 @@ export function waysToAct(evidence: Evidence): Way[] {
   const rank = (output: Found): number => (named(output) < 0 ? POLICY_ROLES.length : named(output));
   const certain = found.filter((output) => output.claim?.certain && named(output) >= 0);
   const possible =
-    certain.length > 0 ? certain : found.filter(({ claim }) => !claim?.certain && claim?.role !== "ignore");
+    certain.length > 0
+      ? certain
+      : found.filter(({ claim }) => !claim?.certain && claim?.role !== "ignore" && claim?.role !== "mask");
   return possible
     .toSorted((a, b) => rank(a) - rank(b))
     .flatMap((output) => {
@@ -69,12 +71,10 @@ function discrete(output: Found, factors: number[], evidence: Evidence): Reading
   if (output.width === factors.length && (scores || values.every(isChoice))) {
     // What the choice is the argmax of says more than the choice, if it is known what that is.
     const role = scores?.logits ? "logits" : recordedRole;
-    const inner = scores && role && eachFactor(scores.tensors) && !claim?.certain;
-    const source = { tensors: scores?.tensors ?? [] };
-    const behind = inner
-      ? [as(isDistribution(valuesOf(source, tensors, count), factors) ? "probs" : role, source)]
-      : [];
-    return [...behind, ...(values.every(isChoice) ? [as("action")] : [])];
+    if (!scores || !role || !eachFactor(scores.tensors) || claim?.certain)
+      return values.every(isChoice) ? [as("action")] : [];
+    const source = { tensors: scores.tensors };
+    return [as(isDistribution(valuesOf(source, tensors, count), factors) ? "probs" : role, source)];
   }
 
   // rl_games has one output for each factor.

@@ -1,7 +1,7 @@
 // Finds how an ONNX file is to be fed and read, by trying the possible ways on recorded rows.
 
 import { actionShapeOf, ARRAYS, isFloat, type Layout, type Space } from "@elsewise/gym";
-import { Disagreement } from "../agreement.ts";
+import { CLOSE, Disagreement } from "../agreement.ts";
 import type { Recorded } from "../recorded.ts";
 import type { Found } from "./actions.ts";
 import { refusal } from "./errors.ts";
@@ -54,13 +54,18 @@ export async function matchNetwork(network: Network, layout: Layout, options: Ma
   refuseIfRandom(best, map);
   const [likeliest] = tried;
   const evident = isEvident(likeliest.feeds, layout, options);
-  if (best.error !== undefined && best.faults.length === 0) {
-    const rivals = others.filter((other) => rankOf(other) < CLEARLY * rankOf(best) && differ(other.feeds, best.feeds));
-    if (rivals.length === 0) return settled(best);
-    // The recording allows several orders, so the names must decide.
-    if (evident && [best, ...rivals].includes(likeliest)) return settled(likeliest);
+  // An agent can also be allowed because the recording says little, and that is no reason to prefer one way.
+  const follows = best.error !== undefined && rankOf(best) < (otherPolicy ? CLOSE / 2 : CLOSE);
+  if (follows || (best.error !== undefined && best.faults.length === 0 && !otherPolicy)) {
+    const near = (trial: Trial): boolean => rankOf(trial) <= CLEARLY * rankOf(best);
+    if (evident && likeliest.faults.length === 0 && (near(likeliest) || !follows)) return settled(likeliest);
+    if (!others.some((other) => near(other) && differ(other.feeds, best.feeds))) return settled(best);
   } else if (recorded && best.faults.length > 0 && !otherPolicy) {
-    const advice = ` It was read as ${describeTrial(best, layout)}; change that with ${HOW_TO_MAP}.`;
+    const unbounded = options.actions && actionShapeOf(options.actions).ranges?.includes(Infinity);
+    const bounds = unbounded
+      ? " If its action is still to be scaled, the run needs bounds: import it with --action-range."
+      : "";
+    const advice = ` It was read as ${describeTrial(best, layout)}; change that with ${HOW_TO_MAP}.${bounds}`;
     throw new Disagreement("the ONNX agent", best.faults, recorded.count, advice);
   } else if (evident || !ways.some((feeds) => differ(feeds, likeliest.feeds) && isWorthTrying(feeds, network))) {
     const [uncompared] = await trials(network, layout, [likeliest.feeds], batch, options);

@@ -23,7 +23,7 @@ export interface Match {
 /** Below this error, an output is the recorded one, whatever its name. */
 const SAME = 0.05;
 /** A less likely reading is taken only if it is this many times nearer. */
-const CLEARLY = 1.5;
+const CLEARLY = { plain: 1.5, noisy: 1.03 };
 /** A critic ends in a linear layer. A log-probability or an entropy does not. */
 const LINEAR = /^(Gemm|MatMul|Add)$/;
 
@@ -76,6 +76,9 @@ function policyOf(evidence: Evidence): { way?: Way; comparison?: Comparison; dou
   if (ways.length === 0) {
     const size = shape.factors?.reduce((a, b) => a + b) ?? shape.ranges?.length;
     const misfit = found.find((output) => isNamed(output) && !(shape.ranges && output.claim?.role === "q"));
+    if (misfit?.claim?.squash && shape.ranges?.includes(Infinity)) {
+      return { doubt: `"${misfit.name}" cannot be scaled, because the run's actions have no bounds` };
+    }
     return misfit && size
       ? { doubt: `"${misfit.name}" does not fit the action space, which needs ${size} columns` }
       : {};
@@ -145,13 +148,12 @@ function withDeviation(reading: Reading, unused: Found[], { recorded, shape, ten
   return ways.length > 0 ? nearest(ways).reading : reading;
 }
 
-/** The first that is not clearly beaten, among those that the recording allows. */
+/** The first that is not clearly beaten. */
 function nearest<T extends { comparison?: Comparison }>(ways: T[]): T {
-  const allowed = ways.filter(({ comparison }) => !comparison?.fault);
-  const among = allowed.length > 0 ? allowed : ways;
   const errorOf = ({ comparison }: T): number => comparison?.error ?? Infinity;
-  const least = Math.min(...among.map(errorOf));
-  return among.find((way) => errorOf(way) <= CLEARLY * least + 1e-4) ?? among[0];
+  const least = Math.min(...ways.map(errorOf));
+  const margin = ways[0].comparison?.noisy ? CLEARLY.noisy : CLEARLY.plain;
+  return ways.find((way) => errorOf(way) <= margin * least + 1e-4) ?? ways[0];
 }
 
 function merged(reading: Reading, more?: Reading): Reading {
