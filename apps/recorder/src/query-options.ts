@@ -1,8 +1,10 @@
 // A query from command-line options.
 
-import { ElsewiseError, type Goal, type Query } from "@elsewise/client";
+import { ElsewiseError, type Goal, isRescueQuery, type Query, type RescueQuery } from "@elsewise/client";
 
 export interface QueryOptions extends Pick<Query, "step" | "method" | "raw" | "count" | "policy" | "seed" | "style"> {
+  episode?: number;
+  queries?: string;
   outcome?: string;
   up?: number | true;
   down?: number | true;
@@ -17,22 +19,37 @@ export interface QueryOptions extends Pick<Query, "step" | "method" | "raw" | "c
   maxChanges?: number;
 }
 
-export function queryOf({ step, outcome, up, down, past, change, to, steady = [] }: QueryOptions): Query {
-  if (step === undefined || (up ?? down ?? change ?? to) === undefined) {
+export function queryOf(options: QueryOptions): Query | RescueQuery {
+  const { step, episode, outcome, down, past, change, to, steady = [] } = options;
+  // An episode is to go better, unless the options say otherwise.
+  const up = options.up ?? (episode !== undefined && (down ?? change ?? to) === undefined ? true : undefined);
+  if ((step ?? episode) === undefined || (up ?? down ?? change ?? to) === undefined) {
     throw new ElsewiseError(
       "bad_input",
-      "ask with --step N --outcome NAME and one of --up, --down, --change or --to, or with --queries FILE",
+      "ask with --step N --outcome NAME and one of --up, --down, --change or --to, with --episode N, or with --queries FILE",
     );
   }
   const by = up ?? down;
   const goal: Goal = {
-    outcome: outcome ?? (by === undefined ? "action" : "value"),
+    outcome: outcome ?? (episode !== undefined ? "return" : by === undefined ? "action" : "value"),
     direction: up ? "up" : down ? "down" : "change",
     by: by === true ? undefined : by,
     past,
     to,
   };
-  return { step, goals: [goal, ...steady.map((name): Goal => ({ outcome: name, direction: "steady" }))] };
+  const goals = [goal, ...steady.map((name): Goal => ({ outcome: name, direction: "steady" }))];
+  return episode === undefined ? { step, goals } : { episode, goals };
+}
+
+export function withSettings(query: Query | RescueQuery, options: QueryOptions): Query | RescueQuery {
+  const settings = settingsOf(options);
+  if (!isRescueQuery(query)) return { ...settings, ...query };
+  const { max_changes, policy, seed, ...others } = settings;
+  // In a file, the others are for its queries about steps.
+  const stray = options.queries === undefined && Object.entries(others).find(([, value]) => value !== undefined);
+  if (stray)
+    throw new ElsewiseError("bad_input", `a rescue changes actions, not observations, so it takes no "${stray[0]}"`);
+  return { max_changes, policy, seed, ...query };
 }
 
 /** What applies to every query that does not say otherwise. */

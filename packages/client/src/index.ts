@@ -11,6 +11,7 @@ export * from "./protocol/codec.ts";
 export * from "./protocol/limits.ts";
 export * from "./protocol/replies.ts";
 export * from "./protocol/requests.ts";
+export * from "./protocol/simulator.ts";
 export * from "./protocol/spec.ts";
 export type { AddressOptions } from "./address.ts";
 export * from "./observer.ts";

@@ -13,6 +13,7 @@ import { checkMessage } from "./protocol/outline.ts";
 import type { Assessment, RunInfo, ServerMessage, Topics } from "./protocol/replies.ts";
 import type { Condition } from "./protocol/requests.ts";
 import type { Query, Question } from "./query.ts";
+import type { RescueAnswer, RescueQuery } from "./rescue.ts";
 
 /** `connecting` covers reconnecting. `closed` is final: by `close`, or because the server refused the token. */
 export type ConnectionState = "connecting" | "open" | "closed";
@@ -97,7 +98,9 @@ export class Observer {
     return this.request({ type: "runs" }, {});
   }
 
-  explain(run: string, query: Query, options: AskOptions = {}): Promise<Answer> {
+  explain(run: string, query: Query, options?: AskOptions): Promise<Answer>;
+  explain(run: string, query: RescueQuery, options?: AskOptions): Promise<RescueAnswer>;
+  explain(run: string, query: Query | RescueQuery, options: AskOptions = {}): Promise<Answer | RescueAnswer> {
     return this.request({ type: "explain", run, query, wait: options.wait }, options);
   }
 

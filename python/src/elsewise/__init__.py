@@ -9,6 +9,7 @@ from .errors import ElsewiseError
 from .inspecting import inspect
 from .options import Options
 from .recorder import Recorder, watch
+from .rescue import Rescue
 from .saved import add_witness
 from .tables import Table
 
@@ -17,6 +18,7 @@ __all__ = [
     "ElsewiseError",
     "Options",
     "Recorder",
+    "Rescue",
     "Run",
     "Table",
     "add_witness",

@@ -14,12 +14,14 @@ from .answer import Answer
 from .errors import ElsewiseError, say
 from .naming import find_run
 from .options import Options, checked
+from .rescue import Rescue
 from .spaces import Layout, plain
 from .tables import Table, Views
 from .transport.address import given_runs
-from .transport.lending import Loan
+from .transport.lending import Lender, Loan
 from .transport.link import Link
 from .transport.server import Server, Subscription
+from .transport.simulating import Recipe, SimulatorLoan
 from .transport.wire import Message, as_array
 
 _CATCH_UP_SECONDS = 120
@@ -33,6 +35,7 @@ class Run:
         """`link` is how this process records the run, if it does. `options` may hold an adapter's functions."""
         self._options: Options = (link.options if link else {}) | (options or {})
         self._loan: Loan | None = None
+        self._simulator: SimulatorLoan | None = None
         self.server, self.name, self._link, self._caught_up = server, name, link, False
 
     def info(self) -> dict[str, Any]:
@@ -49,9 +52,23 @@ class Run:
     def explain_all(self, queries: Iterable[Mapping[str, Any]], timeout: float | None = None) -> list[Answer]:
         asked = [self._query(query) for query in queries]
         messages = [{"type": "explain", "run": self.name, "query": query, "wait": True} for query in asked]
-        self._catch_up(timeout)
+        self._catch_up(timeout, needs_model=any("episode" not in query for query in asked))
         answers = self.server.requests(messages, timeout)
         return [self._answer(data, query.get("observation")) for data, query in zip(answers, asked, strict=True)]
+
+    def rescue(self, episode: int, by: float | None = None, timeout: float | None = None, **keys: Any) -> Rescue:
+        """What would have raised that episode's return by so much, or else half way to the run's better episodes."""
+        return Rescue(self.explain({"episode": episode, "goals": [up("return", by)], **keys}, timeout))
+
+    def simulate(self, env: Any, workers: int = 1) -> "Run":
+        """Offers the run a simulator until it is closed: a Gymnasium id, a function that makes one, or one to copy."""
+        recipe, server, name = env if isinstance(env, Recipe) else Recipe(env), self.server, self.name
+        if self._simulator:
+            self._simulator.end()
+        self._simulator = SimulatorLoan(recipe, workers, lambda: (server.address, name))
+        weakref.finalize(self, self._simulator.end)
+        self._await(self._simulator, "simulator")
+        return self
 
     def policies(self) -> list[dict[str, Any]]:
         """Those that can be asked: each one's `version`, the `step` at which it began to act, and its mean `return`."""
@@ -92,9 +109,9 @@ class Run:
         return Subscription(self.server, {"topic": topic, "run": self.name, **keys}, readers.get(topic, dict), timeout)
 
     def close(self) -> None:
-        if self._loan:
-            self._loan.end()
-        self._loan = None
+        for loan in filter(None, (self._loan, self._simulator)):
+            loan.end()
+        self._loan = self._simulator = None
         self.server.close()
 
     def __enter__(self) -> "Run":
@@ -119,13 +136,17 @@ class Run:
             server, name = self.server, self.name
             self._loan = Loan(Adapter(self._options, self.layout), lambda: (server.address, name))
             weakref.finalize(self, self._loan.end)
-        if self._loan and not self._loan.accepted.is_set():
+        self._await(self._loan, "adapter")
+        self._await(self._simulator, "simulator")
+
+    def _await(self, loan: Lender | None, what: str) -> None:
+        if loan and not loan.accepted.is_set():
             # This finds a server that has restarted.
             self.info()
-            if not self._loan.accepted.wait(_DELIVERY_SECONDS):
-                raise ElsewiseError(f"{self.server.address.url} did not take the adapter", "unavailable")
+            if not loan.accepted.wait(_DELIVERY_SECONDS):
+                raise ElsewiseError(f"{self.server.address.url} did not take the {what}", "unavailable")
 
-    def _catch_up(self, timeout: float | None) -> None:
+    def _catch_up(self, timeout: float | None, needs_model: bool = True) -> None:
         """A question follows the steps and policy that this process has just sent.
 
         The first also waits for the model to learn that policy, because its proposals and default goals come from it.
@@ -134,6 +155,8 @@ class Run:
         if not self._link:
             return
         self._link.wait_until_stored(time.monotonic() + min(timeout or _DELIVERY_SECONDS, _DELIVERY_SECONDS))
+        if not needs_model:
+            return
         awaited = None if self._caught_up else self._link.stored_policy
         deadline = time.monotonic() + min(timeout or _CATCH_UP_SECONDS, _CATCH_UP_SECONDS)
         if awaited is not None:
@@ -162,6 +185,8 @@ class Run:
         return self.layout.join(leaf[0] for leaf in self.layout.split(_keyed_by_text(observation), 1))
 
     def _answer(self, data: Message, observation: Any = None) -> Answer:
+        if data["method"] == "rescue":
+            return Rescue(data)
         return Answer(data, self.layout, partial(self._draw, observation))
 
     def _draw(self, observation: Any, answer: Message) -> str:
@@ -195,17 +220,20 @@ def connect(
     valid: Callable[[Any], Any] | None = None,
     mask: Callable[[Any], Any] | None = None,
     render: Callable[[Any], Any] | None = None,
+    env: Any = None,
+    workers: int = 1,
 ) -> Run:
     """The latest run that was recorded under that name, or else this process's latest, or else the server's.
 
     Where several agents asked for one name, `exact` picks the run that has it, which is the first's.
     The adapter's functions serve the run until it is closed. They default to those that this process recorded it with.
+    `env` and `workers` are as for `Run.simulate`.
     """
     given: Any = {"runs": runs, "adapter": adapter, "valid": valid, "mask": mask, "render": render}
     options = checked(given)
     found = Run(*find_run(run, url, token, exact, given_runs(runs)), options)
     found._lend()
-    return found
+    return found if env is None else found.simulate(env, workers)
 
 
 def up(outcome: str, by: float | None = None) -> dict[str, Any]:

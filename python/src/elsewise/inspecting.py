@@ -8,13 +8,14 @@ from typing import Any
 
 from .agents.agent import WitnessFunction
 from .client import Run, connect
-from .errors import ElsewiseError
+from .errors import ElsewiseError, say
 from .options import Options, checked, run_name
 from .playback.players import player_of
 from .playback.rollout import Rollout
 from .sending import send_all
 from .stream import Stream
 from .transport.server import Server
+from .transport.simulating import Recipe
 
 
 def inspect(
@@ -29,7 +30,7 @@ def inspect(
     browser: bool = True,
     **options: Any,
 ) -> Run:
-    """Plays the agent, records it, opens the viewer, and returns the run to ask.
+    """Plays the agent, records it, opens the viewer, and returns the run to ask, with a copy of `env` as its simulator.
 
     `model` and `witness` are as for `add_witness`, and `model` may also be the path of a Stable-Baselines3 zip.
     `env` is a Gymnasium environment or id, a DummyVecEnv, or TorchRL's GymEnv. The agent takes its preferred action
@@ -40,6 +41,7 @@ def inspect(
             raise ElsewiseError(f"{name} must be a whole number from {least}, but is {value!r}")
     own = checked({name: options.pop(name) for name in list(options) if name in Options.__annotations__})  # type: ignore[arg-type]
     with closing(player_of(model, env, witness, own, options, _command)) as player:
+        recipe = _recipe_of(env if isinstance(env, str) else player.env)
         rollout = Rollout(player, steps, episodes, seed, sample)
         with closing(Server(own.get("url"), own.get("token"), own.get("runs"))) as server:
             server.runs()
@@ -56,9 +58,19 @@ def inspect(
         mask=own.get("mask"),
         render=own.get("render"),
     )
+    if recipe:
+        run.simulate(recipe)
     if browser and _has_screen():
         webbrowser.open(run.server.address.link(name, token=True))
     return run
+
+
+def _recipe_of(env: Any) -> Recipe | None:
+    try:
+        return Recipe(env)
+    except ElsewiseError as error:
+        say(f"the run has no simulator until `run.simulate(...)` offers one: {error}")
+        return None
 
 
 def _command() -> list[str]:

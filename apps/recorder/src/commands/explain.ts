@@ -1,8 +1,18 @@
-// `elsewise explain`: counterfactuals for one step, or for a file of queries.
+// `elsewise explain`: counterfactuals for one step, a rescue of one episode, or a file of queries.
 
 import { once } from "node:events";
-import { adapterFor, type Answer, ElsewiseError, METHODS, type Query } from "@elsewise/client";
-import type { Explainer } from "@elsewise/core/search";
+import {
+  adapterFor,
+  type Answer,
+  ElsewiseError,
+  isRescueQuery,
+  METHODS,
+  type Query,
+  type RescueAnswer,
+  type RescueQuery,
+  withNames,
+} from "@elsewise/client";
+import type { RescuerOptions } from "@elsewise/core/rescue";
 import type { Simulator } from "@elsewise/core/simulator";
 import type { Device } from "@elsewise/engine/devices";
 import { type Command, Option } from "commander";
@@ -11,7 +21,7 @@ import { type AgentFlags, agentFor, withAgentFlags } from "../agent.ts";
 import { withDevice } from "../device.ts";
 import { openTrained } from "../model.ts";
 import { count, each, number, positive, whole } from "../options.ts";
-import { queryOf, type QueryOptions, settingsOf } from "../query-options.ts";
+import { queryOf, type QueryOptions, withSettings } from "../query-options.ts";
 import { type SimulatorFlags, withSimulatorFlags } from "../simulator-options.ts";
 import { progressBar } from "../terminal/progress.ts";
 
@@ -22,11 +32,13 @@ interface Options extends QueryOptions, AdapterFlags, AgentFlags, SimulatorFlags
   json?: boolean;
 }
 
+type Ask = (query: Query | RescueQuery) => Promise<Answer | RescueAnswer>;
+
 /** How many queries are under way, or wait for their turn to be printed. */
 const WINDOW = 1024;
 /** The options of one question. It takes exactly one of the ways. */
 const WAYS = ["up", "down", "change", "to"];
-const ONE = ["step", "outcome", "past", "steady", ...WAYS];
+const ONE = ["step", "episode", "outcome", "past", "steady", ...WAYS];
 
 export function register(program: Command): void {
   const way = (name: string, value: string, help: string): Option =>
@@ -36,7 +48,12 @@ export function register(program: Command): void {
     .argument("<run>", "the run's folder")
     .optionsGroup("One question:")
     .option("--step <n>", "the step to ask about, from 0", whole)
-    .option("--outcome <name>", "value, confidence, riskiness, action or one of your own")
+    .addOption(
+      new Option("--episode <n>", "or the episode to rescue, from 0, which needs --env")
+        .argParser(whole)
+        .conflicts("step"),
+    )
+    .option("--outcome <name>", "value, confidence, riskiness, action or one of your own; for an episode, return")
     .addOption(way("up", "[by]", "raise the outcome, by this much of its own units").argParser(positive))
     .addOption(way("down", "[by]", "lower it").argParser(positive))
     .option("--past <level>", "with --up or --down: go past this level", number)
@@ -50,7 +67,7 @@ export function register(program: Command): void {
     .option("--range <name=low:high>", "keep a feature within bounds; either may be left out (repeatable)", each)
     .option("--only-up <name>", "let a feature only rise (repeatable)", each)
     .option("--only-down <name>", "let a feature only fall (repeatable)", each)
-    .option("--max-changes <n>", "change at most this many elements", whole)
+    .option("--max-changes <n>", "change at most this many elements, or overrule the agent at this many steps", whole)
     .optionsGroup("Search:")
     .option("--agent <file>", "an ONNX agent that checks each answer (default: the policy that the run keeps)")
     .option("--policy <version>", "ask an earlier policy that the run keeps", whole)
@@ -75,24 +92,28 @@ async function explain(run: string, options: Options): Promise<void> {
 
 async function explainWith(run: string, options: Options, simulator?: () => Promise<Simulator>): Promise<void> {
   const { queries: file, agent, device } = options;
-  const settings = settingsOf(options);
   const given =
     file === undefined ? [queryOf(options)] : await (await import("@elsewise/core/queries")).readQueries(file);
-  const queries = given.map((query) => ({ ...settings, ...query }));
-
-  const { listPolicies } = await import("@elsewise/core/search");
+  const queries = given.map((query) => withSettings(query, options));
   const witness = agent === undefined ? undefined : await agentFor(run, agent, options);
   const adapters = await adaptersOf(run, options);
-  const explainer = await openTrained(run, { device, ...adapters, simulator, witness: () => witness }, witness);
+  const sources = { ...adapters, simulator, witness: () => witness };
+  // Rescues need no model, which could take long to train.
+  if (queries.every(isRescueQuery)) return rescueAll(run, queries, sources, options);
+
+  const { listPolicies } = await import("@elsewise/core/search");
+  const explainer = await openTrained(run, { device, ...sources }, witness);
   const [learned, latest] = [explainer.policy ?? Infinity, (await listPolicies(run)).at(-1) ?? -1];
   if (learned < latest) {
     console.error(
       `warning: the model knows policy ${learned}, not ${latest}; "elsewise train" will give nearer answers`,
     );
   }
-  if (file !== undefined) return answerAll(explainer, queries, file);
+  // Each branch picks an overload.
+  const ask: Ask = (query) => (isRescueQuery(query) ? explainer.explain(query) : explainer.explain(query));
+  if (file !== undefined) return answerAll(ask, queries, file);
 
-  const answer = await explainer.explain(queries[0]);
+  const answer = await explainer.explain(queries[0] as Query);
   if (options.json) return console.log(JSON.stringify(answer));
   const { renderAnswer } = await import("../terminal/answer.ts");
   const { layout, outcomes, spec } = explainer;
@@ -101,16 +122,32 @@ async function explainWith(run: string, options: Options, simulator?: () => Prom
       layout,
       outcomes,
       adapter: adapterFor(spec, adapters),
-      original: await explainer.frameOf(queries[0]),
+      original: await explainer.frameOf(queries[0] as Query),
     }),
   );
 }
 
+async function rescueAll(
+  run: string,
+  queries: RescueQuery[],
+  sources: RescuerOptions,
+  options: Options,
+): Promise<void> {
+  const rescuer = new (await import("@elsewise/core/rescue")).Rescuer(sources);
+  if (options.queries !== undefined)
+    return answerAll((query) => rescuer.rescue(query as RescueQuery), queries, options.queries);
+  const answer = await rescuer.rescue(queries[0]);
+  if (options.json) return console.log(JSON.stringify(answer));
+  const spec = await (await import("@elsewise/core/run")).readManifest(run);
+  const { renderRescue } = await import("../terminal/rescue.ts");
+  console.log(renderRescue(answer, withNames(spec, adapterFor(spec, sources)).action_space));
+}
+
 /** A query that makes no sense gets its line too, so that answers keep their order and none is lost. */
-async function answerAll(explainer: Explainer, queries: Query[], file: string): Promise<void> {
+async function answerAll(answer: Ask, queries: (Query | RescueQuery)[], file: string): Promise<void> {
   const bar = progressBar("explaining");
   const errors: string[] = [];
-  const ask = (query: Query): Promise<Answer | Error> => explainer.explain(query).catch((error: Error) => error);
+  const ask = (query: Query | RescueQuery): Promise<object> => answer(query).catch((error: Error) => error);
   const pending = queries.slice(0, WINDOW).map(ask);
   for (let i = 0; i < queries.length; i++) {
     const result = await pending[i % WINDOW];

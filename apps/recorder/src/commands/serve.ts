@@ -9,15 +9,17 @@ import { type Command } from "commander";
 import { BUILT_IN, withAdapter } from "../adapters.ts";
 import { withDevice } from "../device.ts";
 import { each, port, positive, size } from "../options.ts";
+import { type SimulatorFlags, withSimulatorFlags } from "../simulator-options.ts";
 
-interface Options extends Pick<ServerOptions, "host" | "port" | "memory" | "disk" | "terms" | "device" | "project"> {
+interface Options
+  extends Pick<ServerOptions, "host" | "port" | "memory" | "disk" | "terms" | "device" | "project">, SimulatorFlags {
   idleExit?: number;
   allowHost?: string[];
   adapter?: string[];
 }
 
 export function register(program: Command): void {
-  withAdapter(withDevice(program.command("serve"), "cpu"))
+  withAdapter(withDevice(withSimulatorFlags(program.command("serve")), "cpu"))
     .description("take in trajectories, train, answer, and show the viewer")
     .argument("[runs]", "the folder that holds the runs", "runs")
     .option("--host <address>", "where to listen; 0.0.0.0 lets other machines in (default: 127.0.0.1)")
@@ -38,14 +40,15 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   return createServer({ viewer, scenes: BUILT_IN, ...options });
 }
 
-async function serve(runs: string, { allowHost, adapter, idleExit, ...options }: Options): Promise<void> {
+async function serve(runs: string, { allowHost, adapter, idleExit, env, workers, ...options }: Options): Promise<void> {
   if (existsSync(join(runs, "run.json"))) {
     throw new Error(`${runs} is one run; serve the folder that holds it, ${join(runs, "..")}`);
   }
   // A fault in a module should show now, and not at the first question.
   for (const module of adapter ?? []) await (await import("@elsewise/core/adapters")).loadModule(module);
   const token = process.env.ELSEWISE_TOKEN || undefined;
-  const server = await startServer({ ...options, runs, token, allowHosts: allowHost, adapters: adapter });
+  const simulator = env === undefined ? undefined : { env, workers, module: import.meta.resolve("../simulator.js") };
+  const server = await startServer({ ...options, simulator, runs, token, allowHosts: allowHost, adapters: adapter });
   // Whoever started the server may go away, and take the other end of this pipe along.
   process.stderr.on("error", () => {});
   const exit = (): Promise<never> => server.close().then(() => process.exit());

@@ -1,6 +1,6 @@
 // An answer for a person at a terminal: the sentence, what changed, and the outcomes before and after.
 
-import { stripVTControlCharacters, styleText } from "node:util";
+import { stripVTControlCharacters } from "node:util";
 import type {
   AdapterParts,
   Answer,
@@ -13,6 +13,7 @@ import type {
 import { flatten, type Frame, type Layout } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
 import { plain } from "./plain.ts";
+import { styled } from "./styled.ts";
 
 export interface AnswerView {
   layout: Layout;
@@ -94,8 +95,4 @@ function sideBySide(left: string[], right: string[]): string[] {
   const pair = (a: string, b: string): string =>
     `${a}${" ".repeat(width - [...stripVTControlCharacters(a)].length + 4)}${b}`;
   return [styled("dim", pair("actual", "counterfactual")), ...left.map((line, i) => pair(line, right[i] ?? ""))];
-}
-
-function styled(style: "bold" | "dim", text: string): string {
-  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }

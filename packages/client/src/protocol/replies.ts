@@ -7,6 +7,7 @@ import type { RunSpec } from "../steps.ts";
 import type { TrainingProgress } from "../training.ts";
 import type { AdapterCall, RemotePart } from "./adapter.ts";
 import type { LIMITS } from "./limits.ts";
+import type { SimulatorEvent } from "./simulator.ts";
 
 export interface RunInfo {
   name: string;
@@ -28,6 +29,8 @@ export interface RunInfo {
   witness: number | null;
   /** The parts of an adapter that connected clients offer, if any do. */
   adapter?: RemotePart[];
+  /** The name of the simulator that a connected client offers, if one does. */
+  simulator?: string;
   /** The newest snapshot. `null` until questions can be answered. */
   model: NonNullable<TrainingProgress["snapshot"]> | null;
   /** When steps were last stored, in milliseconds since 1970. */
@@ -75,6 +78,7 @@ export interface Topics {
   steps: StepsEvent;
   answers: Answer;
   adapter: AdapterCall;
+  simulator: SimulatorEvent;
 }
 
 export type ServerMessage =

@@ -2,7 +2,8 @@
 
 import type { NumericArray } from "@elsewise/gym";
 import * as z from "zod";
-import { querySchema, questionSchema } from "../query.ts";
+import { questionSchema } from "../query.ts";
+import { anyQuerySchema } from "../rescue.ts";
 import { OUTPUT_NAMES } from "../steps.ts";
 import { agentSchema, fingerprintSchema } from "./agent.ts";
 import { REMOTE_PARTS } from "./adapter.ts";
@@ -54,6 +55,13 @@ const subscribeSchema = z.discriminatedUnion("topic", [
   z.strictObject({ ...subscribe, topic: z.literal("runs") }),
   z.strictObject({ ...subscribe, topic: z.literal("training"), run }),
   z.strictObject({ ...subscribe, topic: z.literal("adapter"), run, parts: z.array(z.enum(REMOTE_PARTS)) }),
+  z.strictObject({
+    ...subscribe,
+    topic: z.literal("simulator"),
+    run,
+    name,
+    workers: z.int().min(1).max(1024).default(1),
+  }),
   z.strictObject({ ...subscribe, topic: z.literal("steps"), run, observations: z.boolean().optional() }),
   z.strictObject({
     ...subscribe,
@@ -86,10 +94,16 @@ export const requestSchema = z.discriminatedUnion("type", [
     results: z.array(z.unknown()).optional(),
     error: z.string().optional(),
   }),
+  z.strictObject({
+    type: z.literal("simulated"),
+    worker: name,
+    bytes: z.instanceof(Uint8Array).optional(),
+    gone: z.string().max(4096).optional(),
+  }),
   z.strictObject({ type: z.literal("finish"), id, dropped: whole.default(0), interrupted: z.boolean().optional() }),
   z.strictObject({ type: z.literal("pause"), id }),
   z.strictObject({ type: z.literal("runs"), id }),
-  z.strictObject({ type: z.literal("explain"), id, run, query: querySchema, wait }),
+  z.strictObject({ type: z.literal("explain"), id, run, query: anyQuerySchema, wait }),
   z.strictObject({
     type: z.literal("assess"),
     id,

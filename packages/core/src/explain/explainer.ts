@@ -5,9 +5,12 @@ import {
   type Assessment,
   ElsewiseError,
   type OutcomeInfo,
+  isRescueQuery,
   parse,
   type Query,
   querySchema,
+  type RescueAnswer,
+  type RescueQuery,
   type RunSpec,
 } from "@elsewise/client";
 import type { Frame, Layout } from "@elsewise/gym";
@@ -16,6 +19,7 @@ import type { Library } from "../library/library.ts";
 import type { Agent } from "../agent/agent.ts";
 import { AgentFailure } from "../agent/deadline.ts";
 import { latestVersion, readSnapshot, type Snapshot } from "../model/snapshot.ts";
+import { Rescuer } from "../rescue/rescuer.ts";
 import { readManifest } from "../run/manifest.ts";
 import type { RunReader } from "../run/reader.ts";
 import { LoadedSnapshot, type LoadingOptions } from "./loaded.ts";
@@ -35,6 +39,7 @@ export class Explainer {
   private readonly folder: string;
   private readonly options: ExplainerOptions;
   private readonly limits: Record<keyof typeof AT_ONCE, LimitFunction>;
+  private readonly rescuer: Rescuer;
   private loaded: LoadedSnapshot;
   private reader?: Promise<RunReader>;
   private refreshing?: Promise<boolean>;
@@ -56,6 +61,7 @@ export class Explainer {
     this.folder = folder;
     this.loaded = loaded;
     this.options = options;
+    this.rescuer = new Rescuer(options);
     const limitOf = ({ most, values }: typeof AT_ONCE.raw): LimitFunction =>
       pLimit(Math.max(2, Math.min(most, Math.floor(values / loaded.layout.size))));
     this.limits = { checked: limitOf(AT_ONCE.checked), raw: limitOf(AT_ONCE.raw) };
@@ -93,7 +99,10 @@ export class Explainer {
   }
 
   /** Concurrent calls share their work. Throws an `ElsewiseError` for a query that makes no sense. */
-  async explain(query: Query, options: AskOptions = {}): Promise<Answer> {
+  explain(query: Query, options?: AskOptions): Promise<Answer>;
+  explain(query: RescueQuery, options?: AskOptions): Promise<RescueAnswer>;
+  async explain(query: Query | RescueQuery, options: AskOptions = {}): Promise<Answer | RescueAnswer> {
+    if (isRescueQuery(query)) return this.rescuer.rescue(query, options);
     const parsed = parse(querySchema, query, "the query");
     return this.limits[parsed.raw ? "raw" : "checked"](() =>
       this.loaded.hold(this.answer(this.loaded, parsed, options)),
@@ -138,7 +147,7 @@ export class Explainer {
 
   async close(): Promise<void> {
     await this.refreshing?.catch(() => undefined);
-    await this.loaded.close();
+    await Promise.all([this.loaded.close(), this.rescuer.close()]);
   }
 
   private async answer(loaded: LoadedSnapshot, query: Query, options: AskOptions): Promise<Answer> {

@@ -2,11 +2,13 @@
 
 import type { Luck } from "@elsewise/client";
 import type { Random } from "@elsewise/gym";
+import { isSameAction } from "../simulator/actions.ts";
 import { type Change, type Plan, shifted, timesOf } from "./plan.ts";
 import type { Trials } from "./trials.ts";
 
 /** Of each kind. */
 const TRIED = 8;
+const DRAWS = 8;
 /** A variation moves each offset by about this share of its size. */
 const JITTER = 0.1;
 /** Random changes count as doing as well unless their share falls this far short of the variations'. */
@@ -48,16 +50,16 @@ function retimed(plan: Plan, i: number): Plan {
 }
 
 /** As many changes, each as large, at random among twice as many steps from the same time. */
-function unrelated({ moves }: Trials, plan: Plan, random: Random): Plan {
+function unrelated({ moves, recorded }: Trials, plan: Plan, random: Random): Plan {
   const times = timesOf(plan);
-  const span = Math.max(2, 2 * times.length, (times.at(-1) ?? 0) + 1 - plan.time);
-  const places = random.shuffle(Array.from({ length: span }, (_, i) => plan.time + i));
-  const like = (change?: Change): Change => {
-    const drawn = moves.draw(random);
-    return moves.offsets && change ? drawn.map((x) => (x * Math.hypot(...change)) / Math.hypot(...drawn)) : drawn;
+  const end = Math.max(Math.min(recorded.length, plan.time + 2 * Math.max(1, times.length)), (times.at(-1) ?? 0) + 1);
+  const places = random.shuffle(Array.from({ length: end - plan.time }, (_, i) => plan.time + i));
+  const like = (time: number, change?: Change): Change => {
+    const drawn = Array.from({ length: DRAWS }, () => moves.draw(random));
+    // The action that was taken anyway would be no change.
+    if (!moves.offsets) return drawn.find((action) => !isSameAction(action, recorded[time] ?? [])) ?? drawn[0];
+    return change ? drawn[0].map((x) => (x * Math.hypot(...change)) / Math.hypot(...drawn[0])) : drawn[0];
   };
-  const changes = places
-    .slice(0, Math.max(1, times.length))
-    .map((at, i) => [at, like(plan.changes.get(times[i]))] as const);
-  return { time: plan.time, changes: new Map(changes) };
+  const chosen = places.slice(0, Math.max(1, times.length));
+  return { time: plan.time, changes: new Map(chosen.map((at, i) => [at, like(at, plan.changes.get(times[i]))])) };
 }

@@ -30,6 +30,8 @@ export interface TrialOptions {
 export class Trials {
   readonly task: Task;
   readonly moves: Moves;
+  /** The recorded actions, by time. */
+  readonly recorded: Float64Array[];
   readonly all: Trial[] = [];
   steps = 0;
   earliest: number;
@@ -37,7 +39,6 @@ export class Trials {
   private readonly simulator: Simulator;
   private readonly player: Player;
   private readonly options: TrialOptions;
-  private readonly recorded: Float64Array[];
   /** By the time that they were started from. */
   private readonly played = new Map<number, { trajectory: Trajectory; trial: Trial; isWhole: boolean }[]>();
 

@@ -1,6 +1,13 @@
 // Passes a question to the child that answers it, once the run has what the question needs.
 
-import { type ClientMessage, ElsewiseError, LIMITS, type Query } from "@elsewise/client";
+import {
+  type ClientMessage,
+  ElsewiseError,
+  isRescueQuery,
+  LIMITS,
+  type Query,
+  type RescueQuery,
+} from "@elsewise/client";
 import type { Encoded, SearchCalls, ViewCalls } from "./children/calls.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { Child } from "./children/child.ts";
@@ -21,7 +28,8 @@ export class Questions {
     this.#training = training;
   }
 
-  explain(run: Run, query: Query, wait: boolean, signal: AbortSignal): Promise<Encoded> {
+  explain(run: Run, query: Query | RescueQuery, wait: boolean, signal: AbortSignal): Promise<Encoded> {
+    if (isRescueQuery(query)) return this.#rescue(run, query, signal);
     const options = { signal, onEvent: () => this.#training.learn(run) };
     return this.#withModel(run, wait, signal, () => this.#search.call("explain", { run: run.ref, query }, options));
   }
@@ -41,6 +49,13 @@ export class Questions {
     return this.#withModel(run, true, signal, () =>
       this.#search.call("isExplainable", { run: run.ref, step }, { signal }),
     );
+  }
+
+  /** It needs no model. */
+  async #rescue(run: Run, query: RescueQuery, signal: AbortSignal): Promise<Encoded> {
+    await run.look();
+    checkExists(run);
+    return this.#search.call("rescue", { run: run.ref, query }, { signal });
   }
 
   async #withModel<T>(run: Run, wait: boolean, signal: AbortSignal, ask: () => Promise<T>): Promise<T> {

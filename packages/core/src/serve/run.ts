@@ -13,6 +13,7 @@ import type { RunRef } from "./children/calls.ts";
 import { checkAgreement } from "./conflict.ts";
 import { ProducerList, PRODUCER_LIST } from "./producer-list.ts";
 import type { RemoteAdapter } from "./remote-adapter.ts";
+import type { RemoteSimulator } from "./remote-simulator.ts";
 import type { RemoteWitness } from "./witness.ts";
 
 /** What a run needs of a producer that is connected to it. */
@@ -34,6 +35,8 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
   readonly producers = new Map<string, ConnectedProducer>();
   /** The adapters that clients offer, oldest first. */
   readonly adapters = new Set<RemoteAdapter>();
+  /** The simulators that clients offer. The last is used. */
+  readonly simulators = new Set<RemoteSimulator>();
   readonly producerList: ProducerList;
   /** Absent while the run does not exist or cannot be read. */
   spec?: RunSpec;
@@ -84,6 +87,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
 
   get ref(): RunRef {
     const { name, folder, steps, witness } = this;
+    const offer = [...this.simulators].at(-1);
     const revision = `${this.model?.model_version} ${this.policies}`;
     return {
       name,
@@ -95,6 +99,8 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
       revision,
       witness,
       offeredParts: this.offeredParts,
+      envId: this.spec?.env_id,
+      simulator: offer && { key: offer.key, name: offer.name, workers: offer.workers },
     };
   }
 
@@ -118,6 +124,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
       policies,
       witness,
       adapter,
+      simulator: [...this.simulators].at(-1)?.name,
       model,
       updated,
       problem,

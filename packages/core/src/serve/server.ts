@@ -8,7 +8,7 @@ import { stateFolder } from "@elsewise/client/local";
 import type { Device } from "@elsewise/engine";
 import { findModule } from "../adapters/modules.ts";
 import { DEFAULT_BUDGET } from "../run/index.ts";
-import type { Role } from "./children/child.ts";
+import type { NamedSimulator, Role } from "./children/child.ts";
 import { announce, newToken, storedToken } from "./http/announce.ts";
 import { startListener } from "./http/listener.ts";
 import { MEMORY } from "./memory.ts";
@@ -46,6 +46,8 @@ export interface ServerOptions {
   scenes?: string | URL;
   /** A module that exports `terms`: the user's own objective terms. */
   terms?: string | URL;
+  /** Without it, a run has a simulator only while a client offers one. */
+  simulator?: NamedSimulator;
   /** How long a child process stays after its last job. Defaults to two minutes. */
   idleMs?: number;
   /** Defaults to a line on standard error. */
@@ -85,7 +87,16 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
   const state = options.announce === false ? undefined : (options.state ?? stateFolder());
   const own = state ? await storedToken(state) : newToken();
   const token = options.token ?? own;
-  const services = new Services({ runs, memory, disk, modules, idleMs, warn, device: options.device ?? "cpu" });
+  const services = new Services({
+    runs,
+    memory,
+    disk,
+    modules,
+    idleMs,
+    warn,
+    simulator: options.simulator,
+    device: options.device ?? "cpu",
+  });
   const sessions = new Set<Promise<void>>();
   let lastLeft = performance.now();
   const listener = await startListener({

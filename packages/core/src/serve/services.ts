@@ -2,13 +2,14 @@
 
 import { ElsewiseError, type Outputs } from "@elsewise/client";
 import { Catalogue } from "./catalogue.ts";
-import type { ServerCalls, WitnessCall } from "./children/calls.ts";
+import type { ServerCalls, WitnessCall, WorkerRef } from "./children/calls.ts";
 import type { Handlers } from "./children/channel.ts";
 import { Child, type Children, type Setup } from "./children/child.ts";
 import { Intake } from "./intake.ts";
 import { intakeShare, watchMemory } from "./memory.ts";
 import { Placement } from "./placement.ts";
 import { Questions } from "./questions.ts";
+import type { RemoteSimulator } from "./remote-simulator.ts";
 import { Training } from "./training.ts";
 
 export interface Settings extends Setup {
@@ -33,6 +34,8 @@ export class Services {
     const handlers: Handlers<ServerCalls> = {
       witness: (call, { signal }) => this.#askWitness(call, signal),
       adapt: (call) => this.#askAdapter(call),
+      runWorker: (link, { emit, signal }) => this.#offeredSimulator(link).run(link.worker, emit, signal),
+      writeToWorker: (link) => this.#offeredSimulator(link).write(link.worker, link.bytes),
     };
     const options = { setup, idleMs, handlers, warn };
     this.children = {
@@ -56,6 +59,12 @@ export class Services {
     this.#unwatch();
     this.training.close();
     await Promise.all([this.catalogue.close(), ...Object.values(this.children).map((child) => child.close())]);
+  }
+
+  #offeredSimulator({ run, offer }: WorkerRef): RemoteSimulator {
+    const simulator = [...(this.catalogue.find(run)?.simulators ?? [])].find(({ key }) => key === offer);
+    if (!simulator) throw new ElsewiseError("unavailable", "the client that offered it has left");
+    return simulator;
   }
 
   #askAdapter({ run, ...call }: ServerCalls["adapt"]["params"]): Promise<unknown[]> {

@@ -7,10 +7,11 @@ import { asElsewiseError } from "./children/channel.ts";
 import { Outbox } from "./outbox.ts";
 import { type Connection, Producer } from "./producer.ts";
 import { AdapterCalls } from "./remote-adapter.ts";
+import { RemoteWorkers } from "./remote-simulator.ts";
 import type { Services } from "./services.ts";
 import { subscribe } from "./topics.ts";
 
-type Request = Exclude<ClientMessage, { type: "steps" | "outputs" | "adapted" | "cancel" }>;
+type Request = Exclude<ClientMessage, { type: "steps" | "outputs" | "adapted" | "simulated" | "cancel" }>;
 
 export class Session {
   /** Resolves when the socket has closed, and the producer, if there was one, has let go of its run. */
@@ -18,6 +19,7 @@ export class Session {
   readonly #connection: Connection;
   readonly #requests = new Map<number, AbortController>();
   readonly #adapterCalls: AdapterCalls;
+  readonly #workers: RemoteWorkers;
   #subscriptions = 0;
   #opening?: Promise<unknown>;
   #producer?: Producer;
@@ -26,6 +28,7 @@ export class Session {
     const outbox = new Outbox(socket);
     this.#connection = { socket, outbox, services };
     this.#adapterCalls = new AdapterCalls(outbox);
+    this.#workers = new RemoteWorkers(outbox);
     this.ended = new Promise((resolve) => socket.on("close", () => resolve(this.#end())));
     socket.on("message", (data: Buffer, isBinary) => this.#receive(data, isBinary));
     outbox.send({ type: "hello", version: PROTOCOL_VERSION, limits: LIMITS });
@@ -40,6 +43,7 @@ export class Session {
       if (message.type === "steps") this.#opened().take(message, bytes.length);
       else if (message.type === "outputs") this.#producer?.witness.receive(message);
       else if (message.type === "adapted") this.#adapterCalls.receive(message.call, message);
+      else if (message.type === "simulated") this.#workers.receive(message);
       else if (message.type === "cancel") this.#settle(message.id, new ElsewiseError("cancelled", "it was cancelled"));
       else this.#start(message);
     } catch (error) {
@@ -150,7 +154,7 @@ export class Session {
       outbox.send({ type: "result", id: request.id, result: null });
       return outbox.subscribe(request.id, signal, capacity);
     };
-    await subscribe(request, { signal, accept, adapterCalls: this.#adapterCalls }, services);
+    await subscribe(request, { signal, accept, adapterCalls: this.#adapterCalls, workers: this.#workers }, services);
   }
 
   #opened(): Producer {

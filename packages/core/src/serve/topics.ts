@@ -7,6 +7,7 @@ import { Broadcast } from "./broadcast.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { EventQueue } from "./outbox.ts";
 import type { AdapterCalls } from "./remote-adapter.ts";
+import type { RemoteWorkers } from "./remote-simulator.ts";
 import type { Run } from "./run.ts";
 import type { Services } from "./services.ts";
 
@@ -17,6 +18,7 @@ export interface Subscriber {
   /** Tells the client that the subscription has begun, and returns the queue of its events. */
   accept(capacity?: number): EventQueue;
   adapterCalls: AdapterCalls;
+  workers: RemoteWorkers;
 }
 
 const LIST_MS = 250;
@@ -32,6 +34,7 @@ export function subscribe(request: Subscribe, subscriber: Subscriber, services: 
     subscriber.signal.throwIfAborted();
     if (request.topic === "training") return followTraining(run, subscriber, services);
     if (request.topic === "adapter") return lendAdapter(run, request, subscriber);
+    if (request.topic === "simulator") return lendSimulator(run, request, subscriber);
     if (request.topic === "steps") return followSteps(run, request.observations ?? false, subscriber, services);
     return standingQuestion(run, request, subscriber, services);
   });
@@ -61,12 +64,24 @@ async function lendAdapter(
   { id, parts }: Subscribe & { topic: "adapter" },
   { signal, accept, adapterCalls }: Subscriber,
 ): Promise<void> {
-  const adapter = adapterCalls.offer(id, parts, signal);
   accept();
-  run.adapters.add(adapter);
+  await keepOffer(run, run.adapters, adapterCalls.offer(id, parts, signal), signal);
+}
+
+async function lendSimulator(
+  run: Run,
+  request: Subscribe & { topic: "simulator" },
+  { signal, accept, workers }: Subscriber,
+): Promise<void> {
+  accept();
+  await keepOffer(run, run.simulators, workers.offer(request.id, request.name, request.workers, signal), signal);
+}
+
+async function keepOffer<T>(run: Run, offers: Set<T>, offer: T, ended: AbortSignal): Promise<void> {
+  offers.add(offer);
   run.changed();
-  await once(signal, "abort");
-  run.adapters.delete(adapter);
+  await once(ended, "abort");
+  offers.delete(offer);
   run.changed();
 }
 

@@ -27,7 +27,7 @@ export const localWorker: Connect = ({ data, gone }) => {
   const child = spawn(python, pythonArguments("simulator"), {
     stdio: ["pipe", "pipe", "pipe", "pipe"],
     detached: hasGroups,
-    env: { ...ONE_THREAD, PYGAME_HIDE_SUPPORT_PROMPT: "1", ...process.env },
+    env: { ...ONE_THREAD, PYGAME_HIDE_SUPPORT_PROMPT: "1", ...process.env, ELSEWISE_LIFELINE: "3" },
   });
   const pipes = child.stdio as unknown[] as Socket[];
   let [errors, isKilled] = ["", false];

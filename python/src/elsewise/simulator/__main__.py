@@ -4,23 +4,24 @@ import os
 import signal
 import sys
 
-LIFELINE = 3
-"""The command never writes to this pipe, so it reads as ended exactly when the command is gone."""
 
+def guard(lifeline: int) -> None:
+    """Leaves a process behind that ends this one and all of its own, even if they hang and the command is killed.
 
-def guard() -> None:
-    """Leaves a process behind that ends this one and all of its own, even if they hang and the command is killed."""
+    The command never writes to the lifeline, so that pipe reads as ended exactly when the command is gone.
+    """
     if os.fork() > 0:
-        os.close(LIFELINE)
+        os.close(lifeline)
         return
-    os.closerange(0, LIFELINE)
-    os.read(LIFELINE, 1)
+    os.closerange(0, 3)
+    os.read(lifeline, 1)
     os.killpg(0, signal.SIGKILL)
 
 
 def main() -> None:
-    if sys.platform != "win32" and os.getpgrp() == os.getpid():
-        guard()
+    lifeline = os.environ.pop("ELSEWISE_LIFELINE", None)
+    if sys.platform != "win32" and lifeline and os.getpgrp() == os.getpid():
+        guard(int(lifeline))
     # What the environment prints or reads must not mix with the messages.
     reading, writing = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -4,11 +4,11 @@ import contextlib
 import math
 from typing import Any
 
-from ..environments.making import make
 from ..errors import cause_of
 from ..spaces import plain
 from .channel import Channel, Message
 from .forks import Forks
+from .making import environment_of
 from .network import Network
 from .restore import Replay, Restorer, fastest
 from .rollout import Player
@@ -20,9 +20,7 @@ _MOST_NETWORKS = 8
 
 class Worker:
     def __init__(self, channel: Channel, request: Message) -> None:
-        shape = tuple(request["shape"]) if "shape" in request else None
-        env = make(request["env"], shape, disable_env_checker=True, **request["options"])
-        self._player = Player(Stepper(_transposed(env, shape), channel.pulse), channel, {})
+        self._player = Player(Stepper(environment_of(request), channel.pulse), channel, {})
         self._replay = Replay(self._player)
         self._restorer: Restorer | None = None
 
@@ -65,19 +63,6 @@ class Worker:
         return self._restorer
 
 
-def _transposed(env: Any, shape: tuple[int, ...] | None) -> Any:
-    """Stable-Baselines3 moves the layers of an image to the front."""
-    space = env.observation_space
-    if shape is None or len(shape) != 3 or shape == space.shape or space.shape != (*shape[1:], shape[0]):
-        return env
-    from gymnasium import spaces, wrappers
-
-    def moved(image: Any) -> Any:
-        return image.transpose(2, 0, 1)
-
-    return wrappers.TransformObservation(env, moved, spaces.Box(moved(space.low), moved(space.high), dtype=space.dtype))
-
-
 def _finite(space: Any) -> Any:
     """JSON has no infinity, so an open bound is None."""
     if isinstance(space, dict):
@@ -89,11 +74,16 @@ def _finite(space: Any) -> Any:
 
 def serve(channel: Channel) -> None:
     worker = None
+    recipe: Message = {}
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
             request = channel.receive()
+            if request["type"] == "recipe":
+                # From the user's own process, which started this one, ahead of anything that it passes along.
+                recipe = recipe or {"recipe": request["pickle"].tobytes()}
+                continue
             try:
-                worker = worker or Worker(channel, request)
+                worker = worker or Worker(channel, request | {"recipe": None} | recipe)
                 reply = getattr(worker, request["type"])(request) | {"type": "result"}
             except Exception as error:
                 reply = {"type": "error", "message": cause_of(error)}

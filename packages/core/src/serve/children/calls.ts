@@ -7,9 +7,11 @@ import type {
   Outputs,
   Query,
   RemotePart,
+  RescueQuery,
   TrainingProgress,
 } from "@elsewise/client";
 import type { Columns } from "@elsewise/gym";
+import type { SimulatorOffer } from "../remote-simulator.ts";
 import type { Call } from "./channel.ts";
 
 /** What a child needs to know of a run. */
@@ -28,6 +30,16 @@ export interface RunRef {
   witness: number | null;
   /** The parts of an adapter that clients offer. */
   offeredParts: RemotePart[];
+  envId?: string;
+  /** The simulator that a client offers. */
+  simulator?: SimulatorOffer;
+}
+
+/** One worker of a simulator that a client offers. */
+export interface WorkerRef {
+  run: string;
+  offer: string;
+  worker: string;
 }
 
 /** Steps `from` up to but not including `to`. */
@@ -60,6 +72,7 @@ export interface SearchCalls {
   start: Call<null, void>;
   /** The event says that the model has not seen all of the run. */
   explain: Call<{ run: RunRef; query: Query }, Encoded, "behind">;
+  rescue: Call<{ run: RunRef; query: RescueQuery }, Encoded>;
   assess: Call<{ run: RunRef; observation: unknown; policy?: number; step?: number }, Encoded>;
   /** Refuses an ONNX agent that does not fit the run, and otherwise gives the file to store. */
   check: Call<{ run: RunRef; request: ClientMessage<"check"> }, Encoded>;
@@ -83,6 +96,10 @@ export interface FeedCalls {
 export interface ServerCalls {
   /** Cancelled at the deadline. */
   witness: Call<WitnessCall & { run: string }, Outputs>;
+  /** Lasts as long as the worker, whose output is its events. Returns why it is gone. Cancelling kills it. */
+  runWorker: Call<WorkerRef, string, Uint8Array>;
+  /** Without bytes, it closes the worker's input. */
+  writeToWorker: Call<WorkerRef & { bytes?: Uint8Array }, void>;
   /** Asks the adapter that a client offered last. The results are not yet checked. */
   adapt: Call<Omit<AdapterCall, "call"> & { run: string }, unknown[]>;
 }

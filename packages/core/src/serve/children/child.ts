@@ -20,6 +20,15 @@ export interface Children {
 
 export type Role = keyof Children;
 
+/** The simulator of the runs that were recorded in it, or that do not say where they were. */
+export interface NamedSimulator {
+  /** An id that `gymnasium.make` takes. */
+  env: string;
+  workers?: number;
+  /** The URL of a module whose `sourceOf(env, spec)` knows further ids. */
+  module?: string;
+}
+
 /** What every child is told at its start. */
 export interface Setup {
   /** The URLs of the modules that hold adapters, proposers and terms. */
@@ -27,6 +36,7 @@ export interface Setup {
   /** The whole server's budget, in bytes. */
   memory: number;
   device: Device;
+  simulator?: NamedSimulator;
 }
 
 export interface ChildOptions {

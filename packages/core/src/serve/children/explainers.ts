@@ -6,6 +6,7 @@ import type { RunRef } from "./calls.ts";
 import { remoteAdapter } from "./adapters.ts";
 import { setup } from "./parent.ts";
 import { Cache } from "./cache.ts";
+import { simulatorOf } from "./simulators.ts";
 import { noteOffer, offerFor } from "./witnesses.ts";
 
 interface Open {
@@ -75,6 +76,7 @@ async function openFor(run: RunRef): Promise<Open> {
     ...modules,
     worlds: [clientRules],
     masks: (layout) => remoteAdapter(latest.run, layout).mask,
+    simulator: () => simulatorOf(latest.run),
     witness: offerFor(run),
   });
   return { explainer, latest, revision: run.revision, refreshed: Promise.resolve(), used: 0, nextSwitch: 0 };

@@ -5,6 +5,7 @@ import { onnxRuntime } from "@elsewise/engine";
 import type { SearchCalls } from "./calls.ts";
 import { withExplainer } from "./explainers.ts";
 import { serveParent } from "./parent.ts";
+import { rescueIn } from "./rescuers.ts";
 
 serveParent<SearchCalls>({
   start: () => import("../../explain/index.ts").then(() => void onnxRuntime()),
@@ -17,6 +18,8 @@ serveParent<SearchCalls>({
       if (!run.live && !(complete && knowsPolicy && steps >= run.steps)) emit("behind");
       return encodeMessage(await explainer.explain(query, { signal }));
     }),
+
+  rescue: async ({ run, query }, { signal }) => encodeMessage(await rescueIn(run, query, signal)),
 
   assess: ({ run, observation, policy, step }) =>
     withExplainer(run, false, async (explainer) => encodeMessage(await explainer.assess(observation, policy, step))),

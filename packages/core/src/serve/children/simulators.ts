@@ -1,0 +1,63 @@
+// A child's simulators: the one that a client offers for a run, or else the one that the server was started with.
+
+import type { RunSpec } from "@elsewise/client";
+import { readManifest } from "../../run/manifest.ts";
+import type { SimulatorSource } from "../../simulator/copy.ts";
+import { gymnasium } from "../../simulator/gymnasium.ts";
+import { type OnDemand, simulatorOnDemand } from "../../simulator/on-demand.ts";
+import type { Simulator } from "../../simulator/simulator.ts";
+import type { Connect } from "../../simulator/worker-process.ts";
+import type { RunRef } from "./calls.ts";
+import { parent, setup } from "./parent.ts";
+
+/** Workers are heavy, so only the runs that were asked about last keep theirs. */
+const MOST_OPEN = 4;
+
+const open = new Map<string, OnDemand>();
+
+export function simulatorOf(run: RunRef): Promise<Simulator> | undefined {
+  const { simulator: offer, folder } = run;
+  const named = setup.simulator && isNamedFor(setup.simulator.env, run.envId) ? setup.simulator : undefined;
+  const key = `${run.key} ${offer?.key}`;
+  let simulator = open.get(key);
+  if (offer)
+    simulator ??= simulatorOnDemand(folder, gymnasium(offer.name, { connect: by(run.name, offer.key) }), offer.workers);
+  else if (named) simulator ??= simulatorOnDemand(folder, namedSource(named.env, folder, named.module), named.workers);
+  if (!simulator) return undefined;
+  open.delete(key);
+  open.set(key, simulator);
+  for (const [oldest, spare] of [...open].slice(0, -MOST_OPEN)) {
+    open.delete(oldest);
+    void spare.close();
+  }
+  return simulator.get();
+}
+
+/** A server may hold runs of other environments. A built-in name, which has no version, is left to its module. */
+function isNamedFor(env: string, envId: string | undefined): boolean {
+  const stem = (id: string): string => id.replace(/^.*:/, "").toLowerCase();
+  return envId === undefined || stem(env) === stem(envId) || (!/-v\d+$/.test(env) && stem(envId).includes(stem(env)));
+}
+
+function namedSource(env: string, folder: string, module?: string): SimulatorSource {
+  if (!module) return gymnasium(env);
+  return {
+    name: env,
+    async open(options) {
+      const { sourceOf }: { sourceOf(id: string, spec: RunSpec): SimulatorSource } = await import(module);
+      return sourceOf(env, await readManifest(folder)).open(options);
+    },
+  };
+}
+
+/** Workers in the client's process, by way of the server. */
+function by(run: string, offer: string): Connect {
+  return ({ data, gone }) => {
+    const [link, stop] = [{ run, offer, worker: crypto.randomUUID() }, new AbortController()];
+    const onEvent = (bytes: Uint8Array): void => data(Buffer.from(bytes));
+    parent.call("runWorker", link, { signal: stop.signal, onEvent }).then(gone, (error: Error) => gone(error.message));
+    // A failure to write shows as the worker's end.
+    const write = (bytes?: Uint8Array): void => void parent.call("writeToWorker", { ...link, bytes }).catch(() => {});
+    return { write, end: write, kill: () => stop.abort(), hold: () => {} };
+  };
+}

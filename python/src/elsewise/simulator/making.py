@@ -1,0 +1,40 @@
+"""Makes a worker's environment, with observations in the shape that the run has."""
+
+import pickle
+from typing import Any
+
+from ..environments.making import fit, make
+from .channel import Message
+
+
+def environment_of(request: Message) -> Any:
+    """A `recipe`, which is a pickled id, spec, function or environment, replaces the id in `env`."""
+    shape = tuple(request["shape"]) if "shape" in request else None
+    given = pickle.loads(request["recipe"]) if request["recipe"] else request["env"]
+    options = {"disable_env_checker": True, **request["options"]}
+    env = make(given, **options) if isinstance(given, str) else _made(given, options)
+    return _transposed(fit(env, shape), shape) if shape else env
+
+
+def _made(given: Any, options: Message) -> Any:
+    import gymnasium
+
+    if isinstance(given, gymnasium.envs.registration.EnvSpec):
+        return gymnasium.make(given, **options)
+    env = given if isinstance(given, gymnasium.Env) else given()
+    # The user's own may have been made to open a window, or not to draw at all.
+    env.unwrapped.render_mode = options.get("render_mode")
+    return env
+
+
+def _transposed(env: Any, shape: tuple[int, ...]) -> Any:
+    """Stable-Baselines3 moves the layers of an image to the front."""
+    space = env.observation_space
+    if len(shape) != 3 or shape == space.shape or space.shape != (*shape[1:], shape[0]):
+        return env
+    from gymnasium import spaces, wrappers
+
+    def moved(image: Any) -> Any:
+        return image.transpose(2, 0, 1)
+
+    return wrappers.TransformObservation(env, moved, spaces.Box(moved(space.low), moved(space.high), dtype=space.dtype))
