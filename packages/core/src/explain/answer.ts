@@ -15,6 +15,7 @@ import { maskReasons } from "./mask-reasons.ts";
 import { type Moment, seenBy } from "./moment.ts";
 import { pose } from "./pose.ts";
 import { obstacleIn, reasonFor } from "./reasons.ts";
+import { relabelledBy } from "./relabelled.ts";
 import { type Solve, solverOf } from "./solver.ts";
 
 export interface AskOptions {
@@ -43,7 +44,8 @@ export async function answerTo(
       calls += edits.length;
       return masked.ask(edits);
     });
-  const otherPolicy = (agent?.version ?? loaded.policy) !== loaded.policy;
+  const otherPolicy = agent?.witness.otherPolicy || (agent?.version ?? loaded.policy) !== loaded.policy;
+  const relabelled = agent && otherPolicy ? await relabelledBy(agent, loaded.library) : undefined;
   // An agent from outside the run has been found to agree with the newest rows, or labelled the library itself.
   const policy = agent ? (agent.version ?? loaded.policy) : (moment.policy ?? loaded.policy);
   const { problem, sources, timedOut } = await pose(loaded, query, goals, seenBy(policy, moment, loaded.library), {
@@ -51,6 +53,7 @@ export async function answerTo(
     agent: ask,
     masked,
     otherPolicy,
+    relabelled,
     signal,
   });
   visited?.push(problem.model.home.z);

@@ -15,6 +15,7 @@ import { worldOf } from "../world/world.ts";
 import { constraintsOf } from "./constraints.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
 import type { Moment } from "./moment.ts";
+import type { Relabelled } from "./relabelled.ts";
 
 export interface Posed {
   problem: Problem;
@@ -27,6 +28,7 @@ export interface Posed {
 export interface Asking extends Pick<Problem, "agent" | "policy"> {
   masked?: MaskedAgent;
   otherPolicy: boolean;
+  relabelled?: Relabelled;
   signal?: AbortSignal;
 }
 
@@ -37,7 +39,7 @@ export async function pose(
   query: Query,
   wanted: Goal[],
   { origin, recorded }: Moment,
-  { agent, policy, masked, otherPolicy, signal }: Asking,
+  { agent, policy, masked, otherPolicy, relabelled, signal }: Asking,
 ): Promise<Posed> {
   const { layout, library, latent, detect, snapshot } = loaded;
   const { calibration, design } = snapshot;
@@ -57,8 +59,16 @@ export async function pose(
   ]);
   const { y: before, sources } = bestKnown(y, told, recorded);
   const unsure = errors.map((error, j) => (sources[j] === "model" && !query.raw ? calibration.margins[j] * error : 0));
-  const goals = new Goals(wanted, library.schema, before, unsure, design.scales);
-  const model = { latent, home: { z, y }, detect, calibration, scales: design.scales, otherPolicy };
+  const goals = new Goals(wanted, (relabelled ?? library).schema, before, unsure, design.scales);
+  const model = {
+    latent,
+    home: { z, y },
+    detect,
+    calibration,
+    scales: design.scales,
+    otherPolicy,
+    relabelled: relabelled?.y,
+  };
 
   const problemOf = (question: Question): Problem => {
     const random = createRandom(query.seed ?? 0);
@@ -71,7 +81,7 @@ export async function pose(
       recordedKnowledge(editors),
     ]);
     const reach = Math.min(...editors.map((editor) => editor.reach ?? Infinity));
-    const neighbours = new Neighbours(library, question, reach);
+    const neighbours = new Neighbours(library, question, reach, relabelled?.y);
     const seams = { agent, policy, world, model, library, neighbours, editors };
     return { ...question, ...seams, random, isOver, with: (changes) => problemOf({ ...question, ...changes }) };
   };

@@ -74,11 +74,12 @@ export class Library {
     return !policies || policies[row] === policy ? this.y(row) : this.withoutPolicy(this.y(row));
   }
 
-  /** Only the user's own outcomes, and NaN for the agent's. */
+  /** Rows of outcomes with only the user's own, and NaN for the agent's. */
   withoutPolicy(y: Float64Array): Float64Array {
     const own = y.slice();
     for (const { custom, column, classes } of this.schema.outcomes) {
-      if (!custom) own.fill(NaN, column, column + (classes?.length ?? 1));
+      for (let at = column; !custom && at < y.length; at += this.schema.width)
+        own.fill(NaN, at, at + (classes?.length ?? 1));
     }
     return own;
   }

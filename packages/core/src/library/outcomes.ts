@@ -174,7 +174,7 @@ function contextOf({ ranges, ...context }: OutcomeSchema["context"]): OutcomeCon
   return { ...context, ranges: ranges?.map((range) => range ?? Infinity) };
 }
 
-function spreadOf(values: Float64Array): Pick<OutcomeInfo, "low" | "high" | "deviation"> | undefined {
+export function spreadOf(values: Float64Array): Pick<OutcomeInfo, "low" | "high" | "deviation"> | undefined {
   let [low, high, count, mean, squares] = [Infinity, -Infinity, 0, 0, 0];
   for (const value of values) {
     if (!Number.isFinite(value)) continue;

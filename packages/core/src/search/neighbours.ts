@@ -9,10 +9,13 @@ export class Neighbours {
   readonly reach: number;
   private readonly library: Library;
   private readonly question: Question;
+  private readonly y: Float64Array;
   /** The longest search so far for each shortfall, since several proposers want the same few. */
   private readonly known = new Map<number, { k: number; found: Neighbour[] }>();
 
-  constructor(library: Library, question: Question, reach: number) {
+  /** `y` has the rows' outcomes, if they are not the library's own. */
+  constructor(library: Library, question: Question, reach: number, y = library.cases.y) {
+    this.y = y;
     this.library = library;
     this.question = question;
     this.reach = reach;
@@ -29,10 +32,10 @@ export class Neighbours {
 
   /** The row that comes nearest to the goals, or furthest past them, and its slack. */
   best(): { row: number; slack: number } {
-    const { count, cases, schema } = this.library;
+    const { count, schema } = this.library;
     const best = { row: 0, slack: -1e9 };
     for (let row = 0; row < count; row++) {
-      const slack = this.question.goals.slack(cases.y, cases.y, row * schema.width);
+      const slack = this.question.goals.slack(this.y, this.y, row * schema.width);
       if (slack > best.slack) Object.assign(best, { row, slack });
     }
     return best;
@@ -41,7 +44,9 @@ export class Neighbours {
   private search(k: number, shortfall: number): Neighbour[] {
     const { library, reach } = this;
     const { origin, goals, constraints } = this.question;
-    const meets = goals.filter(library.cases.y, library.schema.width, shortfall);
+    const { row, box } = goals.filter(this.y, library.schema.width, shortfall);
+    // An index knows the bounds of the library's own outcomes only.
+    const meets = this.y === library.cases.y ? { row, box } : { row };
     if (constraints.list.length === 0 || reach === Infinity) return library.nearest(origin, k, meets);
     const frame = origin.slice();
     const keeps = (row: number): boolean =>

@@ -39,4 +39,6 @@ export interface Guide {
   scales: number[];
   /** It and the library describe another version of the policy than the one that is asked. */
   otherPolicy: boolean;
+  /** That policy's own outcomes for some of the library's rows, if it differs too much for the model to speak for it. */
+  relabelled?: Float64Array;
 }

@@ -2,6 +2,7 @@
 
 import type { Screened, Verdict } from "./candidate.ts";
 import type { Problem } from "./problem.ts";
+import { isSelfScreened } from "./screen.ts";
 import type { Settings } from "./settings.ts";
 
 export interface State {
@@ -71,8 +72,9 @@ export function advance(problem: Problem, state: State, { screened, refused, cho
 }
 
 /** The model's advice is switched off or has proved poor. For another policy than it learned, it must prove itself. */
-export function isMisled({ model }: Problem, settings: Settings, { distrust, stalled, passed }: State): boolean {
-  return !settings.screening || distrust > settings.misled || (model.otherPolicy && (stalled || passed.length === 0));
+export function isMisled(problem: Problem, settings: Settings, { distrust, stalled, passed }: State): boolean {
+  const isUnproven = problem.model.otherPolicy && !isSelfScreened(problem);
+  return !settings.screening || distrust > settings.misled || (isUnproven && (stalled || passed.length === 0));
 }
 
 /** An answer that is far away has many rivals, so the search then looks more widely and for longer. */

@@ -50,6 +50,14 @@ describe("a run with several stored policies", () => {
     expect(answer.observation[0]).toBeGreaterThan(-0.05);
   });
 
+  test("finds a near answer at every step of a policy that the model has not learned", async () => {
+    const steps = run.stepsWhere(([x]) => Math.abs(x) > 0.2, 16);
+    for (const answer of await Promise.all(steps.map((step) => explainer.explain({ step, goals: change })))) {
+      expect(run.changed(answer)).toEqual([0]);
+      expect(Math.abs(answer.observation[0])).toBeLessThan(0.02);
+    }
+  });
+
   test("says so when the nearest, or the one that was asked for, would have acted otherwise", async () => {
     const nearest = await explainer.explain({ step: stepIn(600), goals: change });
     const note = 'Policy 0 would not have acted as policy 1 did at this step: it prefers "right" rather than "left".';

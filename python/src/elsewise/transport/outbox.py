@@ -119,9 +119,9 @@ class Outbox:
         """Moves batches from memory to the spool, oldest first, while it has room."""
         with self._disk:
             if not self._sealed and self._spill_batches():
-                # A killed job should leave a witness too, but policies may take only a tenth of the file.
+                # A killed job should leave a witness too. Policies after the first may take only a tenth of the file.
                 policy, (_, at) = self.policy, self._spooled_policy
-                if policy and (with_policy or self.spool.size - at > 10 * len(policy)):
+                if policy and (with_policy or not at or self.spool.size - at > 10 * len(policy)):
                     self._spill_policy()
 
     def finish_message(self, request: int) -> Message:
