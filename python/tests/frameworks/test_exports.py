@@ -116,11 +116,11 @@ def test_rllib_joins_the_mean_and_the_deviation_beside_a_dummy_state(server):
         mean, log_std = seasoned(policy.model)({"obs": seen}, [], None)[0].chunk(2, 1)
         policy.export_model("exported", onnx=17)
     run = imported(server, "--action-range", "-2,2", obs=seen, mean=2 * mean.clip(-1, 1), std=2 * log_std.exp())
-    assert '"log_std":{"tensors":["output"],"columns":[2,4]}' in mapping_of(
-        server, run, elsewise.add_witness(run, "exported/model.onnx")
-    )
-    with pytest.raises(elsewise.ElsewiseError, match="disagrees"):
-        elsewise.add_witness(run, "exported/model.onnx", map={"output": "clip_mean+log_std"})
+    mapping = mapping_of(server, run, elsewise.add_witness(run, "exported/model.onnx"))
+    assert '"log_std":{"tensors":["output"],"columns":[2,4]}' in mapping
+    assert '"by":"unit"' in mapping
+    told = elsewise.add_witness(run, "exported/model.onnx", other_policy=True, map={"output": "clip_mean+log_std"})
+    assert '"by":"clip"' in mapping_of(server, run, told)
 
 
 def test_a_clients_mask_goes_with_each_counterfactual(server):

@@ -89,7 +89,7 @@ function discrete(output: Found, factors: number[], evidence: Evidence): Reading
   // Taken as logits, Q-values give the same choice and the same confidence.
   const apparent: Role = isDistribution(given, factors) ? "probs" : (recordedRole ?? "logits");
   const possible = named === "probs" && given.some((p) => p < 0) ? undefined : named;
-  return [...new Set([possible ?? apparent, apparent])].map((role) => as(role, source));
+  return [...new Set([possible ?? apparent, apparent, recordedRole ?? apparent])].map((role) => as(role, source));
 }
 
 function isDistribution(values: NumericArray, factors: number[]): boolean {

@@ -23,7 +23,7 @@ export interface Match {
 /** Below this error, an output is the recorded one, whatever its name. */
 const SAME = 0.05;
 /** A less likely reading is taken only if it is this many times nearer. */
-const CLEARLY = { plain: 1.5, noisy: 1.03 };
+const CLEARLY = { plain: 1.5, noisy: 1.01 };
 /** A critic ends in a linear layer. A log-probability or an entropy does not. */
 const LINEAR = /^(Gemm|MatMul|Add)$/;
 
