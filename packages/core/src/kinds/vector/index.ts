@@ -2,10 +2,13 @@
 
 import type { Kind } from "../kind.ts";
 import { vectorDesigns } from "./autoencoder.ts";
-import { VECTOR_SETTINGS, vectorEditor, type VectorSettings } from "./editor.ts";
+import { vectorEditor } from "./editor.ts";
+import { elementsOf } from "./elements.ts";
 import { vectorIndex } from "./neighbours.ts";
-import { elementsOf, learnVectorRules, type VectorRules } from "./rules.ts";
+import { learnVectorRules, type VectorRules, vicinitiesOf } from "./rules.ts";
+import { VECTOR_SETTINGS, type VectorSettings } from "./settings.ts";
 import { unitsOf } from "./units.ts";
+import { wideEditor } from "./wide-editor.ts";
 import { featureChanges, featureClauses } from "./words.ts";
 
 export const vector: Kind<VectorRules, VectorSettings> = {
@@ -13,9 +16,16 @@ export const vector: Kind<VectorRules, VectorSettings> = {
   index: vectorIndex,
   learnRules: (library, _, random) => learnVectorRules(library, random),
   settings: VECTOR_SETTINGS,
-  editors(library, _, { relations, reach }, settings) {
-    const units = unitsOf(elementsOf(library), relations);
-    return (context) => [vectorEditor(context, settings, units, reach)];
+  editors(library, _, rules, settings) {
+    const elements = elementsOf(library);
+    const units = unitsOf(elements, rules.relations);
+    const vicinities = vicinitiesOf(library, rules);
+    const { dependence } = rules;
+    return (context) => [
+      dependence
+        ? wideEditor(context, settings, { elements, units, vicinities, dependence })
+        : vectorEditor(context, settings, units, vicinities),
+    ];
   },
   designs: vectorDesigns,
   changes: featureChanges,

@@ -7,6 +7,8 @@ import quickselect from "quickselect";
 import type { Filter, Nearest } from "../../library/nearest.ts";
 
 const LEAF_ROWS = 24;
+/** A distance is compared with the reach once in this many dimensions. */
+const STRETCH = 12;
 
 /** Rows × dimensions. The distance along dimension `j` is min(caps[j], |a − b|). */
 export interface Points {
@@ -48,11 +50,7 @@ export class KdTree {
       if (filter?.box && !filter.box(outcomeBoxes.high, outcomeBoxes.low, node * outcomeWidth)) return;
       if (end - start <= LEAF_ROWS) {
         for (let i = start; i < end; i++) {
-          let distance = 0;
-          for (let j = 0; j < d; j++) {
-            const along = Math.abs(sorted[i * d + j] - point[j]);
-            distance += along < caps[j] ? along : caps[j];
-          }
+          const distance = distanceWithin(sorted, i * d, point, caps, nearest.reach);
           if (distance <= nearest.reach && (!filter || filter.row(order[i]))) nearest.offer(order[i], distance);
         }
         return;
@@ -77,6 +75,24 @@ export class KdTree {
     }
     return distance;
   }
+}
+
+/** From a point to the row that starts at `start`. It stops counting soon after it has passed `reach`. */
+export function distanceWithin(
+  rows: Float64Array,
+  start: number,
+  point: Float64Array,
+  caps: Float64Array,
+  reach: number,
+): number {
+  let distance = 0;
+  for (let j = 0; j < caps.length && distance <= reach;) {
+    for (const end = Math.min(caps.length, j + STRETCH); j < end; j++) {
+      const along = Math.abs(rows[start + j] - point[j]);
+      distance += along < caps[j] ? along : caps[j];
+    }
+  }
+  return distance;
 }
 
 /** The order of rows in which every node's range is split across its widest dimension. */

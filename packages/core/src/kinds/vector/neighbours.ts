@@ -3,53 +3,108 @@
 import type { Frame } from "@elsewise/gym";
 import type { Library } from "../../library/library.ts";
 import { type Filter, type Index, Nearest, type Neighbour } from "../../library/nearest.ts";
-import { KdTree, type Points, treeOrder } from "./kd-tree.ts";
+import { NEGLIGIBLE } from "../../library/odiff.ts";
+import { distanceWithin, KdTree, type Points, treeOrder } from "./kd-tree.ts";
+import { SKETCH_SIZE, sketchOf } from "./sketch.ts";
 
 /** Makes any two category ids at least one apart, before the distance is capped at one. */
 const CATEGORY_SCALE = 2 ** 24;
 const MOST_GAP_SAMPLES = 16_000;
 /** Bounds the work in many dimensions, where each search is close to a scan of the library. */
 const GAP_WORK = 5e8;
+/** More elements than this are searched by their sketch, which is chosen from this many rows. */
+const [WIDE, SKETCH_ROWS] = [2 * SKETCH_SIZE, 400];
 
-export function vectorIndex({ layout, cases, count, vector, metric }: Library, leaves: number[]): Index {
-  const d = vector.length;
-  const scales = Float64Array.from(vector, (position) => metric[position] || CATEGORY_SCALE);
-  const points: Points = {
-    values: new Float64Array(count * d),
-    caps: Float64Array.from(vector, (position) => (metric[position] === 0 ? 1 : Infinity)),
-  };
-  let dimension = 0;
-  for (const leaf of leaves) {
-    const { values } = cases.frames.leaves[leaf];
-    const { size } = layout.leaves[leaf];
-    for (let j = 0; j < size; j++, dimension++) {
-      const scale = scales[dimension];
-      for (let row = 0; row < count; row++) points.values[row * d + dimension] = scale * values[row * size + j];
-    }
-  }
-  cases.order ??= treeOrder(points, count);
-  const tree = new KdTree(points, cases.order, cases.y);
-  const point = new Float64Array(d);
+interface Searcher {
+  search: Index["search"];
+  order: Uint32Array;
+}
+
+export function vectorIndex(library: Library, leaves: number[]): Index {
+  const { search, order } = searchOver(library, library.vector, library.cases.order);
+  library.cases.order = order;
+  return { leaves, search };
+}
+
+/** A search by the odiff of some of the elements alone. `known` is its order of rows, which is slow to find. */
+export function searchOver(library: Library, positions: number[], known?: Uint32Array): Searcher {
+  const { metric, count } = library;
+  const scales = Float64Array.from(positions, (position) => metric[position] || CATEGORY_SCALE);
+  const caps = Float64Array.from(positions, (position) => (metric[position] === 0 ? 1 : Infinity));
+  const points = { values: scaledRows(library, positions, scales), caps };
+  const searcher = positions.length > WIDE ? sketchedSearcher : treeSearcher;
+  const { search, order } = searcher(points, count, library.cases.y, known);
+  const point = new Float64Array(positions.length);
   return {
-    leaves,
+    order,
     search(frame, nearest, filter) {
-      for (let j = 0; j < d; j++) point[j] = scales[j] * frame[vector[j]];
-      tree.search(point, nearest, filter);
+      for (let j = 0; j < point.length; j++) point[j] = scales[j] * frame[positions[j]];
+      search(point, nearest, filter);
     },
   };
+}
+
+function scaledRows({ layout, cases, count }: Library, positions: number[], scales: Float64Array): Float64Array {
+  const d = positions.length;
+  const rows = new Float64Array(count * d);
+  layout.leaves.forEach(({ offset, size }, leaf) => {
+    const { values } = cases.frames.leaves[leaf];
+    const own = [...positions.keys()].filter((j) => positions[j] >= offset && positions[j] < offset + size);
+    for (let row = 0; row < count; row++) {
+      for (const j of own) rows[row * d + j] = scales[j] * values[row * size + positions[j] - offset];
+    }
+  });
+  return rows;
+}
+
+function treeSearcher(points: Points, count: number, y: Float64Array, order = treeOrder(points, count)): Searcher {
+  const tree = new KdTree(points, order, y);
+  return { order, search: (point, nearest, filter) => tree.search(point, nearest, filter) };
+}
+
+/** The tree is over sketches, and only the rows that it cannot rule out are measured in full. */
+function sketchedSearcher({ values, caps }: Points, count: number, y: Float64Array, known?: Uint32Array): Searcher {
+  const d = caps.length;
+  const sampled = Math.min(count, SKETCH_ROWS);
+  const { sums, signs } = sketchOf(
+    Array.from(caps, (cap, j) =>
+      // A category has no sign, and is left out of the sums.
+      new Float64Array(sampled).map((_, i) => (cap < Infinity ? 0 : values[Math.floor((i * count) / sampled) * d + j])),
+    ),
+  );
+  const write = (from: Float64Array, start: number, into: Float64Array, at: number): void => {
+    for (let j = 0; j < d; j++) into[at + sums[j]] += signs[j] * from[start + j];
+  };
+  const sketches = { values: new Float64Array(count * SKETCH_SIZE), caps: new Float64Array(SKETCH_SIZE).fill(Infinity) };
+  for (let row = 0; row < count; row++) write(values, row * d, sketches.values, row * SKETCH_SIZE);
+  const { search, order } = treeSearcher(sketches, count, y, known);
+  const sketch = new Float64Array(SKETCH_SIZE);
+  return {
+    order,
+    search(point, nearest, filter) {
+      write(point, 0, sketch.fill(0), 0);
+      const measuring = {
+        reach: nearest.reach + NEGLIGIBLE,
+        offer(row: number): void {
+          const distance = distanceWithin(values, row * d, point, caps, nearest.reach);
+          if (distance <= nearest.reach) nearest.offer(row, distance);
+          measuring.reach = nearest.reach + NEGLIGIBLE;
+        },
+      };
+      search(sketch, measuring, filter);
+    },
+  };
+}
+
+/** The search by all the elements outside grids. Its index is built on first use. */
+export function vectorSearch(library: Library): Index["search"] {
+  return (frame, nearest, filter) => library.indexOf("vector")?.search(frame, nearest, filter);
 }
 
 export function nearestByVector(library: Library, frame: Frame, k: number, filter?: Filter): Neighbour[] {
   const nearest = new Nearest(k);
   library.indexOf("vector")?.search(frame, nearest, filter);
   return nearest.found;
-}
-
-export function hasWithin(library: Library, frame: Frame, reach: number): boolean {
-  // A negative reach ends the search.
-  const any = { reach, offer: () => void (any.reach = -1) };
-  library.indexOf("vector")?.search(frame, any);
-  return any.reach < 0;
 }
 
 /** The odiff to the nearest row that passes, or zero if there is none or the observation holds no vector. */

@@ -1,71 +1,62 @@
 // What the recording says is possible for the elements outside grids.
 
-import type { DType, Frame, Random } from "@elsewise/gym";
+import type { Random } from "@elsewise/gym";
 import type { Library } from "../../library/library.ts";
-import type { FeatureProfile } from "../../library/profile.ts";
-import { gapOf, gapSamples } from "./neighbours.ts";
+import { type Dependence, learnDependence } from "./dependence.ts";
+import { elementsOf, scaled } from "./elements.ts";
+import { searchOver, vectorSearch } from "./neighbours.ts";
+import { poseOf, stepsIn, strideOf } from "./pose.ts";
 import { type Relation, relationsOf } from "./relations.ts";
+import { reachOf, Vicinity } from "./vicinity.ts";
 
 export interface VectorRules {
-  /** Over the elements in the order of `Library.vector`. */
+  /** Over the elements in the order of `Library.vector`, without those that follow. */
   relations: Relation[];
   /** An edit must end within this odiff of a recorded frame. */
   reach: number;
+  /** So must its pose, by itself. `order` is that of the rows in its k-d tree. */
+  pose?: { positions: number[]; reach: number; order: Uint32Array };
+  /** Present for a wide vector. */
+  dependence?: Dependence;
 }
 
-export interface Element extends FeatureProfile {
-  position: number;
-  dtype: DType;
-  categorical: boolean;
-  /** The recorded range, or one if there is none. */
-  width: number;
-}
-
-/** `reach` is the distance within which this share of real frames have a frame of another episode. */
-const REACH_SHARE = 0.985;
-
-export function elementsOf({ layout, cases }: Library): Element[] {
-  return layout.leaves.flatMap(({ grid, features, offset, dtype }, leaf) =>
-    (grid ? [] : features).map(({ categorical }, i) => {
-      const { low, high, mean, deviation, whole, levels } = cases.profile[leaf][i];
-      return {
-        low,
-        high,
-        mean,
-        deviation,
-        whole,
-        levels,
-        position: offset + i,
-        dtype,
-        categorical,
-        width: high - low || 1,
-      };
-    }),
-  );
-}
-
-/** Writes the elements, scaled to [0, 1], into `u`. */
-export function scaled(elements: Element[], frame: Frame, u: Float64Array): Float64Array {
-  for (let i = 0; i < elements.length; i++) u[i] = (frame[elements[i].position] - elements[i].low) / elements[i].width;
-  return u;
-}
+/** A reach is the distance within which this share of real frames, or poses, have one of another episode. */
+const [REACH_SHARE, POSE_SHARE] = [0.985, Number(process.env.PS ?? 0.8)];
 
 export function learnVectorRules(library: Library, random: Random): VectorRules {
   const elements = elementsOf(library);
-  const { count, cases } = library;
+  const rows = [...Array(library.count).keys()];
+  const dependence = learnDependence(library, elements, rows);
   const [frame, u] = [library.frame(0), new Float64Array(elements.length)];
-  const indices = (keep: (element: Element) => boolean): number[] =>
-    [...elements.keys()].filter((i) => keep(elements[i]));
+  const leaders = [...elements.keys()].filter((i) => !dependence?.followers.includes(i));
   // Arithmetic on the ids of three or more categories means nothing.
-  const varying = indices(({ low, high, categorical, levels }) => low < high && (!categorical || levels?.length === 2));
-  const binary = new Set(indices(({ levels }) => levels?.length === 2));
-  const relations = relationsOf(count, (row) => scaled(elements, library.frame(row, frame), u), varying, binary);
+  const varying = leaders.filter((i) => {
+    const { low, high, categorical, levels } = elements[i];
+    return low < high && (!categorical || levels?.length === 2);
+  });
+  const binary = new Set(leaders.filter((i) => elements[i].levels?.length === 2));
+  const rowAt = (i: number): Float64Array => scaled(elements, library.frame(rows[i], frame), u);
+  const relations = relationsOf(rows.length, rowAt, varying, binary);
+  const gap = reachOf(library, vectorSearch(library), rows, REACH_SHARE, random);
 
-  const samples = gapSamples(library);
-  const gaps = Float64Array.from({ length: samples }, () => {
-    const row = random.integer(count);
-    const filter = { row: (other: number) => cases.groups[other] !== cases.groups[row] };
-    return gapOf(library, library.frame(row, frame), filter);
-  }).sort();
-  return { relations, reach: gaps[Math.floor(REACH_SHARE * gaps.length)] };
+  const steps = library.vector.length > 0 ? stepsIn(library, rows) : [];
+  const positions = poseOf(
+    leaders.map((i) => elements[i]),
+    steps,
+  );
+  if (process.env.PS) console.error(gap, positions.join(), strideOf(library, library.vector, steps, REACH_SHARE), dependence && [dependence.followers.length, dependence.terms.length, dependence.errorPerDeviation]);
+  if (positions.length === 0) return { relations, reach: gap, ...(dependence && { dependence }) };
+  const { search, order } = searchOver(library, positions);
+  const pose = { positions, order, reach: reachOf(library, search, rows, POSE_SHARE, random) };
+  // A steady gait leaves small gaps between episodes, though one action can change the velocities by much more.
+  const reach = Math.max(gap, strideOf(library, library.vector, steps, REACH_SHARE));
+  return { relations, reach, pose, ...(dependence && { dependence }) };
+}
+
+/** That of poses, if there is one, and then that of whole vectors. */
+export function vicinitiesOf(library: Library, { reach, pose }: VectorRules): Vicinity[] {
+  const whole = new Vicinity(library, library.vector, vectorSearch(library), reach);
+  if (!pose) return [whole];
+  const { search } = searchOver(library, pose.positions, pose.order);
+  return [new Vicinity(library, pose.positions, search, pose.reach), whole];
 }

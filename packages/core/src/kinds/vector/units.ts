@@ -3,10 +3,10 @@
 import type { Frame } from "@elsewise/gym";
 import { snap } from "../../library/profile.ts";
 import { project, type Relation, residual, TOLERANCE } from "./relations.ts";
-import type { Element } from "./rules.ts";
+import type { Element } from "./elements.ts";
 
 /** A change under this share of a feature's range is no change. */
-const NEGLIGIBLE = 1e-4;
+export const NEGLIGIBLE = 1e-4;
 
 export class Unit {
   readonly elements: Element[];
