@@ -2,7 +2,7 @@
 
 import type { Frame } from "@elsewise/gym";
 import type { FrameList } from "./batched.ts";
-import { mix } from "./hash.ts";
+import { mix, mixFloat } from "./hash.ts";
 import { apart, type Metric } from "./odiff.ts";
 
 export interface Edit {
@@ -51,15 +51,9 @@ export function distanceOf(metric: Metric, origin: Frame, { at, to }: Edit): num
   return sum;
 }
 
-const BITS = new Float32Array(1);
-const WORD = new Int32Array(BITS.buffer);
-
 export function hashOf({ at, to }: Edit): number {
   let hash = 0;
-  for (let i = 0; i < at.length; i++) {
-    BITS[0] = to[i];
-    hash = mix(mix(hash, at[i]), WORD[0]);
-  }
+  for (let i = 0; i < at.length; i++) hash = mixFloat(mix(hash, at[i]), to[i]);
   return hash;
 }
 

@@ -18,6 +18,8 @@ export const GRID_SETTINGS = {
   things: 64,
   /** On a grid too large to try every cell, things go mostly within this many cells of where their like have stood. */
   nearCells: 4,
+  /** On a dense grid: the nearest distinct frames that lend their cells. More finds rarer edits, for more screening. */
+  nearFrames: 64,
 };
 
 export type GridSettings = typeof GRID_SETTINGS;

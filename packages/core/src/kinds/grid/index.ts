@@ -1,6 +1,7 @@
 // Grids: layers of categories and amounts, with things standing on a background.
 
 import type { PartDesign } from "../autoencoder.ts";
+import type { EditorContext } from "../editor.ts";
 import type { Kind } from "../kind.ts";
 import { backgroundOf } from "../spatial/background.ts";
 import { spatialClauses } from "../spatial/clauses.ts";
@@ -9,20 +10,30 @@ import { postingsOf } from "../spatial/postings.ts";
 import { isSpatial, spatial } from "../spatial/cells.ts";
 import { Board } from "./board.ts";
 import { gridChanges, seenFromPlayer } from "./changes.ts";
+import { denseEditors } from "./dense-editor.ts";
 import { cellsDesignOf } from "./design.ts";
 import { GRID_SETTINGS, gridEditor, type GridSettings } from "./editor.ts";
+import { learnPatterns, type Patterns } from "./patterns.ts";
 import { type GridRules, learnGridRules } from "./rules.ts";
 
-export const grid: Kind<GridRules[], GridSettings> = {
+export const grid: Kind<(GridRules & { patterns?: Patterns })[], GridSettings> = {
   recognises: isSpatial,
   backgroundOf: (leaf, sample) => backgroundOf(spatial(leaf), sample),
   index: postingsOf,
   learnRules: (library, leaves, random) =>
-    leaves.map((leaf) => learnGridRules(library, new Board(library, leaf), random)),
+    leaves.map((leaf) => {
+      const board = new Board(library, leaf);
+      const patterns = learnPatterns(library, board, random);
+      return { ...learnGridRules(library, board, random), ...(patterns && { patterns }) };
+    }),
   settings: GRID_SETTINGS,
   editors(library, leaves, rules, settings) {
-    const boards = leaves.map((leaf) => new Board(library, leaf));
-    return (context) => boards.map((board, i) => gridEditor(context, settings, board, rules[i]));
+    const makers = leaves.map((leaf, i) => {
+      const [board, { patterns }] = [new Board(library, leaf), rules[i]];
+      if (patterns) return denseEditors(settings, board, rules[i], patterns);
+      return (context: EditorContext) => gridEditor(context, settings, board, rules[i]);
+    });
+    return (context) => makers.map((make) => make(context));
   },
   designs: (library, leaves) =>
     leaves.flatMap<PartDesign>(

@@ -30,7 +30,7 @@ const SHAPE_SAMPLES = 600;
 /** Things count as single cells when at least this share of the groups of alike neighbours have one cell. */
 const SINGLE_SHARE = 0.6;
 
-/** The recorded censuses count as all there are when this share of frames have one that another episode has too. */
+/** The recorded censuses, or frames, count as all there are when this share of frames have one that another episode has too. */
 const CENSUS_SHARE = 0.95;
 
 export function learnGridRules(library: Library, board: Board, random: Random): GridRules {
@@ -109,7 +109,7 @@ function censusOf(looks: Int32Array): number {
 }
 
 /** The distinct values, unless a new episode would often bring another (Good–Turing, by episode). */
-function completeSet(values: Int32Array, groups: Uint32Array): Int32Array | null {
+export function completeSet(values: Int32Array, groups: Uint32Array): Int32Array | null {
   const firstGroups = new Map<number, number>();
   const shared = new Set<number>();
   values.forEach((value, row) => {
