@@ -9,6 +9,8 @@ interface Tested {
 export interface FeatureChange extends Tested {
   kind: "feature";
   name: string;
+  /** It is derived from other features, and moved with them. This one moved it most, and stands for it in the reason. */
+  follows?: string;
   from: number;
   to: number;
 }

@@ -1,6 +1,7 @@
 // The overall picture: across many counterfactuals, which features drive each outcome, and how that shifts.
 
 import type { Answer, Change, Goal } from "@elsewise/client";
+import { isReason } from "../words/changes.ts";
 
 export interface Asked {
   goals: readonly Goal[];
@@ -33,7 +34,7 @@ export interface OutcomeDrivers extends Drivers {
 export function driversOf(asked: readonly Asked[]): OutcomeDrivers[] {
   const cases = asked.flatMap(({ goals, answer }) => {
     const moving = goals.filter(({ direction }) => direction !== "steady");
-    const changes = answer.found ? answer.changes.filter(({ incidental }) => !incidental) : [];
+    const changes = answer.found ? answer.changes.filter(isReason) : [];
     if (moving.length !== 1 || changes.length === 0) return [];
     const [{ outcome, direction }] = moving;
     const sign = direction === "up" ? 1 : direction === "down" ? -1 : 0;

@@ -6,7 +6,7 @@ import { Canvas, distanceOf } from "../library/edit.ts";
 import { neededPart } from "../search/needed.ts";
 import type { Problem } from "../search/problem.ts";
 import type { Result } from "../search/raw.ts";
-import { changesBetween } from "../words/changes.ts";
+import { changesBetween, withLeaders } from "../words/changes.ts";
 import { sentence } from "../words/sentence.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
 
@@ -25,10 +25,12 @@ export async function describe(
   const needed = await neededPart(problem, edit, evidence !== "agent");
   const enough = new Canvas(origin).show(needed);
   const incidental = needed === edit ? [] : changesBetween(layout, enough, frame, kinds);
-  const changes: Change[] = [
+  const tested: Change[] = [
     ...changesBetween(layout, origin, enough, kinds),
     ...incidental.map((change) => ({ ...change, incidental: true as const })),
   ];
+  const leaders = new Map(problem.editors.flatMap((editor) => [...(editor.leaders?.(edit) ?? [])]));
+  const changes = withLeaders(layout, tested, leaders);
   const [before, after] = [loaded.valuesOf(problem.before), loaded.valuesOf(y)];
   const scenes = { layout, kinds, original: origin, counterfactual: frame, changes, ...typical };
   const text = sentence({ ...scenes, goals, before, after, outcomes, evidence, style });

@@ -21,6 +21,8 @@ export interface Editor {
   isPossible(edit: Edit): boolean;
   /** The positions of each change that can be undone, and put into words, by itself. */
   pieces(edit: Edit): number[][];
+  /** For each changed position that only follows from others: the position that has moved it most. */
+  leaders?(edit: Edit): Map<number, number>;
 }
 
 export interface EditorContext {

@@ -1,7 +1,7 @@
 // The differences between two frames, as a person would name them.
 
 import type { Change } from "@elsewise/client";
-import { columnsOf, type Frame, type Layout } from "@elsewise/gym";
+import { columnsOf, type Frame, type Layout, locate } from "@elsewise/gym";
 import { KINDS, kindsOf } from "../kinds/index.ts";
 
 /** Empty only when the frames are equal. Without `kinds`, each leaf's is recognised from the two frames. */
@@ -12,4 +12,21 @@ export function changesBetween(
   kinds: readonly string[] = kindsOf(layout, columnsOf(layout, [before, after])),
 ): Change[] {
   return layout.leaves.flatMap((leaf, i) => KINDS[kinds[i]].changes(leaf, before, after));
+}
+
+/** The changes, with the name of its leader on each that follows. `leaders` goes from position to position. */
+export function withLeaders(layout: Layout, changes: Change[], leaders: Map<number, number>): Change[] {
+  const nameOf = (position: number): string => {
+    const { leaf, feature } = locate(layout, position);
+    return leaf.features[feature].name;
+  };
+  const names = new Map([...leaders].map(([follower, leader]) => [nameOf(follower), nameOf(leader)]));
+  return changes.map((change) =>
+    change.kind === "feature" && names.has(change.name) ? { ...change, follows: names.get(change.name) } : change,
+  );
+}
+
+/** Whether a change is told and credited: the goals need it, and it does not just follow from another. */
+export function isReason(change: Change): boolean {
+  return !change.incidental && !(change.kind === "feature" && change.follows !== undefined);
 }

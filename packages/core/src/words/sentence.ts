@@ -5,6 +5,7 @@ import { columnsOf, type Frame, type Layout } from "@elsewise/gym";
 import { counted, listed } from "../english/grammar.ts";
 import { byKind, kindsOf } from "../kinds/index.ts";
 import type { ClauseContext } from "../kinds/kind.ts";
+import { isReason } from "./changes.ts";
 import { improves, verdict } from "./verdicts.ts";
 
 export interface SentenceInput extends Omit<ClauseContext, "causal"> {
@@ -27,7 +28,7 @@ const FRAME = /^(there (?:had been|was|were) (?!not ))?(.*?)( had not been there
 
 /** Incidental changes are no part of the reason, and are left out. */
 export function sentence(given: SentenceInput): string {
-  const input = { ...given, changes: given.changes.filter(({ incidental }) => !incidental) };
+  const input = { ...given, changes: given.changes.filter(isReason) };
   const { goals, before, after, outcomes, evidence, style, changes } = input;
   if (changes.length === 0) {
     return evidence === "model"

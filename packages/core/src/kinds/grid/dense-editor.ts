@@ -53,7 +53,8 @@ export function denseEditors(
     /** `base` with all that the source has, with each region in which the two differ, and with all regions but each. */
     function takeParts(base: Edit, source: Frame, emit: Emit): void {
       const cells = differing(canvas.show(base), source);
-      const regions = patterns.loose.length === 0 ? [] : random.shuffle(regionsOf(grid, cells, "sides")).slice(0, settings.subsets);
+      const regions =
+        patterns.loose.length === 0 ? [] : random.shuffle(regionsOf(grid, cells, "sides")).slice(0, settings.subsets);
       const parts = regions.flatMap((region) => [region, cells.filter((cell) => !region.includes(cell))]);
       for (const part of [cells, ...(regions.length > 1 ? parts : [])]) {
         const edit = taking(base, source, part);

@@ -23,7 +23,7 @@ const [TEST_CELLS, SAMPLE_CELLS] = [2 ** 15, 2 ** 19];
 /** Neighbours constrain each other if this share more of the squares are new when their cells come from different frames. */
 const CONSTRAINED_SHARE = 0.05;
 /** A loose thing covers at most this share of the cells, and without it at most this share of the frames are distinct. */
-const [LOOSE_COVER, LOOSE_DISTINCT] = [0.1, 0.5];
+const [LOOSE_COVER, LOOSE_DISTINCT] = [0.1, 1 / 3];
 /** How many of the commonest looks are tried as the ground, and as a loose thing. */
 const [GROUNDS, THINGS] = [3, 16];
 
@@ -59,7 +59,8 @@ export function patternCheck(board: Board, patterns: Patterns): (looks: Int32Arr
   const { loose } = patterns;
   const seen = new Set(patterns.seen);
   const squaresAt = Array.from({ length: board.cells }, (): number[][] => []);
-  for (const square of loose.length > 0 ? squaresOf(board) : []) for (const cell of square) squaresAt[cell].push(square);
+  for (const square of loose.length > 0 ? squaresOf(board) : [])
+    for (const cell of square) squaresAt[cell].push(square);
   return (looks, changed) =>
     seen.has(backdropOf(looks, loose)) &&
     changed.every((cell) => squaresAt[cell].every((square) => seen.has(hashOf(square, looks))));

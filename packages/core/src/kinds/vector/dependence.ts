@@ -68,7 +68,9 @@ export function learnDependence(library: Library, elements: Element[], rows: num
   const effects = weights.map((own) => effectsOf(fit.terms, own, elements.length));
   const shares = ownShares(columns, fitted);
   const isTied = (i: number): boolean => shares[i] < OWN_SHARE || effects.some((effect) => effect[i] > WEAK_EFFECT);
-  const tied = [...elements.keys()].filter((i) => !followers.includes(i) && isTied(i) && elements[i].low < elements[i].high);
+  const tied = [...elements.keys()].filter(
+    (i) => !followers.includes(i) && isTied(i) && elements[i].low < elements[i].high,
+  );
   const kept = fit.terms.map((_, term) => factorsOf(fit.terms, term).every((i) => tied.includes(i)));
   const toRange = followers.map((i) => deviations[i] / elements[i].width);
   const worst = Float64Array.from({ length: count - fitted }, (_, row) =>
@@ -80,7 +82,9 @@ export function learnDependence(library: Library, elements: Element[], rows: num
     means,
     deviations,
     terms: fit.terms,
-    coefficients: Float64Array.from(weights.flatMap((own) => [...own].map((weight, term) => (kept[term] ? weight : 0)))),
+    coefficients: Float64Array.from(
+      weights.flatMap((own) => [...own].map((weight, term) => (kept[term] ? weight : 0))),
+    ),
     errors: Float64Array.from(followers, (i, rank) => toRange[rank] * fit.error(i)),
     effects: Float32Array.from(effects.flatMap((effect) => tied.map((i) => effect[i]))),
     errorPerDeviation: worst[worst.length >> 1],

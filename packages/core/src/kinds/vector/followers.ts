@@ -13,7 +13,7 @@ import { dot } from "./polynomials.ts";
 import { NEGLIGIBLE } from "./units.ts";
 
 /** The most doubt that an answer may have: a share of the range of whichever follower is furthest off. */
-const TOLERANCE = Number(process.env.TOL ?? 0.04);
+const TOLERANCE = 0.04;
 /** The polynomials were fitted along the recording, and are this many times less sure across it. */
 const OFF_LINE = 2.5;
 /** A follower that would move by less than this share of its usual error stays as it is. */
@@ -90,7 +90,11 @@ export class Followers {
     const { anchor, share, doubt } = this.placeOf(frame);
     if (doubt > TOLERANCE) return undefined;
     if (doubt === 0 && share === 0) return positions.map((position) => origin[position]);
-    const [predicted, atOrigin, atAnchor] = [this.predict(frame), this.missesAt(this.anchors[0]), this.missesAt(anchor)];
+    const [predicted, atOrigin, atAnchor] = [
+      this.predict(frame),
+      this.missesAt(this.anchors[0]),
+      this.missesAt(anchor),
+    ];
     const values: number[] = [];
     for (const [rank, i] of this.dependence.followers.entries()) {
       const { position, width, dtype } = elements[i];
@@ -129,7 +133,9 @@ export class Followers {
   }
 
   private missesAt(anchor: Anchor): Float64Array {
-    return (anchor.misses ??= this.predict(anchor.frame).map((value, rank) => anchor.frame[this.positions[rank]] - value));
+    return (anchor.misses ??= this.predict(anchor.frame).map(
+      (value, rank) => anchor.frame[this.positions[rank]] - value,
+    ));
   }
 
   /** The polynomials, in the followers' own units, but for a constant each. */

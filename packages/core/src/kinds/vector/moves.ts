@@ -136,7 +136,9 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
 
     budgetFrom: (frame, reach, covers = everyUnit) => ({
       covers,
-      left: fixed.filter(covers).reduce((rest, unit) => rest - unit.distance(unit.read(origin), unit.read(frame)), reach),
+      left: fixed
+        .filter(covers)
+        .reduce((rest, unit) => rest - unit.distance(unit.read(origin), unit.read(frame)), reach),
     }),
 
     wayBack: (base, frame, budgets, disorder) => wayBack(base, valuesIn(frame), budgets, disorder),

@@ -75,7 +75,10 @@ function sketchedSearcher({ values, caps }: Points, count: number, y: Float64Arr
   const write = (from: Float64Array, start: number, into: Float64Array, at: number): void => {
     for (let j = 0; j < d; j++) into[at + sums[j]] += signs[j] * from[start + j];
   };
-  const sketches = { values: new Float64Array(count * SKETCH_SIZE), caps: new Float64Array(SKETCH_SIZE).fill(Infinity) };
+  const sketches = {
+    values: new Float64Array(count * SKETCH_SIZE),
+    caps: new Float64Array(SKETCH_SIZE).fill(Infinity),
+  };
   for (let row = 0; row < count; row++) write(values, row * d, sketches.values, row * SKETCH_SIZE);
   const { search, order } = treeSearcher(sketches, count, y, known);
   const sketch = new Float64Array(SKETCH_SIZE);

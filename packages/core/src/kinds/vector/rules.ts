@@ -21,7 +21,7 @@ export interface VectorRules {
 }
 
 /** A reach is the distance within which this share of real frames, or poses, have one of another episode. */
-const [REACH_SHARE, POSE_SHARE] = [0.985, Number(process.env.PS ?? 0.8)];
+const [REACH_SHARE, POSE_SHARE] = [0.985, 0.8];
 
 export function learnVectorRules(library: Library, random: Random): VectorRules {
   const elements = elementsOf(library);
@@ -44,7 +44,6 @@ export function learnVectorRules(library: Library, random: Random): VectorRules 
     leaders.map((i) => elements[i]),
     steps,
   );
-  if (process.env.PS) console.error(gap, positions.join(), strideOf(library, library.vector, steps, REACH_SHARE), dependence && [dependence.followers.length, dependence.terms.length, dependence.errorPerDeviation]);
   if (positions.length === 0) return { relations, reach: gap, ...(dependence && { dependence }) };
   const { search, order } = searchOver(library, positions);
   const pose = { positions, order, reach: reachOf(library, search, rows, POSE_SHARE, random) };

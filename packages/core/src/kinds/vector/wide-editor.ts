@@ -112,7 +112,10 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
       const { anchor, share } = followers.placeOf(frame);
       const sure = followers.sureShare(anchor);
       const nearest = sure < 0.5 && share > 0.5 ? (1 - sure) / share : 0;
-      const kept = Array.from({ length: settings.cuts }, (_, i) => 1 - (1.5 * spare * (i + random.uniform())) / settings.cuts);
+      const kept = Array.from(
+        { length: settings.cuts },
+        (_, i) => 1 - (1.5 * spare * (i + random.uniform())) / settings.cuts,
+      );
       for (const part of new Set(kept.map((value) => Math.max(nearest, value))))
         if (part < 0.999) completing(emit)(onLine(edit, frame, part));
       if (sure === 0.5) tied.shrink(edit, spare, completing(emit));
