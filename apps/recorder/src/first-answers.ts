@@ -6,7 +6,7 @@ import { RunReader } from "@elsewise/core/run";
 import type { Explainer } from "@elsewise/core/search";
 import { seriesOf } from "@elsewise/core/words";
 import { highlightsOf } from "@elsewise/interestingness";
-import { adaptersOf } from "./adapters.ts";
+import { type AdapterFlags, adaptersOf } from "./adapters.ts";
 import { openTrained } from "./model.ts";
 
 /** A query, and the options of `explain` that ask it. */
@@ -15,15 +15,16 @@ interface Question {
   options: string;
 }
 
-export async function showFirstAnswers(run: string): Promise<void> {
-  const explainer = await openTrained(run, await adaptersOf(run, {}));
+export async function showFirstAnswers(run: string, { adapter = [] }: AdapterFlags): Promise<void> {
+  const flags = adapter.map((module) => ` --adapter ${quoted(module)}`).join("");
+  const explainer = await openTrained(run, await adaptersOf(run, { adapter }));
   const questions = await questionsAbout(run, explainer);
   for (const { query, options } of questions) {
     const { text } = await explainer.explain(query);
-    console.log(`\n$ elsewise explain ${quoted(run)} --step ${query.step} ${options}\n${text}`);
+    console.log(`\n$ elsewise explain ${quoted(run)} --step ${query.step} ${options}${flags}\n${text}`);
   }
   await explainer.close();
-  console.log(`\nFor the viewer: elsewise serve ${quoted(dirname(run))}`);
+  console.log(`\nFor the viewer: elsewise serve ${quoted(dirname(run))}${flags}`);
 }
 
 /** The value at each of its extremes, and the action in the middle of the run. */

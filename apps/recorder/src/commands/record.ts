@@ -1,6 +1,7 @@
 // `elsewise record`: rollouts of an agent, as a run.
 
 import { type Command, Option } from "commander";
+import { withAdapter } from "../adapters.ts";
 import { agentMapOption } from "../agent.ts";
 import type { Environment } from "../environments/environment.ts";
 import type { GymnasiumOptions } from "../environments/gymnasium.ts";
@@ -29,6 +30,7 @@ export function register(program: Command): void {
     .option("--sample", "draw actions from the policy, instead of taking its preferred one")
     .option("--no-explain", "only record; do not train the model and show the first answers")
     .action(recordNamed);
+  withAdapter(record);
 
   // An environment with options of its own is a subcommand, which gets the ones above too.
   record

@@ -11,12 +11,13 @@ import type { Progress as Score } from "@elsewise/agents";
 import { ElsewiseError } from "@elsewise/client";
 import { importRun } from "@elsewise/core/import";
 import { pythonArguments, pythonExecutable } from "@elsewise/core/simulator";
+import type { AdapterFlags } from "../adapters.ts";
 import { progressBar } from "../terminal/progress.ts";
 import { checkUnused } from "./folder.ts";
 import type { RecordOptions } from "./rollout.ts";
 import { describeScore } from "./session.ts";
 
-export interface GymnasiumOptions extends RecordOptions {
+export interface GymnasiumOptions extends RecordOptions, AdapterFlags {
   normalize?: string | false;
   sample?: boolean;
   explain: boolean;
@@ -46,7 +47,7 @@ export async function recordGymnasium(env: string, options: GymnasiumOptions & {
   if (stop.signal.aborted || !options.explain) return;
   const { showFirstAnswers } = await import("../first-answers.ts");
   // The recording is what was asked for, and it stands.
-  await showFirstAnswers(out).catch((error) => {
+  await showFirstAnswers(out, options).catch((error) => {
     if (!(error instanceof ElsewiseError)) throw error;
     console.error(`warning: there are no answers yet: ${error.message}`);
   });
