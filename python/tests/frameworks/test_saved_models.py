@@ -13,7 +13,7 @@ from harness import COMMAND, Stored
 from harness import elsewise as command
 from sb3_contrib import ARS, QRDQN, TQC, TRPO, CrossQ, MaskablePPO, RecurrentPPO
 from stable_baselines3 import A2C, DDPG, DQN, PPO, SAC, TD3
-from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.env_util import make_atari_env, make_vec_env
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 
 import elsewise
@@ -146,6 +146,15 @@ def test_frames_are_stacked_as_in_training():
     env.seed(5)
     seen = [env.reset(), *(env.step(action)[0].copy() for action in steps.actions[:-1])]
     np.testing.assert_array_equal(steps.observations[0][1:], np.concatenate(seen[1:]))
+
+
+def test_an_atari_model_gets_its_screens():
+    env = VecFrameStack(make_atari_env("ale_py:ALE/Pong-v5"), 4)
+    model = trained(A2C, env, 0, "CnnPolicy", policy_kwargs={"features_extractor_kwargs": {"features_dim": 8}})
+    model.save("model")
+    steps = played("model.zip", "ALE/Pong-v5", 6)
+    values = model.policy.predict_values(model.policy.obs_to_tensor(steps.observations[0])[0])
+    np.testing.assert_allclose(steps.outputs["value"], values.detach(), rtol=1e-3)
 
 
 def test_a_model_for_another_environment_is_refused():
