@@ -79,7 +79,7 @@ export const SUBJECTS: Subject[] = [
           { channel: 11, base: 0, scale: 1 },
         ],
       },
-      0,
+      48,
       128,
       9,
     ),

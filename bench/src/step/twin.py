@@ -33,10 +33,10 @@ class Shared:
     def encode(self):
         features, linear = self.features()
         code = F.silu(dense("joint", features))
-        return dense("mean", code) + linear, code @ w["deviation.weight"] + w["deviation.bias"]
+        return self.whole(dense("mean", code) + linear), code @ w["deviation.weight"] + w["deviation.bias"]
 
-    def read(self, z):
-        return z
+    def whole(self, shared):
+        return shared
 
 
 class Vector(Shared):
@@ -73,14 +73,19 @@ class Cells(Shared):
         return F.binary_cross_entropy_with_logits(decoded, filled, reduction="sum") * (0.3 / part["things"])
 
 
-class Patches:
+class Patches(Shared):
     def __init__(self):
         self.depths = [p["shape"] for name, p in parameters.items() if ".depth" in name and name.endswith("weight")]
         self.classes = sum(len(coding.get("classes", [])) for coding in part["codings"])
 
-    def encode(self):
+    def features(self):
         patches = batch["part0"].view(-1, len(w["part0.patch.weight"]))
-        return dense("part0.code", F.silu(dense("part0.patch", patches))).view(rows, -1), w["deviation.bias"]
+        self.detail = dense("part0.code", F.silu(dense("part0.patch", patches))).view(rows, -1)
+        pooled = self.read(self.detail)
+        return pooled, pooled @ w["part0.linear"]
+
+    def whole(self, shared):
+        return torch.cat([shared, self.detail - dense("part0.sketch", shared)], 1)
 
     def read(self, x):
         pooled = []
@@ -90,7 +95,8 @@ class Patches:
         return torch.cat([*pooled, F.silu(dense("part0.summit", x.view(rows, -1)))], 1)
 
     def loss(self, z):
-        x = dense("part0.output", F.silu(dense("part0.decoder", z.view(-1, len(w["part0.decoder.weight"])))))
+        codes = dense("part0.sketch", z[:, : design["shared"]]) + z[:, design["shared"] :]
+        x = dense("part0.output", F.silu(dense("part0.decoder", codes.view(-1, len(w["part0.decoder.weight"])))))
         cells = grid["height"] * grid["width"]
         logits, amounts = (x.view(rows, -1) + w["part0.background"]).view(rows * cells, -1).split(self.classes, 1)
         hot, given = batch["part0"].view(rows * cells, -1).split(self.classes, 1)
@@ -117,8 +123,8 @@ def joint_loss():
     mean, log_deviation = network.encode()
     deviation = log_deviation.exp()
     z = torch.addcmul(mean, batch["noise"], deviation)
-    divergence = ((mean.square() + deviation.square()).sum() - z.numel()) / 2 - log_deviation.expand_as(z).sum()
-    labels, doubt = heads(network.read(z))
+    divergence = ((mean.square() + deviation.square()).sum() - z.numel()) / 2 - log_deviation.sum()
+    labels, doubt = heads(z[:, : design["shared"]])
     error = (labels - batch["y"]) * batch["known"]
     surprise = (error.detach().abs() * (-doubt).exp() + doubt * batch["known"]).sum()
     return (network.loss(z) + error.square().sum() + divergence * batch["beta"] + surprise - surprise.detach()) / rows

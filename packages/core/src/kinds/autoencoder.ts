@@ -5,7 +5,7 @@ import type { Frame, Layout } from "@elsewise/gym";
 
 /** The widths that the parts share. */
 export interface Sizes {
-  /** The stretch at the start of z that the parts' features lead to together. */
+  /** The stretch at the start of z that the parts' features lead to together, and that the heads read. */
   shared: number;
   hidden: number;
 }
@@ -37,14 +37,17 @@ export interface Autoencoder {
   inputs: InputSpecs;
   /** The width of the features that `encode` returns. */
   features: number;
-  /** Present when those features are a stretch of z by themselves. The heads see it through `read`. */
-  own?: { width: number; read(weights: Tensors, stretch: Tensor): Tensor };
+  /** The width of its detail, a code of its own for what the shared stretch of z is too short to hold. */
+  detail?: number;
   /** Writes one row of the inputs, which start as zeros. */
   feed(frame: Frame, row: number, inputs: Arrays): void;
   /** `linear` is added straight to the shared mean, so that detail survives without passing through the MLP. */
-  encode(weights: Tensors, inputs: Tensors): { features: Tensor; linear?: Tensor };
-  /** From its stretch of z to rows × channels: a logit for each class, and a scaled amount for each number. */
-  decode(weights: Tensors, z: Tensor): Tensor;
+  encode(weights: Tensors, inputs: Tensors): { features: Tensor; linear?: Tensor; detail?: Tensor };
+  /**
+   * From its detail, or else the shared stretch of z, to rows × channels: a logit for each class, and a scaled amount
+   * for each number. Given the encoder's inputs, it need only decode what `loss` compares with them.
+   */
+  decode(weights: Tensors, z: Tensor, inputs?: Tensors): Tensor;
   /** The reconstruction loss, summed over the rows. */
   loss(decoded: Tensor, inputs: Tensors): Tensor;
   /** The decoding with probabilities in place of logits, which unlike an argmax has a gradient. */

@@ -28,9 +28,8 @@ export function jointLoss(vae: Vae, objective: Objective, weights: Tensors, batc
   const deviation = tf.exp(logDeviation);
   const z = tf.add(mean, tf.mul(batch.noise, deviation));
   // KL(q ‖ N(0, 1)) = Σ (μ² + σ² − 1)/2 − ln σ
-  const repeats = z.size / logDeviation.size;
   const squares = tf.sub(tf.sum(tf.add(tf.square(mean), tf.square(deviation))), z.size);
-  const divergence = tf.sub(tf.mul(squares, 0.5), tf.mul(tf.sum(logDeviation), repeats));
+  const divergence = tf.sub(tf.mul(squares, 0.5), tf.sum(logDeviation));
 
   const { y, doubt } = vae.heads(weights, objective === "reconstruction" ? stopGradient(z) : z);
   const error = tf.mul(tf.sub(y, batch.y), batch.known);
@@ -40,7 +39,9 @@ export function jointLoss(vae: Vae, objective: Objective, weights: Tensors, batc
   );
 
   const terms = [
-    ...(objective === "outcomes" ? [] : vae.decode(weights, z)).map((decoded, i) => vae.parts[i].loss(decoded, batch)),
+    ...(objective === "outcomes" ? [] : vae.decode(weights, z, batch)).map((decoded, i) =>
+      vae.parts[i].loss(decoded, batch),
+    ),
     tf.sum(tf.square(error)),
     tf.mul(divergence, batch.beta),
     tf.sub(surprise, stopGradient(surprise)),

@@ -20,7 +20,7 @@ import { NETWORKS } from "../kinds/index.ts";
 export interface Vae {
   design: Design;
   parts: Autoencoder[];
-  /** The width of z: the shared stretch, then that of each part which has its own. */
+  /** The width of z: the shared stretch, then one for each part that has a detail. */
   latent: number;
   parameters: Parameters;
   /** What `encode` takes, with the number of rows left open. */
@@ -29,41 +29,48 @@ export interface Vae {
   feed(rows: number, frameAt: (row: number) => Frame): Arrays;
   /** The mean of z, and the logarithm of its deviation. */
   encode(weights: Tensors, inputs: Tensors): { mean: Tensor; logDeviation: Tensor };
-  /** Each part's decoding. */
-  decode(weights: Tensors, z: Tensor): Tensor[];
+  /** Each part's decoding or, given the inputs, as much of it as the loss needs. */
+  decode(weights: Tensors, z: Tensor, inputs?: Tensors): Tensor[];
   heads(weights: Tensors, z: Tensor): ReturnType<typeof heads>;
   /** ‖dec z − dec enc dec z‖² for each row, through the soft decoding. */
   roundTripError(weights: Tensors, z: Tensor): Tensor;
 }
 
 export function vaeOf(layout: Layout, design: Design): Vae {
-  const { hidden, schema } = design;
+  const { shared, hidden, schema } = design;
   const parts = design.parts.map((part, i) => NETWORKS[part.network].build(`part${i}`, part, layout, design));
   const inputs: InputSpecs = Object.assign({}, ...parts.map((part) => part.inputs));
-  const [joint, apart] = [parts.filter(({ own }) => !own), parts.filter(({ own }) => own)];
-  const shared = joint.length > 0 ? [design.shared] : [];
-  const widths = [...shared, ...apart.map(({ features }) => features)];
+  const detailed = [...parts.keys()].filter((i) => parts[i].detail);
+  const widths = [shared, ...parts.flatMap(({ detail }) => detail ?? [])];
   const latent = sum(widths);
   const stretchOf = (z: Tensor, index: number): Tensor =>
     widths.length > 1 ? tf.slice(z, [0, sum(widths.slice(0, index))], [-1, widths[index]]) : z;
+  // The shared stretch sketches a part's detail, and z keeps only what the sketch misses. The KL term makes that as
+  // little as it can be, so a move of the stretch that the heads read is a move of the whole scene.
+  const sketchOf = (weights: Tensors, part: number, stretch: Tensor): Tensor =>
+    dense(weights, `part${part}.sketch`, stretch);
 
   const encode: Vae["encode"] = (weights, batch) => {
-    const owns = apart.map((part) => part.encode(weights, batch).features);
-    const bias = weights["deviation.bias"];
-    if (joint.length === 0) return { mean: beside(owns), logDeviation: bias };
-    const encoded = joint.map((part) => part.encode(weights, batch));
+    const encoded = parts.map((part) => part.encode(weights, batch));
     const code = silu(dense(weights, "joint", beside(encoded.map((part) => part.features))));
     const linear = encoded.flatMap((part) => part.linear ?? []);
     const mean = linear.reduce((a, b) => tf.add(a, b), dense(weights, "mean", code));
-    return { mean: beside([mean, ...owns]), logDeviation: tf.add(tf.matMul(code, weights["deviation.weight"]), bias) };
+    const missed = encoded.flatMap(({ detail }, i) => (detail ? tf.sub(detail, sketchOf(weights, i, mean)) : []));
+    return {
+      mean: beside([mean, ...missed]),
+      logDeviation: tf.add(tf.matMul(code, weights["deviation.weight"]), weights["deviation.bias"]),
+    };
   };
-  const decode: Vae["decode"] = (weights, z) =>
-    parts.map((part) => part.decode(weights, stretchOf(z, part.own ? shared.length + apart.indexOf(part) : 0)));
+  const decode: Vae["decode"] = (weights, z, batch) => {
+    const stretch = stretchOf(z, 0);
+    const codeOf = (i: number): Tensor => tf.add(sketchOf(weights, i, stretch), stretchOf(z, 1 + detailed.indexOf(i)));
+    return parts.map((part, i) => part.decode(weights, part.detail ? codeOf(i) : stretch, batch));
+  };
   const softly = (weights: Tensors, z: Tensor): Tensor[] => decode(weights, z).map((x, i) => parts[i].soften(x));
-  const readers = [
-    ...shared.map((width) => ({ width, read: (_: Tensors, z: Tensor) => z })),
-    ...apart.flatMap(({ own }) => own ?? []),
-  ];
+  const sketches = detailed.map((i, rank): Parameters => ({
+    [`part${i}.sketch.weight`]: { shape: [shared, widths[1 + rank]], table: true },
+    [`part${i}.sketch.bias`]: { shape: [widths[1 + rank]] },
+  }));
 
   return {
     design,
@@ -73,15 +80,13 @@ export function vaeOf(layout: Layout, design: Design): Vae {
     encode,
     decode,
     parameters: {
-      ...Object.assign({}, ...parts.map((part) => part.parameters)),
-      ...(joint.length > 0 && {
-        ...denseParameters("joint", sum(joint.map(({ features }) => features)), hidden, 1.5),
-        ...denseParameters("mean", hidden, design.shared, 0.3),
-        // How unsure the code is depends on the frame, and how that spreads over the dimensions does not.
-        "deviation.weight": { shape: [hidden, 1] },
-      }),
+      ...Object.assign({}, ...parts.map((part) => part.parameters), ...sketches),
+      ...denseParameters("joint", sum(parts.map(({ features }) => features)), hidden, 1.5),
+      ...denseParameters("mean", hidden, shared, 0.3),
+      // How unsure the code is depends on the frame, and how that spreads over the dimensions does not.
+      "deviation.weight": { shape: [hidden, 1] },
       "deviation.bias": { shape: [latent], mean: -6 },
-      ...headParameters(schema, sum(readers.map(({ width }) => width)), hidden),
+      ...headParameters(schema, shared, hidden),
     },
     feed(rows, frameAt) {
       const arrays: Arrays = {};
@@ -94,8 +99,7 @@ export function vaeOf(layout: Layout, design: Design): Vae {
       }
       return arrays;
     },
-    heads: (weights, z) =>
-      heads(weights, beside(readers.map(({ read }, i) => read(weights, stretchOf(z, i)))), schema, design),
+    heads: (weights, z) => heads(weights, stretchOf(z, 0), schema, design),
     roundTripError(weights, z) {
       const once = softly(weights, z);
       const again = encode(weights, Object.assign({}, ...parts.map((part, i) => part.reread(once[i])))).mean;
