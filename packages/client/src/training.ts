@@ -21,6 +21,8 @@ export interface HeldOut {
   errors: Record<string, number>;
   /** The mean odiff between a frame and its reconstruction. */
   reconstruction: number;
+  /** The outcomes, if any, on which the model is no better than their mean. It vouches for no answer about them. */
+  unlearned?: string[];
   frames: number;
 }
 

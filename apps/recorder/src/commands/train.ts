@@ -59,5 +59,8 @@ function describe({ frames, updates, witness_calls: calls, snapshot }: TrainingP
     `Model ${version} learned from ${frames} steps in ${updates} updates${calls > 0 ? `, with ${calls} witness calls` : ""}.`,
     `On ${heldOut.frames} held-out steps:`,
     tableText(rows).replace(/^/gm, "  "),
+    ...(heldOut.unlearned ?? []).map(
+      (name) => `On ${name} it is no better than the mean, so only the agent or the recording can vouch for an answer.`,
+    ),
   ].join("\n");
 }

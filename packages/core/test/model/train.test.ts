@@ -23,10 +23,35 @@ test("the model learns outcomes and reconstruction, measured on episodes that it
 
 test("an outcome that is pure noise shows as such in the held-out error", async () => {
   const run = toy({ ...WAVE, steps: 1000, agent: ([x]) => ({ value: Math.sign(Math.sin(1e6 * x)) }) });
-  expect((await run.ready()).report.snapshot.held_out.errors.value).toBeGreaterThan(0.8);
+  const { errors, unlearned } = (await run.ready()).report.snapshot.held_out;
+  expect([errors.value > 0.8, unlearned]).toEqual([true, ["value"]]);
   const steps = run.stepsWhere(([x]) => Math.sin(1e6 * x) < 0, 20);
   for (const step of steps)
     expect((await run.alone.explain({ step, goals: [up("value", 1)] })).evidence).toBe("recorded");
+});
+
+const WIDE = (features, draw) => ({
+  space: box([features]),
+  sample: (random) => draw(random, Array(features).fill(0)),
+  agent: (frame) => ({ value: frame.reduce((sum, x, i) => sum + Math.sin(i) * x, 0) }),
+});
+
+test("a thousand features that follow from a few are learned", async () => {
+  const draw = ({ normal }, zeros) => {
+    const [a, b] = [normal(), normal()];
+    return zeros.map((_, i) => a * Math.sin(i) + b * Math.cos(3 * i) + 0.3 * normal());
+  };
+  const { folder } = await toy({ ...WIDE(1000, draw), steps: 400 }).record();
+  const { errors, unlearned } = (await fitRun(folder, BRIEF)).snapshot.calibration.heldOut;
+  expect([errors.value < 0.002, unlearned]).toEqual([true, undefined]);
+});
+
+test("with more unrelated features than steps, the model stays near the mean and vouches for nothing", async () => {
+  const run = await toy({ ...WIDE(300, ({ normal }, zeros) => zeros.map(normal)), steps: 100 }).ready(BRIEF);
+  const { errors, unlearned } = run.report.snapshot.held_out;
+  expect([errors.value < 0.4, unlearned]).toEqual([true, ["value"]]);
+  const answer = await run.alone.explain({ step: 0, goals: [up("value", 1)] });
+  expect(answer.evidence).toBe("recorded");
 });
 
 test("the same seed gives the same model, and another seed another", async () => {

@@ -18,7 +18,11 @@ export interface VectorDesign {
   /** The position in a frame of each coding's element. */
   positions: number[];
   codings: Coding[];
+  /** Scales a wide input down. An update moves every weight about as far, so a sum of thousands would swing wildly. */
+  damping?: number;
 }
+
+const WIDEST_UNDAMPED = 192;
 
 export const vectorNetwork: Network<VectorDesign> = {
   plan: { updates: 3000, batch: 256, rate: 0.012 },
@@ -29,10 +33,12 @@ export const vectorNetwork: Network<VectorDesign> = {
 /** None if nothing in the leaves has varied. */
 export function vectorDesigns(library: Library, leaves: number[]): VectorDesign[] {
   const codings = codingsOf(library, leaves);
-  return classChannels(codings).length > 0 ? [{ network: "vector", positions: library.vector, codings }] : [];
+  const width = classChannels(codings).length;
+  const damping = Math.min(1, WIDEST_UNDAMPED / width);
+  return width > 0 ? [{ network: "vector", positions: library.vector, codings, damping }] : [];
 }
 
-function vectorAutoencoder(name: string, { positions, codings }: VectorDesign, sizes: Sizes): Autoencoder {
+function vectorAutoencoder(name: string, { positions, codings, damping = 1 }: VectorDesign, sizes: Sizes): Autoencoder {
   const { shared: latent, hidden } = sizes;
   const isClass = classChannels(codings);
   const width = isClass.length;
@@ -52,10 +58,10 @@ function vectorAutoencoder(name: string, { positions, codings }: VectorDesign, s
       const channels = inputs[name];
       for (let i = 0; i < codings.length; i++) writeChannels(codings[i], frame[positions[i]], channels, row * width);
     },
-    encode: (weights, inputs) => ({
-      features: silu(dense(weights, `${name}.encoder`, inputs[name])),
-      linear: tf.matMul(inputs[name], weights[`${name}.in`]),
-    }),
+    encode(weights, inputs) {
+      const x = damping < 1 ? tf.mul(inputs[name], damping) : inputs[name];
+      return { features: silu(dense(weights, `${name}.encoder`, x)), linear: tf.matMul(x, weights[`${name}.in`]) };
+    },
     decode: (weights, z) =>
       tf.add(
         dense(weights, `${name}.output`, silu(dense(weights, `${name}.decoder`, z))),
