@@ -27,8 +27,10 @@ export interface Counterfactual {
   measures: {
     /** The distance from the query. */
     odiff: number;
-    /** How far the model's picture of this observation moves in one more round trip. */
+    /** How surprising this observation would be in a new episode, in nats. */
     anomaly: number;
+    /** How far the model's picture of this observation moves in one more round trip. */
+    round_trip: number;
     /** How many elements differ from the query. */
     changed: number;
   };

@@ -3,14 +3,15 @@
 import { adapterFor, ElsewiseError, type HeldOut } from "@elsewise/client";
 import type { SessionOptions } from "@elsewise/engine";
 import type { Frame } from "@elsewise/gym";
+import { familiarityOf } from "../model/anomaly.ts";
 import { fitRun } from "../model/index.ts";
 import { RunReader } from "../run/index.ts";
 import { Explainer, type ExplainerOptions, type Witness } from "../explain/index.ts";
 import { driversOf, type OutcomeDrivers, survey, WhyNot, type WhyNotMeasures } from "../analysis/index.ts";
 import { protocolOf } from "../analysis/survey.ts";
+import { type AnomalyTest, anomalyTestOf } from "./anomalies.ts";
 import { lossOverTrips, type RoundTrips } from "./round-trips.ts";
 import { type Scores, scoresOf } from "./scores.ts";
-import { type LabelledScene, type Threshold, thresholdOf } from "./threshold.ts";
 import { juryOf, trialsOf } from "./trials.ts";
 import { type Variant, VARIANTS } from "./variants.ts";
 
@@ -36,8 +37,8 @@ export interface Evaluation {
   held_out: Record<Variant["latent"], HeldOut>;
   methods: (Variant & Scores)[];
   round_trips: RoundTrips[];
-  /** `null` without the environment's rules, or without scenes of both kinds. */
-  anomaly_threshold: Threshold | null;
+  /** `null` when too few episodes are held out, or no scene is impossible. */
+  anomaly_threshold: AnomalyTest | null;
   drivers: OutcomeDrivers[];
   /** Empty without discrete actions. */
   why_not: WhyNotMeasures[];
@@ -62,7 +63,7 @@ async function conduct(
   keep: <T extends { close(): Promise<void> }>(resource: T) => T,
 ): Promise<Evaluation> {
   const explainer = keep(await Explainer.open(folder, { ...session, witness: () => agent }));
-  const { snapshot, spec } = explainer;
+  const { snapshot, spec, library, layout } = explainer;
   const queries = protocolOf(explainer, perGoal, seed);
   if (queries.length === 0) {
     throw new ElsewiseError("bad_input", `${folder} has no numeric outcome that varies enough to ask about`);
@@ -84,7 +85,7 @@ async function conduct(
   };
   const recorded = await Promise.all(thinned(queries).map((query) => explainer.frameOf(query)));
   const [methods, trips]: [Evaluation["methods"], RoundTrips[]] = [[], []];
-  const labelled: [tuning: LabelledScene[], test: LabelledScene[]] = [[], []];
+  const lawless: Frame[] = [];
   let drivers: OutcomeDrivers[] = [];
 
   for (const variant of variants) {
@@ -98,11 +99,11 @@ async function conduct(
     if (method === "auto" && !without) {
       drivers = driversOf(trials.map(({ answer }, i) => ({ goals: queries[i].goals, answer })));
     }
-    // Splitting by query keeps the methods' near-identical answers to one question on one side.
-    trials.forEach(({ answer, broken }, i) => {
-      if (!raw || method === "nun" || latent !== "joint" || !answer.found || !broken) return;
-      labelled[i % 2].push({ anomaly: answer.measures.anomaly, impossible: broken.length > 0 });
-    });
+    if (raw && latent === "joint") {
+      lawless.push(
+        ...thinned(trials.flatMap(({ frame, broken }): Frame[] => (frame && broken?.length ? [frame] : []))),
+      );
+    }
     if (method === "gradient" && without === "adjustment") {
       const generated = thinned(trials.flatMap(({ frame }): Frame[] => (frame ? [frame] : [])));
       trips.push({ start: "recorded", latent, loss: await lossOverTrips(subject, recorded) });
@@ -119,6 +120,10 @@ async function conduct(
   const isDiscrete = explainer.outcomes.some(({ name, categorical }) => categorical && /^action(\[0\])?$/.test(name));
   const whyNot = isDiscrete ? await keep(await WhyNot.open(reader, { spec, seed })).measure() : [];
 
+  const { violations } = jury;
+  const breaksRules = violations && ((frame: Frame) => violations(layout, frame).length > 0);
+  const suspects = { breaksRules, generated: lawless };
+
   const goals = new Map<string, Evaluation["goals"][number]>();
   for (const [goal] of queries.map((query) => query.goals)) {
     const key = `${goal.direction} ${goal.outcome}`;
@@ -134,7 +139,7 @@ async function conduct(
     held_out: { joint: snapshot.calibration.heldOut, reconstruction: ablated.calibration.heldOut },
     methods,
     round_trips: trips,
-    anomaly_threshold: thresholdOf(...labelled) ?? null,
+    anomaly_threshold: anomalyTestOf(library, familiarityOf(library, snapshot.familiarity), suspects, seed) ?? null,
     drivers,
     why_not: whyNot,
   };

@@ -18,6 +18,7 @@ export interface Scores {
   agent: number | null;
   odiff: number | null;
   anomaly: number | null;
+  round_trip: number | null;
   changed: number | null;
   /** How many answers break the environment's rules. */
   impossible: number | null;
@@ -38,7 +39,7 @@ export function scoresOf(trials: readonly Trial[], rules: boolean): Scores {
   );
   const judged = trials.filter(({ confirmed }) => confirmed !== undefined).length;
   const confirmed = found.filter((one) => one.confirmed);
-  const mean = (key: "odiff" | "anomaly" | "changed"): number | null =>
+  const mean = (key: "odiff" | "anomaly" | "round_trip" | "changed"): number | null =>
     found.length > 0 ? found.reduce((sum, one) => sum + one[key], 0) / found.length : null;
   const reach = (answers: typeof found, of: number): [number, number][] => {
     const distances = Float64Array.from(answers, ({ odiff }) => odiff).sort();
@@ -51,6 +52,7 @@ export function scoresOf(trials: readonly Trial[], rules: boolean): Scores {
     agent: judged > 0 ? confirmed.length / judged : null,
     odiff: mean("odiff"),
     anomaly: mean("anomaly"),
+    round_trip: mean("round_trip"),
     changed: mean("changed"),
     impossible: rules ? found.filter((one) => one.broken?.length).length : null,
     broken: countsOf(found.flatMap((one) => one.broken ?? [])),

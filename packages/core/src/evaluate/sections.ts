@@ -14,7 +14,7 @@ export interface Section {
 type Row = Evaluation["methods"][number];
 
 const MOST_DRIVERS = 5;
-const MEASURES = ["valid", "agent", "odiff", "anomaly", "changed", "impossible", "calls"];
+const MEASURES = ["valid", "agent", "odiff", "anomaly", "round trip", "changed", "impossible", "calls"];
 const LATENTS = { joint: "joint", reconstruction: "reconstruction only" };
 
 const share = (value: number | null): string => value?.toFixed(3) ?? "–";
@@ -43,7 +43,7 @@ export function summaryOf({ goals, witnessed, seed, model_version, training_witn
 function methodSections({ methods }: Evaluation): Section[] {
   const cells = (row: Row): string[] => [
     ...[row.valid, row.agent].map(share),
-    ...[row.odiff, row.anomaly, row.changed].map(amount),
+    ...[row.odiff, row.anomaly, row.round_trip, row.changed].map(amount),
     String(row.impossible ?? "–"),
     amount(row.witness_calls),
   ];
@@ -84,7 +84,8 @@ function methodSections({ methods }: Evaluation): Section[] {
       title: "Checked",
       note:
         "Every answer has passed the last stage. valid and agent are shares of all queries: answered, and borne out by " +
-        "the agent. odiff, anomaly and changed are means over answers, impossible counts those that break the " +
+        "the agent. odiff, anomaly, round trip (the paper's score) and changed are means over answers, " +
+        " impossible counts those that break the " +
         "environment's rules, which the last stage itself enforces, and calls is the agent's work for one query.",
       rows: table(checked),
       charts: reach(checked, checked[0].agent === null ? "valid" : "agent"),
@@ -136,16 +137,16 @@ function proposers(rows: Row[], nameOf: (row: Row) => string): Section {
   };
 }
 
-function modelSections({ held_out, round_trips, anomaly_threshold: tested, methods }: Evaluation): Section[] {
+function modelSections({ held_out, round_trips, anomaly_threshold: tested }: Evaluation): Section[] {
   const outcomes = Object.keys(held_out.joint.errors);
   const series = round_trips.map(({ start, latent, loss }) => ({
     label: `${LATENTS[latent]}, ${start}`,
     points: loss.map((value, trip): [number, number] => [trip + 1, value]),
   }));
-  const untested =
-    methods[0].impossible === null
-      ? "This environment's rules are not known, so no scene can be labelled."
-      : "Too few raw answers break the environment's rules, or too few keep them, to tune and test a threshold.";
+  const impossible =
+    tested?.labels === "rules"
+      ? "raw answers and corrupted frames that break the environment's rules"
+      : "corrupted frames that were never recorded. The environment's rules are not known, so some of those may be possible";
   return [
     {
       title: "Held-out error",
@@ -171,16 +172,12 @@ function modelSections({ held_out, round_trips, anomaly_threshold: tested, metho
     {
       title: "Anomaly threshold",
       note: tested
-        ? "The joint model's raw answers, labelled by the environment's rules. Half the queries tune the threshold and " +
-          "half test it. majority is the accuracy of always naming the commoner kind."
-        : untested,
+        ? `Held-out frames, against as many ${impossible}. Half of the episodes tune the threshold, and half test it.`
+        : "There are too few held-out episodes, or too few impossible scenes, to tune and test a threshold.",
       rows: tested
         ? [
-            ["threshold", "test scenes", "impossible", "accuracy", "balanced accuracy", "majority"],
-            [
-              ...[tested.threshold, tested.scenes, tested.impossible].map(amount),
-              ...[tested.accuracy, tested.balanced_accuracy, tested.majority].map(share),
-            ],
+            ["threshold", "test scenes", "impossible", "accuracy"],
+            [...[tested.threshold, tested.scenes, tested.impossible].map(amount), share(tested.accuracy)],
           ]
         : [],
       charts: tested

@@ -39,7 +39,8 @@ export async function describe(
   visited?.push(point);
   const measures = {
     odiff: distanceOf(library.metric, origin, edit),
-    anomaly: await loaded.anomaly(point),
+    anomaly: loaded.anomaly(frame),
+    round_trip: await loaded.roundTripLoss(point),
     changed: edit.at.length,
   };
   const outcomesAfter = { after, after_evidence: loaded.evidenceOf(y, sources) };

@@ -17,6 +17,7 @@ import type { Library } from "../library/library.ts";
 import { odiff } from "../library/odiff.ts";
 import { infoOf, readOutcome, withActionLabels } from "../library/outcomes.ts";
 import { featuresOf } from "../library/profile.ts";
+import { anomalyScore, familiarityOf } from "../model/anomaly.ts";
 import { Model } from "../model/inference.ts";
 import { encoderOf, Latent } from "../model/latent.ts";
 import { policyOf, type Snapshot } from "../model/snapshot.ts";
@@ -66,6 +67,7 @@ export class LoadedSnapshot {
   /** Each element's mean and deviation. */
   readonly typical: { middle: Frame; spread: Frame };
   private readonly models: Model[];
+  private scoreAnomaly?: (frame: Frame) => number;
   private readonly busy = new Set<Promise<unknown>>();
 
   constructor(folder: string, snapshot: Snapshot, options: LoadingOptions) {
@@ -120,8 +122,13 @@ export class LoadedSnapshot {
     return frames.map((_, i) => z.subarray(i * width, (i + 1) * width));
   }
 
-  /** anomaly(z) = odiff(dec z, dec enc dec z) */
-  async anomaly(z: Float32Array): Promise<number> {
+  anomaly(frame: Frame): number {
+    this.scoreAnomaly ??= anomalyScore(this.library, familiarityOf(this.library, this.snapshot.familiarity));
+    return this.scoreAnomaly(frame);
+  }
+
+  /** odiff(dec z, dec enc dec z), which is the paper's anomaly score. */
+  async roundTripLoss(z: Float32Array): Promise<number> {
     const once = await this.latent.decode([z]);
     const [twice] = await this.latent.decode(await this.embed(once));
     return odiff(this.library.metric, once[0], twice);

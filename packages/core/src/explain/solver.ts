@@ -22,7 +22,7 @@ export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName,
   const options = { weights: query.weights, toward, visited };
   if (query.raw) return name === "nun" ? rawNun : (problem) => rawWalk(problem, walkOf(name, options));
 
-  const method = methodOf(name, loaded.settings, options, loaded.proposers);
+  const method = methodOf(name, loaded.layout, loaded.settings, options, loaded.proposers);
   return async (problem) => {
     const { passed, closest } = await (name === "auto" ? searchToTheLimit : search)(problem, method);
     return { found: passed[0], closest };

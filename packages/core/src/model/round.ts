@@ -9,6 +9,7 @@ import { infoOf } from "../library/outcomes.ts";
 import { loadLibrary, type LoadOptions } from "./load.ts";
 import type { Witness } from "../agent/witness.ts";
 import type { RunReader } from "../run/index.ts";
+import { learnFamiliarity } from "./anomaly.ts";
 import { calibrate } from "./calibration.ts";
 import { designOf } from "./design.ts";
 import { trainDetector } from "./detector.ts";
@@ -71,7 +72,8 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
   maskRulesOf(library);
   const design = designOf(library);
   const vae = vaeOf(layout, design);
-  const { training, heldOut, gapOf } = split(library, seed, random);
+  const rows = split(library, seed, random);
+  const { training, heldOut, gapOf } = rows;
 
   const vary = (most: number): Variation[] => {
     const count = effort * Math.min(most, training.length, VARIATION_VALUES / layout.size);
@@ -133,6 +135,7 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
     weights,
     calibration,
     detector,
+    familiarity: learnFamiliarity(library, rows, random),
     rules,
     cases,
   };

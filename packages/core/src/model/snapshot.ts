@@ -6,6 +6,7 @@ import { ElsewiseError, type RunSpec } from "@elsewise/client";
 import type { Rules } from "../world/recording.ts";
 import type { Cases } from "../library/library.ts";
 import { codeOf, writeAtomically } from "../run/files.ts";
+import type { Familiarity } from "./anomaly.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Design } from "./design.ts";
 import type { Detector } from "./detector.ts";
@@ -31,6 +32,8 @@ export interface Snapshot {
   calibration: Calibration;
   /** Present where answers about a grid may have to rest on the model alone. */
   detector: Detector | null;
+  /** Absent in a snapshot from an earlier release. */
+  familiarity?: Familiarity;
   rules: Rules;
   cases: Cases;
 }

@@ -1,9 +1,10 @@
 // The methods. Each is a list of proposers and a record of settings, for the one loop in search.ts.
 
 import type { MethodName } from "@elsewise/client";
+import type { Layout } from "@elsewise/gym";
 import type { Method, Proposer } from "./proposer.ts";
 import { grow } from "./proposers/grow.ts";
-import { latentProposer, POINTS_AT_ONCE, walkProposer } from "./proposers/latent.ts";
+import { latentProposer, POINTS_AT_ONCE, sceneProposer, walkProposer } from "./proposers/latent.ts";
 import { neighbours, nun, NUN_TRIES } from "./proposers/neighbours.ts";
 import { repair } from "./proposers/repair.ts";
 import { shrink } from "./proposers/shrink.ts";
@@ -60,6 +61,7 @@ export function walkOf(name: keyof typeof WALKS, { weights = {}, ...options }: W
 /** `others` are the user's own proposers, which `auto` runs beside its own. */
 export function methodOf(
   name: MethodName,
+  layout: Layout,
   settings: Settings,
   options: WalkOptions,
   others: readonly Proposer[],
@@ -69,6 +71,10 @@ export function methodOf(
     return { proposers: [nun], settings: { ...settings, refines: false, rounds: NUN_TRIES.length, roundQuota } };
   }
   const way = walkOf(name, options);
+  if (name !== "auto" && layout.leaves.some(({ grid }) => grid)) {
+    // A walk through scenes picks up things on its way that the goals do not need.
+    return { proposers: [shrink, sceneProposer(way)], settings: { ...settings, rivals: 0 } };
+  }
   if (name !== "auto") {
     return {
       proposers: [walkProposer(way)],

@@ -7,7 +7,7 @@ import type { Editor, EditorContext, Emit } from "../editor.ts";
 import { snap } from "../../library/profile.ts";
 import { changedCells, spatial } from "../spatial/cells.ts";
 
-/** A pixel is changed visibly when a layer moves by this share of its range. */
+/** A pixel is changed visibly when a layer moves by this share of the widest layer's range. */
 const VISIBLE = 0.1;
 const MOST_REGIONS = 4;
 /** A region covers at least this share of the image. */
@@ -31,6 +31,7 @@ export function imageEditor(
   const { grid } = leaf;
   const { height, width } = grid;
   const layers = [...grid.layerOffsets.keys()];
+  const widest = Math.max(...library.cases.profile[index].map(({ low, high }) => high - low));
   const canvas = new Canvas(origin);
   const owns = (position: number): boolean => position >= leaf.offset && position < leaf.offset + leaf.size;
   const others = (edit: Edit): Edit => only(edit, (position) => !owns(position));
@@ -43,7 +44,7 @@ export function imageEditor(
     for (let cell = 0; cell < height * width; cell++) {
       const visible = (layer: number): boolean => {
         const position = cellIndex(leaf, grid, cell, layer);
-        return Math.abs(frame[position] - origin[position]) * library.metric[position] >= VISIBLE;
+        return Math.abs(frame[position] - origin[position]) > VISIBLE * widest;
       };
       if (inside(Math.floor(cell / width), cell % width) && layers.some(visible)) open.add(cell);
     }

@@ -31,17 +31,25 @@ const DEPTH = 0.1;
 
 /** The whole walk. It is empty if it needs a target and there is none. */
 export async function* pointsOf(problem: Problem, way: Walk): AsyncGenerator<Point> {
-  const needsTarget = way.neighbours > 0 || way.weights.gravity > 0 || way.weights.proximity > 0;
-  const target = needsTarget ? await targetOf(problem, way) : problem.model.home.z;
+  const target = await targetOf(problem, way);
   if (target) yield* walk(problem, way, target);
 }
 
-/** The user's point, or the centre of the nearest recorded frames that meet the goals. */
-export async function targetOf({ library, neighbours, model }: Problem, way: Walk): Promise<Float32Array | undefined> {
-  const { latent, home } = model;
-  const frames = way.toward
-    ? [way.toward]
-    : neighbours.find(Math.max(1, way.neighbours)).map(({ row }) => library.frame(row));
+/** The user's frame, or the nearest recorded frames that meet the goals. None for a walk that needs no target. */
+export function targetFrames({ library, neighbours }: Problem, way: Walk): Frame[] {
+  if (!needsTarget(way)) return [];
+  return way.toward ? [way.toward] : neighbours.find(Math.max(1, way.neighbours)).map(({ row }) => library.frame(row));
+}
+
+function needsTarget({ neighbours, weights }: Walk): boolean {
+  return neighbours > 0 || weights.gravity > 0 || weights.proximity > 0;
+}
+
+/** The centre of those frames, or the query's own point for a walk that needs no target. */
+export async function targetOf(problem: Problem, way: Walk): Promise<Float32Array | undefined> {
+  const { latent, home } = problem.model;
+  if (!needsTarget(way)) return home.z;
+  const frames = targetFrames(problem, way);
   if (frames.length === 0) return undefined;
   const { z } = await latent.encode({ count: frames.length, frameAt: (i) => frames[i] });
   return home.z.map((_, j) => frames.reduce((sum, _frame, i) => sum + z[i * home.z.length + j], 0) / frames.length);
@@ -52,7 +60,12 @@ export function pointOnLine(from: Float32Array, to: Float32Array, share: number)
 }
 
 /** Each point that the method reaches, in order. It goes on past valid ones for as long as the caller wants more. */
-export async function* walk(problem: Problem, way: Walk, target: Float32Array): AsyncGenerator<Point> {
+export async function* walk(
+  problem: Problem,
+  way: Walk,
+  target: Float32Array,
+  from = problem.model.home,
+): AsyncGenerator<Point> {
   const { goals, model } = problem;
   const { latent, home, calibration } = model;
   const { weights } = way;
@@ -75,12 +88,12 @@ export async function* walk(problem: Problem, way: Walk, target: Float32Array): 
     });
   const isValid = ({ y }: Point): boolean => goals.slack(y) >= 0;
 
-  let point = home;
+  let point = from;
   if (way.start === "line") {
     const still = new Float32Array(home.y.length);
     const line = await Promise.all(
       Array.from({ length: LINE_POINTS }, (_, i) =>
-        step([], pointOnLine(home.z, target, i / LINE_POINTS), still, 0, 0),
+        step([], pointOnLine(from.z, target, i / LINE_POINTS), still, 0, 0),
       ),
     );
     way.visited?.push(...line.map(({ z }) => z));
@@ -92,6 +105,7 @@ export async function* walk(problem: Problem, way: Walk, target: Float32Array): 
       const adjusted = (await Promise.all(lengths.map((length) => step([], z, still, 0, length)))).filter(isValid);
       yield* adjusted.sort((a, b) => a.roundTripError - b.roundTripError).slice(0, 1);
     }
+    if (!line.some(isValid)) yield line[line.length - 1];
   }
 
   const passed: Point[] = [];
