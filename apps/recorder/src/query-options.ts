@@ -2,7 +2,7 @@
 
 import { ElsewiseError, type Goal, isRescueQuery, type Query, type RescueQuery } from "@elsewise/client";
 
-export interface QueryOptions extends Pick<Query, "step" | "method" | "raw" | "count" | "policy" | "seed" | "style"> {
+export interface QueryOptions extends Pick<Query, "step" | "method" | "raw" | "count" | "policy" | "seed" | "style" | "consequences"> {
   episode?: number;
   queries?: string;
   outcome?: string;
@@ -70,6 +70,7 @@ export function settingsOf(options: QueryOptions): Partial<Query> {
     policy,
     seed,
     style,
+    consequences: options.consequences,
     freeze,
     ranges,
     one_way: ways.length > 0 ? Object.fromEntries(ways) : undefined,

@@ -49,6 +49,9 @@ export class Games {
   private readonly totals: number[];
   private readonly returns: number[] = [];
   private episodes = 0;
+  /** The seed of each game's episode, where it has one. */
+  private seeds: (number | undefined)[] = [];
+  private nextSeed?: number;
 
   constructor(envs: Game | Game[], recorder?: Sink) {
     [this.envs, this.recorder] = [[envs].flat(), recorder];
@@ -63,8 +66,10 @@ export class Games {
     this.totals = this.envs.map(() => 0);
   }
 
-  /** Game `i` gets the seed `seed + i`, as in Gymnasium's vector environments. */
-  async reset(seed: number): Promise<void> {
+  /** Game `i` gets the seed `seed + i`, as in Gymnasium's vector environments. With `seedEach`, later episodes count on. */
+  async reset(seed: number, seedEach = false): Promise<void> {
+    this.seeds = this.envs.map((_, i) => seed + i);
+    this.nextSeed = seedEach ? seed + this.count : undefined;
     const resets = await Promise.all(this.envs.map((env, i) => env.reset({ seed: seed + i })));
     this.envs.forEach((_, i) => this.recorder?.abandonEpisode(i));
     this.frames = resets.map(({ observation }) => flatten(this.layout, observation));
@@ -92,14 +97,15 @@ export class Games {
     for (const [i, { observation, reward, terminated, truncated }] of results.entries()) {
       if (recorder) {
         recorder.policy = version;
-        const step = { env: i, observation: observationOf(layout, this.frames[i]), action: actions[i], reward };
+        const step = { env: i, observation: observationOf(layout, this.frames[i]), action: actions[i], reward, seed: this.seeds[i] };
         await recorder.record({ ...step, terminated, truncated, next: observation, outputs: rowOf(outputs, i, count) });
       }
       this.totals[i] += reward;
       if (!ended[i]) continue;
       this.returns[this.episodes++ % 100] = this.totals[i];
       this.totals[i] = 0;
-      next[i] = flatten(layout, (await this.envs[i].reset()).observation);
+      const seed = (this.seeds[i] = this.nextSeed === undefined ? undefined : this.nextSeed++);
+      next[i] = flatten(layout, (await this.envs[i].reset({ seed })).observation);
     }
     this.frames = next;
     this.steps += count;

@@ -12,6 +12,8 @@ export interface PlayOptions {
   /** Stops once this many episodes have ended, if that comes first. */
   episodes?: number;
   seed?: number;
+  /** Resets every episode with a seed of its own, so that a simulator can play any of them again. */
+  seedEach?: boolean;
   /** Gets every step with the agent's outputs, and the policy if it has `toOnnx`. */
   recorder?: Sink;
   /** For an agent with only Q-values: its share of random actions, without which it can pace in a loop for ever. */
@@ -27,7 +29,7 @@ export async function play(envs: Game | Game[], player: Player, options: PlayOpt
   const { steps, episodes = Infinity, seed = 0, recorder, exploration = 0.03, signal, onProgress } = options;
   const games = new Games(envs, recorder);
   const random = createRandom(seed, 2);
-  await games.reset(seed);
+  await games.reset(seed, options.seedEach);
   while (games.steps < steps && games.progress.episodes < episodes && !signal?.aborted) {
     const { action, ...outputs } = await player.ask(games.observations, games.count);
     if (!action) checkOutputs(outputs, games);

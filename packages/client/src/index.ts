@@ -1,5 +1,6 @@
 export * from "./answer.ts";
 export * from "./change.ts";
+export * from "./consequences.ts";
 export * from "./errors.ts";
 export * from "./query.ts";
 export * from "./rescue.ts";

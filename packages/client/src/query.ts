@@ -57,6 +57,8 @@ export const questionSchema = z.strictObject({
   toward: z.unknown().optional(),
   /** The version of the policy to ask. Defaults to the nearest to the one that took the step, or else to the latest. */
   policy: z.int().min(0).optional(),
+  /** Lets the agent play on in the simulator, from each counterfactual and from the actual moment. */
+  consequences: z.boolean().optional(),
   style: z.enum(["counterfactual", "causal", "adaptive"]).optional(),
   seed: z.int().min(0).optional(),
   timeout_ms: z.int().min(1).max(600_000).optional(),

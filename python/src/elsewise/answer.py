@@ -52,7 +52,7 @@ class Answer(dict[str, Any]):
         rows = [row for table in self._tables() for row in table]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = [f"{name:<{widths[0]}}  {was:>{widths[1]}}  {would:>{widths[2]}}" for name, was, would in rows]
-        return "\n".join([self.text, *lines, self._source()])
+        return "\n".join([self.text, *lines, *self._consequences(), self._source()])
 
     def _repr_html_(self) -> str:
         try:
@@ -68,7 +68,11 @@ class Answer(dict[str, Any]):
             for table in self._tables()
             for tag, row in zip(["th"] + ["td"] * len(table), table, strict=False)
         ]
-        return f"<div>{head}<table>{''.join(rows)}</table><small>{escape(self._source())}</small></div>"
+        played = "".join(f"<p>{escape(text)}</p>" for text in self._consequences())
+        return f"<div>{head}<table>{''.join(rows)}</table>{played}<small>{escape(self._source())}</small></div>"
+
+    def _consequences(self) -> list[str]:
+        return [self["consequences"]["text"]] if "consequences" in self else []
 
     def _tables(self) -> list[list[tuple[str, str, str]]]:
         changes = [

@@ -11,6 +11,8 @@ export interface Environment {
   trainingSteps: number;
   /** Steps a second at which a person can follow the game. */
   pace: number;
+  /** A reset with a seed takes far longer than one without. */
+  slowToSeed?: boolean;
 }
 
 export interface Demo extends Environment {

@@ -39,6 +39,7 @@ export async function recordEnvironment(environment: Environment, options: Recor
       steps,
       episodes,
       seed,
+      seedEach: !environment.slowToSeed,
       recorder,
       signal,
       onProgress(now) {

@@ -17,5 +17,6 @@ export function sc2Environment(options: Sc2Options, standIn: boolean): Environme
     copies: standIn ? 8 : 1,
     trainingSteps: 30_000,
     pace: 4,
+    slowToSeed: !standIn,
   };
 }

@@ -73,10 +73,11 @@ function renderOne(counterfactual: Counterfactual, before: OutcomeValues, source
   const boards = adapter?.text
     ? [...sideBySide(adapter.text(layout, original), adapter.text(layout, flatten(layout, observation))), ""]
     : [];
+  const played = counterfactual.consequences ? [plain(counterfactual.consequences.text), ""] : [];
   const footer = styled("dim", `${VOUCHERS[evidence]} · distance ${formatNumber(measures.odiff)} · ${source}`);
   return [
     styled("bold", plain(text)),
-    ...["", ...boards, ...table, "", footer].map((line) => line && `  ${line}`),
+    ...["", ...boards, ...table, "", ...played, footer].map((line) => line && `  ${line}`),
   ].join("\n");
 }
 

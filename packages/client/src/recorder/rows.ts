@@ -1,6 +1,6 @@
 // Gathers single steps into the columns of a batch. Everything is copied at once, so the caller may reuse its arrays.
 
-import { ARRAYS, type Columns, columnsOf, flatten, type Frame, type Layout, type Observation } from "@elsewise/gym";
+import { ARRAYS, checkedSeed, type Columns, columnsOf, flatten, type Frame, type Layout, type Observation } from "@elsewise/gym";
 import { ElsewiseError } from "../errors.ts";
 import { OUTPUT_NAMES, type Steps } from "../steps.ts";
 
@@ -18,6 +18,8 @@ export interface Step {
   truncated?: boolean;
   /** The observation that followed. It is kept when the episode ends here. */
   next?: Observation;
+  /** The seed that the episode was reset with, so that a simulator can play it again. One of its steps is enough. */
+  seed?: number;
   outputs?: StepOutputs;
   /** The user's own outcomes. */
   custom?: Record<string, number>;
@@ -86,6 +88,7 @@ export class Rows {
   add(step: Step, episode: number, time: number, policy: number): void {
     const { columns, layouts, count: row } = this;
     try {
+      if (step.seed !== undefined) checkedSeed(step.seed);
       this.writeObservation(step.observation, columns.observations);
       if (layouts.action && columns.actions) {
         columns.actions.set(flattenAction(layouts.action, step.action, this.action), row * this.action.length);
@@ -112,6 +115,7 @@ export class Rows {
     for (const name in step.custom) {
       (columns.custom[name] ??= new Float64Array(this.capacity).fill(NaN))[row] = step.custom[name];
     }
+    if (step.seed !== undefined) (columns.seeds ??= new Float64Array(this.capacity).fill(NaN))[row] = step.seed;
     if (step.caption !== undefined) (columns.captions ??= Array(this.capacity).fill(null))[row] = step.caption;
     this.count++;
   }

@@ -25,6 +25,7 @@ import type { RunReader } from "../run/reader.ts";
 import { LoadedSnapshot, type LoadingOptions } from "./loaded.ts";
 import { type AskOptions, answerTo } from "./answer.ts";
 import { assessmentOf } from "./assess.ts";
+import { withConsequences } from "./consequences.ts";
 import { momentOf } from "./moment.ts";
 
 export interface ExplainerOptions extends LoadingOptions {
@@ -153,7 +154,10 @@ export class Explainer {
   private async answer(loaded: LoadedSnapshot, query: Query, options: AskOptions): Promise<Answer> {
     options.signal?.throwIfAborted();
     const moment = await this.momentOf(loaded, query);
-    const work = (agent?: Agent): Promise<Answer> => answerTo(loaded, query, moment, agent, options);
+    const work = async (agent?: Agent): Promise<Answer> => {
+      const answer = await answerTo(loaded, query, moment, agent, options);
+      return query.consequences ? withConsequences(loaded, answer, agent, options.signal) : answer;
+    };
     return query.raw
       ? work()
       : this.withAgent(loaded, query.policy, options.latest ? undefined : moment.acted?.policy, work);

@@ -1,2 +1,3 @@
+export { consequencesOf, type Subject } from "./consequences.ts";
 export { rescue, type RescueOptions } from "./rescue.ts";
 export { Rescuer, type RescuerOptions } from "./rescuer.ts";

@@ -57,6 +57,6 @@ export function isSameTrajectory(a: Trajectory, b: Trajectory): boolean {
   return same(a.rewards, b.rewards) && a.observations.every((column, i) => same(column, b.observations[i]));
 }
 
-function isClose(a: number, b: number): boolean {
+export function isClose(a: number, b: number): boolean {
   return Object.is(a, b) || Math.abs(a - b) <= CLOSE_WITHIN * Math.max(1, Math.abs(b));
 }

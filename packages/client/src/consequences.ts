@@ -1,0 +1,19 @@
+// What the agent really goes on to get, from a counterfactual and from the actual moment.
+
+/** One playthrough by the agent's preferred actions, to the episode's end. */
+export interface Future {
+  return: number;
+  /** Present if the run has a discount factor. This is what a critic predicts. */
+  discounted?: number;
+  steps: number;
+}
+
+export interface Consequences {
+  /** Absent when the query gave an observation. */
+  before?: Future;
+  /** Absent when the simulator cannot stand in the counterfactual. `text` then says why. */
+  after?: Future;
+  /** Whether the return moved as the agent's value did. Absent when the value hardly moved. */
+  critic?: "right" | "wrong";
+  text: string;
+}

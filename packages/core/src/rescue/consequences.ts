@@ -1,0 +1,67 @@
+// Consequences: lets the agent play on from a counterfactual, and sets what it gets beside what its critic expected.
+
+import type { Consequences, Future } from "@elsewise/client";
+import { type Frame, frameAt } from "@elsewise/gym";
+import { figure } from "../english/grammar.ts";
+import { isClose } from "../simulator/matching.ts";
+import type { Player } from "../simulator/player.ts";
+import type { Simulator } from "../simulator/simulator.ts";
+import type { Action, Rollout } from "../simulator/types.ts";
+
+export interface Subject {
+  /** The step that was asked about. */
+  step?: number;
+  /** The counterfactual. */
+  frame: Frame;
+  /** How to get there. Without it, the simulator's state is set, where that can be done. */
+  path?: { from: number; actions: Action[] };
+  /** The agent's value at the step and at the counterfactual. */
+  values?: [before: number, after: number];
+}
+
+/** An environment with no time limit may never end. */
+const MOST_STEPS = 10_000;
+/** A value that moved by less than this share of its size makes no claim about the return. */
+const SLIGHT = 0.02;
+
+export async function consequencesOf(simulator: Simulator, player: Player, subject: Subject, signal?: AbortSignal): Promise<Consequences> {
+  const { gamma } = simulator.episodes.reader.spec;
+  const futureOf = async (arrival: Rollout): Promise<Future> => {
+    const [played] = await simulator.run([{ ...arrival, agentSteps: MOST_STEPS }], { player, signal });
+    const rewards = played.rewards.subarray(arrival.actions?.length ?? 0);
+    const sum = (discount: number): number => rewards.reduceRight((later, reward) => reward + discount * later, 0);
+    return { return: sum(1), ...(gamma !== undefined && { discounted: sum(gamma) }), steps: rewards.length };
+  };
+  const arrival = subject.path ?? (await stateOf(simulator, subject, signal));
+  if (typeof arrival === "string") return { text: `The simulator cannot play on from there: ${arrival}.` };
+  const [after, before] = await Promise.all([futureOf(arrival), subject.step === undefined ? undefined : futureOf({ from: subject.step })]);
+  const from = `In the simulator the agent goes on from there to a return of ${figure(after.return, before?.return)}`;
+  if (!before) return { after, text: `${from}.` };
+  const critic = verdictOf(subject.values, (after.discounted ?? after.return) - (before.discounted ?? before.return));
+  const discounted =
+    after.discounted === undefined || before.discounted === undefined
+      ? ""
+      : ` Discounted, that is ${figure(after.discounted, before.discounted)} and ${figure(before.discounted, after.discounted)}.`;
+  const expected = subject.values && subject.values[1] > subject.values[0] ? "more" : "less";
+  const verdict = critic ? ` Its critic expected ${expected} from the change, and is ${critic} here.` : "";
+  const text = `${from}, and from the actual moment to ${figure(before.return, after.return)}.${discounted}${verdict}`;
+  return { before, after, ...(critic && { critic }), text };
+}
+
+/** The rollout that sets the simulator's state, or why there is none. */
+async function stateOf(simulator: Simulator, { step, frame }: Subject, signal?: AbortSignal): Promise<Rollout | string> {
+  if (!simulator.canSetState) return "its state cannot be set from an observation, and the method rewind finds scenes that it can reach";
+  if (step === undefined) return "a query about a step is needed, for the part of the state that an observation hides";
+  const arrival = { from: step, observation: frame };
+  const [{ observations, standing }] = await simulator.run([{ ...arrival, observe: "last" }], { signal });
+  if (standing?.ended) return "an episode that came to that state would be over";
+  const shown = frameAt(simulator.layout, observations, 0);
+  return shown.every((value, i) => isClose(value, frame[i])) ? arrival : "in that state it shows another observation";
+}
+
+function verdictOf(values: Subject["values"], gain: number): Consequences["critic"] {
+  if (!values) return undefined;
+  const expected = values[1] - values[0];
+  if (!(Math.abs(expected) > SLIGHT * Math.max(...values.map(Math.abs)))) return undefined;
+  return Math.sign(gain) === Math.sign(expected) ? "right" : "wrong";
+}

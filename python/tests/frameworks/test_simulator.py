@@ -1,0 +1,76 @@
+"""A simulator that this process offers to the server."""
+
+import os
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from harness import until
+from stable_baselines3 import PPO
+
+import elsewise
+
+
+class Counted(gym.Wrapper):
+    steps = 0
+
+    def step(self, action):
+        self.steps += 1
+        return super().step(action)
+
+
+class Fragile(gym.Wrapper):
+    def step(self, action):
+        os.abort()
+
+
+def workers(run):
+    return [worker._process for worker in run._simulator._workers.values()]
+
+
+def test_inspect_offers_a_copy_of_its_environment_for_rescues(server):
+    env, model = Counted(gym.make("CartPole-v1")), PPO("MlpPolicy", "CartPole-v1", seed=0)
+    with elsewise.inspect(model, env, episodes=3, seed=5, browser=False) as run:
+        stepped = env.steps
+        assert run.info()["simulator"] == "CartPole-v1"
+        rescue = run.rescue(episode=1, by=4)
+        assert rescue == run.explain(episode=1, goals=elsewise.up("return", 4))
+        assert env.steps == stepped
+        started = workers(run)
+        assert started
+
+        stored = server.stored(run.name)
+        actions = [*np.ravel(stored["action"][stored["episode"] == 1])[: rescue.point_of_no_return], *rescue.actions]
+        env.reset(seed=6)
+        ends = [env.step(int(action))[2] for action in actions]
+        assert ends.index(True) + 1 == rescue.after["return"] >= rescue.before["return"] + 4
+        assert repr(rescue).startswith("In episode 1 the agent")
+
+        run.simulate(lambda: Fragile(gym.make("CartPole-v1")))
+        with pytest.raises(elsewise.ElsewiseError, match="it crashed with SIGABRT"):
+            run.rescue(episode=1, by=4)
+    until(lambda: all(process.poll() is not None for process in started))
+    until(lambda: "simulator" not in run.info())
+    with pytest.raises(elsewise.ElsewiseError, match="a rescue needs the simulator"):
+        run.rescue(episode=1, by=4)
+    run.close()
+
+
+def test_an_edit_has_consequences_where_the_state_can_be_set(server):
+    model = PPO("MlpPolicy", "Pendulum-v1", seed=0)
+    with elsewise.inspect(model, "Pendulum-v1", episodes=5, browser=False) as run:
+        answer = run.explain(step=190, goals=elsewise.up("value", 0.05), freeze=run_features(run)[:2], consequences=True)
+    env = gym.make("Pendulum-v1").unwrapped
+    env.reset()
+    x = answer.observation
+    env.state, total = np.array([np.arctan2(x[1], x[0]), x[2]], float), 0.0
+    for _ in range(10):
+        x, reward, *_ = env.step(model.predict(x, deterministic=True)[0])
+        total += reward
+    assert answer["consequences"]["after"] == pytest.approx({"return": total, "discounted": total, "steps": 10}, rel=0.06)
+    assert answer["consequences"]["after"]["return"] == pytest.approx(total, rel=1e-3)
+    assert answer["consequences"]["text"] in repr(answer)
+
+
+def run_features(run):
+    return [feature["name"] for feature in run.info()["spec"]["observation_space"]["features"]]
