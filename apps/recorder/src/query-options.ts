@@ -2,7 +2,10 @@
 
 import { ElsewiseError, type Goal, isRescueQuery, type Query, type RescueQuery } from "@elsewise/client";
 
-export interface QueryOptions extends Pick<Query, "step" | "method" | "raw" | "count" | "policy" | "seed" | "style" | "consequences"> {
+export interface QueryOptions extends Pick<
+  Query,
+  "step" | "method" | "raw" | "count" | "policy" | "seed" | "style" | "consequences"
+> {
   episode?: number;
   queries?: string;
   outcome?: string;

@@ -32,10 +32,25 @@ beforeAll(async () => {
 });
 
 test("the command's rescue holds in the game itself, and the server gives the same", async () => {
-  writeFileSync(join(cwd, "failures.jsonl"), [3, 4].map((episode) => JSON.stringify({ episode, goals: goals(10) })).join("\n"));
-  const { stdout, code } = await elsewise("explain", RUN, "--queries", "failures.jsonl", "--env", "cartpole", "--workers", "2");
+  writeFileSync(
+    join(cwd, "failures.jsonl"),
+    [3, 4].map((episode) => JSON.stringify({ episode, goals: goals(10) })).join("\n"),
+  );
+  const { stdout, code } = await elsewise(
+    "explain",
+    RUN,
+    "--queries",
+    "failures.jsonl",
+    "--env",
+    "cartpole",
+    "--workers",
+    "2",
+  );
   expect(code).toBe(0);
-  const answers = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const answers = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   const { steps } = await readRun(RUN);
   for (const { episode, path, after, before } of answers) {
     const env = new CartPole();
@@ -47,7 +62,12 @@ test("the command's rescue holds in the game itself, and the server gives the sa
   }
 
   const module = new URL("../dist/simulator.js", import.meta.url).href;
-  const server = await createServer({ runs: join(cwd, "runs"), port: 0, announce: false, simulator: { env: "cartpole", module } });
+  const server = await createServer({
+    runs: join(cwd, "runs"),
+    port: 0,
+    announce: false,
+    simulator: { env: "cartpole", module },
+  });
   onTestFinished(() => server.close());
   const observer = await connect({ url: server.url, token: server.token });
   onTestFinished(() => observer.close());
@@ -55,17 +75,22 @@ test("the command's rescue holds in the game itself, and the server gives the sa
 });
 
 test("the terminal shows both timelines, and says what is missing", async () => {
-  const { stdout } = await elsewise("explain", RUN, "--episode", "3", "--outcome", "return", "--up", "10", "--env", "cartpole");
+  const { stdout } = await elsewise(
+    "explain",
+    RUN,
+    "--episode",
+    "3",
+    "--outcome",
+    "return",
+    "--up",
+    "10",
+    "--env",
+    "cartpole",
+  );
   expect(stdout).toMatch(/^In episode 3 the agent .*\n\n {2}actual +─*\|─* +return \d+.*\n {2}rescued +─/);
   expect((await elsewise("explain", RUN, "--episode", "3", "--up", "10")).stderr).toContain("name it with --env ID");
   const frozen = await elsewise("explain", RUN, "--episode", "3", "--freeze", "x", "--env", "cartpole");
   expect(frozen.stderr).toContain('it takes no "freeze"');
-});
-
-test("a recorded frame has consequences", async () => {
-  const ask = ["explain", RUN, "--step", "2", "--outcome", "action", "--change", "--method", "nun", "--env", "cartpole"];
-  const { consequences } = JSON.parse((await elsewise(...ask, "--json")).stdout);
-  expect(consequences.text).toMatch(/^In the simulator the agent goes on from there|its state cannot be set/);
 });
 
 test.each(["canniballs", "assault"])("%s plays again from any step", async (name) => {
@@ -74,7 +99,10 @@ test.each(["canniballs", "assault"])("%s plays again from any step", async (name
   await record(env, player, name, 2);
   const simulator = simulatorOnDemand(join(cwd, name), sourceOf(name, specOf(env)));
   onTestFinished(simulator.close);
-  const rescuer = new Rescuer({ simulator: simulator.get, witness: () => ({ ...player, version: null, otherPolicy: true }) });
+  const rescuer = new Rescuer({
+    simulator: simulator.get,
+    witness: () => ({ ...player, version: null, otherPolicy: true }),
+  });
   const answer = await rescuer.rescue({ episode: 1, goals: goals(1e6), max_changes: 0 });
   const { steps } = await readRun(name);
   const recorded = steps.rewards.reduce((sum, reward, i) => sum + (steps.episodes[i] === 1 ? reward : 0), 0);

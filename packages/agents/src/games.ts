@@ -97,7 +97,13 @@ export class Games {
     for (const [i, { observation, reward, terminated, truncated }] of results.entries()) {
       if (recorder) {
         recorder.policy = version;
-        const step = { env: i, observation: observationOf(layout, this.frames[i]), action: actions[i], reward, seed: this.seeds[i] };
+        const step = {
+          env: i,
+          observation: observationOf(layout, this.frames[i]),
+          action: actions[i],
+          reward,
+          seed: this.seeds[i],
+        };
         await recorder.record({ ...step, terminated, truncated, next: observation, outputs: rowOf(outputs, i, count) });
       }
       this.totals[i] += reward;

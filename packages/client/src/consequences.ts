@@ -1,5 +1,15 @@
 // What the agent really goes on to get, from a counterfactual and from the actual moment.
 
+import type { Observation } from "@elsewise/gym";
+
+/** What a simulator adds to a counterfactual. */
+export interface Simulated {
+  /** The simulator, brought to that recorded step and given these actions, shows the observation. */
+  path?: { from: number; actions: Observation[] };
+  /** Present when the query asked for them. */
+  consequences?: Consequences;
+}
+
 /** One playthrough by the agent's preferred actions, to the episode's end. */
 export interface Future {
   return: number;

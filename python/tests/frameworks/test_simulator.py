@@ -59,7 +59,9 @@ def test_inspect_offers_a_copy_of_its_environment_for_rescues(server):
 def test_an_edit_has_consequences_where_the_state_can_be_set(server):
     model = PPO("MlpPolicy", "Pendulum-v1", seed=0)
     with elsewise.inspect(model, "Pendulum-v1", episodes=5, browser=False) as run:
-        answer = run.explain(step=190, goals=elsewise.up("value", 0.05), freeze=run_features(run)[:2], consequences=True)
+        answer = run.explain(
+            step=190, goals=elsewise.up("value", 0.05), freeze=run_features(run)[:2], consequences=True
+        )
     env = gym.make("Pendulum-v1").unwrapped
     env.reset()
     x = answer.observation
@@ -67,7 +69,9 @@ def test_an_edit_has_consequences_where_the_state_can_be_set(server):
     for _ in range(10):
         x, reward, *_ = env.step(model.predict(x, deterministic=True)[0])
         total += reward
-    assert answer["consequences"]["after"] == pytest.approx({"return": total, "discounted": total, "steps": 10}, rel=0.06)
+    assert answer["consequences"]["after"] == pytest.approx(
+        {"return": total, "discounted": total, "steps": 10}, rel=0.06
+    )
     assert answer["consequences"]["after"]["return"] == pytest.approx(total, rel=1e-3)
     assert answer["consequences"]["text"] in repr(answer)
 

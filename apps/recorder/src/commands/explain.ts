@@ -77,7 +77,10 @@ export function register(program: Command): void {
     .option("--seed <n>", "the same seed gives the same answers", whole)
     .option("--terms <module>", "a module whose `terms` export adds objective terms")
     .optionsGroup("Output:")
-    .option("--consequences", "with --env: the return that the agent really gets from there (default: for one question)")
+    .option(
+      "--consequences",
+      "with --env: the return that the agent really gets from there (default: for one question)",
+    )
     .option("--no-consequences", "leave that out")
     .addOption(
       new Option("--style <style>", "the form of the sentence").choices(["counterfactual", "causal", "adaptive"]),
@@ -115,7 +118,10 @@ async function explainWith(run: string, options: Options, simulator?: () => Prom
   const ask: Ask = (query) => (isRescueQuery(query) ? explainer.explain(query) : explainer.explain(query));
   if (file !== undefined) return answerAll(ask, queries, file);
 
-  const answer = await explainer.explain({ ...(queries[0] as Query), consequences: options.consequences ?? simulator !== undefined });
+  const answer = await explainer.explain({
+    ...(queries[0] as Query),
+    consequences: options.consequences ?? simulator !== undefined,
+  });
   if (options.json) return console.log(JSON.stringify(answer));
   const { renderAnswer } = await import("../terminal/answer.ts");
   const { layout, outcomes, spec } = explainer;

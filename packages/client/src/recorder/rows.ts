@@ -1,6 +1,15 @@
 // Gathers single steps into the columns of a batch. Everything is copied at once, so the caller may reuse its arrays.
 
-import { ARRAYS, checkedSeed, type Columns, columnsOf, flatten, type Frame, type Layout, type Observation } from "@elsewise/gym";
+import {
+  ARRAYS,
+  checkedSeed,
+  type Columns,
+  columnsOf,
+  flatten,
+  type Frame,
+  type Layout,
+  type Observation,
+} from "@elsewise/gym";
 import { ElsewiseError } from "../errors.ts";
 import { OUTPUT_NAMES, type Steps } from "../steps.ts";
 

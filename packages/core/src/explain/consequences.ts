@@ -1,13 +1,18 @@
 // Adds the simulator's consequences to each counterfactual of an answer.
 
-import { type Answer, type Counterfactual, ElsewiseError } from "@elsewise/client";
+import { type Answer, type Counterfactual, ElsewiseError, type Simulated } from "@elsewise/client";
 import { flatten, layoutOf } from "@elsewise/gym";
 import type { Agent } from "../agent/agent.ts";
 import { consequencesOf } from "../rescue/consequences.ts";
 import { playerOf } from "../simulator/player.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
 
-export async function withConsequences(loaded: LoadedSnapshot, answer: Answer, agent: Agent | undefined, signal?: AbortSignal): Promise<Answer> {
+export async function withConsequences(
+  loaded: LoadedSnapshot,
+  answer: Answer,
+  agent: Agent | undefined,
+  signal?: AbortSignal,
+): Promise<Answer> {
   const simulator = await loaded.simulator();
   if (!simulator) {
     throw new ElsewiseError("bad_input", "consequences need the simulator: name it with --env ID, or env= in Python");
@@ -15,8 +20,9 @@ export async function withConsequences(loaded: LoadedSnapshot, answer: Answer, a
   if (!answer.found) return answer;
   const { layout, library } = loaded;
   const actions = layoutOf(simulator.actionSpace);
-  const complete = async <T extends Counterfactual>(one: T): Promise<T> => {
-    if (!agent) return { ...one, consequences: { text: "The simulator cannot play on from there: there is no agent to ask." } };
+  const complete = async <T extends Counterfactual & Simulated>(one: T): Promise<T> => {
+    if (!agent)
+      return { ...one, consequences: { text: "The simulator cannot play on from there: there is no agent to ask." } };
     const frame = flatten(layout, one.observation);
     const [twin] = one.path ? [] : library.nearest(frame, 1).filter(({ distance }) => distance === 0);
     const path = one.path
@@ -26,6 +32,9 @@ export async function withConsequences(loaded: LoadedSnapshot, answer: Answer, a
     const subject = { step: answer.step, frame, path, values };
     return { ...one, consequences: await consequencesOf(simulator, playerOf(agent.witness, layout), subject, signal) };
   };
-  const [first, alternatives] = await Promise.all([complete(answer), Promise.all(answer.alternatives?.map(complete) ?? [])]);
+  const [first, alternatives] = await Promise.all([
+    complete(answer),
+    Promise.all(answer.alternatives?.map(complete) ?? []),
+  ]);
   return answer.alternatives ? { ...first, alternatives } : first;
 }

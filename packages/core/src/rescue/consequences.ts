@@ -24,7 +24,12 @@ const MOST_STEPS = 10_000;
 /** A value that moved by less than this share of its size makes no claim about the return. */
 const SLIGHT = 0.02;
 
-export async function consequencesOf(simulator: Simulator, player: Player, subject: Subject, signal?: AbortSignal): Promise<Consequences> {
+export async function consequencesOf(
+  simulator: Simulator,
+  player: Player,
+  subject: Subject,
+  signal?: AbortSignal,
+): Promise<Consequences> {
   const { gamma } = simulator.episodes.reader.spec;
   const futureOf = async (arrival: Rollout): Promise<Future> => {
     const [played] = await simulator.run([{ ...arrival, agentSteps: MOST_STEPS }], { player, signal });
@@ -34,7 +39,10 @@ export async function consequencesOf(simulator: Simulator, player: Player, subje
   };
   const arrival = subject.path ?? (await stateOf(simulator, subject, signal));
   if (typeof arrival === "string") return { text: `The simulator cannot play on from there: ${arrival}.` };
-  const [after, before] = await Promise.all([futureOf(arrival), subject.step === undefined ? undefined : futureOf({ from: subject.step })]);
+  const [after, before] = await Promise.all([
+    futureOf(arrival),
+    subject.step === undefined ? undefined : futureOf({ from: subject.step }),
+  ]);
   const from = `In the simulator the agent goes on from there to a return of ${figure(after.return, before?.return)}`;
   if (!before) return { after, text: `${from}.` };
   const critic = verdictOf(subject.values, (after.discounted ?? after.return) - (before.discounted ?? before.return));
@@ -49,8 +57,13 @@ export async function consequencesOf(simulator: Simulator, player: Player, subje
 }
 
 /** The rollout that sets the simulator's state, or why there is none. */
-async function stateOf(simulator: Simulator, { step, frame }: Subject, signal?: AbortSignal): Promise<Rollout | string> {
-  if (!simulator.canSetState) return "its state cannot be set from an observation, and the method rewind finds scenes that it can reach";
+async function stateOf(
+  simulator: Simulator,
+  { step, frame }: Subject,
+  signal?: AbortSignal,
+): Promise<Rollout | string> {
+  if (!simulator.canSetState)
+    return "its state cannot be set from an observation, and the method rewind finds scenes that it can reach";
   if (step === undefined) return "a query about a step is needed, for the part of the state that an observation hides";
   const arrival = { from: step, observation: frame };
   const [{ observations, standing }] = await simulator.run([{ ...arrival, observe: "last" }], { signal });

@@ -10,7 +10,12 @@ test("the agent plays on from the end of a path, and the critic is held to what 
   const opening = simulatorOnDemand(await recordedRun(car), inProcess("car", car));
   onTestFinished(opening.close);
   const simulator = await opening.get();
-  const ask = (subject) => consequencesOf(simulator, playerOf(FINISHER, simulator.layout), { step: 10, frame: Float64Array.of(29, 2), ...subject });
+  const ask = (subject) =>
+    consequencesOf(simulator, playerOf(FINISHER, simulator.layout), {
+      step: 10,
+      frame: Float64Array.of(29, 2),
+      ...subject,
+    });
   const path = { from: 9, actions: [[1]] };
   expect(await ask({ path, values: [5, 1] })).toEqual({
     before: { return: -100, steps: 57 },
