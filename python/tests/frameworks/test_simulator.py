@@ -42,7 +42,7 @@ def test_inspect_offers_a_copy_of_its_environment_for_rescues(server):
         stored = server.stored(run.name)
         actions = [*np.ravel(stored["action"][stored["episode"] == 1])[: rescue.point_of_no_return], *rescue.actions]
         env.reset(seed=6)
-        ends = [env.step(int(action))[2] for action in actions]
+        ends = [any(env.step(int(action))[2:4]) for action in actions]
         assert ends.index(True) + 1 == rescue.after["return"] >= rescue.before["return"] + 4
         assert repr(rescue).startswith("In episode 1 the agent")
 

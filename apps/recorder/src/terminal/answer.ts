@@ -9,6 +9,7 @@ import type {
   Evidence,
   OutcomeInfo,
   OutcomeValues,
+  Simulated,
 } from "@elsewise/client";
 import { flatten, type Frame, type Layout } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
