@@ -19,8 +19,8 @@ export interface Scene extends Point {
 const [MOST_CHANGES, MOST_VALUES] = [256, 2 ** 20];
 /** Things are taken from this many of the target's frames, and at most this share of a frame's differences at once. */
 const [MOST_SOURCES, LARGEST_PIECE] = [2, 0.4];
-/** A point too near to decode to another scene is moved this many times as far as it takes for one to be nearer. */
-const LENGTHENING = 2;
+/** A change must go this share of the way to the point, or of the furthest that any goes. Slight ones would crawl. */
+const LEAST_PROGRESS = 0.6;
 
 /** The scenes that the method passes through, for as long as the caller wants more. None comes twice. */
 export async function* scenesOf(problem: Problem, way: Walk): AsyncGenerator<Scene> {
@@ -69,8 +69,8 @@ function changesOf({ origin, editors, constraints, random }: Problem, base: Edit
 }
 
 /**
- * The possible edit whose encoding is nearest to from + t·(to − from), with t = 1 unless none is nearer to that than
- * `from` is. Then t grows, and the walk has `arrived`: its point has nothing more to give.
+ * Of the possible edits that make good progress from one point towards another, the one whose encoding is nearest to
+ * that. If it is no nearer than `from`, the walk has `arrived`: its point has nothing more to give.
  */
 async function nearestOf(
   { origin, model, world }: Problem,
@@ -81,23 +81,28 @@ async function nearestOf(
   if (edits.length === 0) return undefined;
   const { z, y } = await model.latent.encode(framesOf(origin, edits));
   const [latent, width] = [from.length, model.home.y.length];
-  // With Δ = z − from and d = to − from, the squared distance is less by 2t·Δ·d − ‖Δ‖².
-  const ahead = edits
-    .map((edit, i) => {
-      let [along, squared] = [0, 0];
-      for (let j = 0, at = i * latent; j < latent; j++, at++) {
-        along += (z[at] - from[j]) * (to[j] - from[j]);
-        squared += (z[at] - from[j]) ** 2;
-      }
-      return { edit, i, along, squared, turn: squared / (2 * along) };
-    })
-    .filter(({ along }) => along > 0);
-  const first = ahead.sort((a, b) => a.turn - b.turn).find(({ edit }) => world.allows(edit));
-  if (!first) return undefined;
-  const t = first.turn < 1 ? 1 : LENGTHENING * first.turn;
-  const gain = ({ along, squared }: typeof first): number => 2 * t * along - squared;
-  const { edit, i } =
-    ahead.sort((a, b) => gain(b) - gain(a)).find((other) => other === first || world.allows(other.edit)) ?? first;
+  const way = to.map((value, j) => value - from[j]);
+  // With Δ = z − from, an edit's progress is Δ·way, and its squared distance from the point is less by 2Δ·way − ‖Δ‖².
+  const moves = edits.map((edit, i) => {
+    let [progress, squared] = [0, 0];
+    for (let j = 0, at = i * latent; j < latent; j++, at++) {
+      const change = z[at] - from[j];
+      progress += change * way[j];
+      squared += change * change;
+    }
+    return { edit, i, progress, gain: 2 * progress - squared };
+  });
+  const furthest = moves
+    .sort((a, b) => b.progress - a.progress)
+    .find(({ edit, progress }) => progress > 0 && world.allows(edit));
+  if (!furthest) return undefined;
+  const whole = way.reduce((sum, value) => sum + value * value, 0);
+  const least = LEAST_PROGRESS * Math.min(furthest.progress, whole);
+  const { edit, i, gain } =
+    moves
+      .filter(({ progress }) => progress >= least && progress <= furthest.progress)
+      .sort((a, b) => b.gain - a.gain)
+      .find((move) => move === furthest || world.allows(move.edit)) ?? furthest;
   const scene = { edit, z: z.slice(i * latent, (i + 1) * latent), y: y.slice(i * width, (i + 1) * width) };
-  return { scene, arrived: t > 1 };
+  return { scene, arrived: gain <= 0 };
 }
