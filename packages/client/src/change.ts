@@ -32,6 +32,11 @@ export interface GridChange extends Tested {
   /** `[rows down, columns right]` from the player, each in its own scene, where there is a player. */
   from_player?: [number, number];
   to_player?: [number, number];
+  /** On a screen: the thing's centre in each frame, oldest first, or `null` where it is not to be seen. */
+  from_path?: ([number, number] | null)[];
+  to_path?: ([number, number] | null)[];
+  /** On a screen: its name alone may not tell which thing is meant. */
+  one_of_several?: true;
   /** For `alter`: the thing that took its place. */
   becomes?: string;
   /** For `alter`: the layer whose values changed, and their mean before and after. It is `name` for a bare region. */

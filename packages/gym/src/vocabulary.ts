@@ -14,6 +14,8 @@ export interface Words {
   low?: string;
   /** What one entry of a binary layer is, as a singular noun without an article: "threat". */
   thing?: string;
+  /** On any layer of a screen: nouns for its things, by what they are called without one: `{"small bright thing": "ball"}`. */
+  things?: Record<string, string>;
   /** What a layer says of the thing in its cell, in place of the layer's name: "health". */
   noun?: string;
   /** This binary layer holds the player, so that other things are placed relative to it. */

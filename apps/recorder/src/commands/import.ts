@@ -35,9 +35,9 @@ export function register(program: Command): void {
     )
     .option("--action-range <low,high>", "the bounds of a continuous action", range)
     .action(async (files: string[], { out, ...options }) => {
-      const [{ importRun }, { RunReader }] = await Promise.all([
+      const [{ importRun }, { openRun }] = await Promise.all([
         import("@elsewise/core/import"),
-        import("@elsewise/core/run"),
+        import("@elsewise/core/recognise"),
       ]);
       const bar = progressBar("importing");
       const stop = new AbortController();
@@ -51,7 +51,7 @@ export function register(program: Command): void {
         bar.clear,
       );
 
-      const run = await RunReader.open(out);
+      const run = await openRun(out);
       const { episodes, dropped } = await run.summary();
       const { action_space, outcomes = [] } = run.spec;
       const { factors, ranges } = action_space ? actionShapeOf(action_space) : {};
@@ -70,9 +70,12 @@ export function register(program: Command): void {
 }
 
 function describe({ leaves }: Layout): string {
-  const parts = leaves.map(({ name, dtype, shape, features }) => {
+  const parts = leaves.map(({ name, dtype, shape, grid, features }) => {
     const names = features.slice(0, 12).map((feature) => feature.name);
-    return `${name} ${dtype} (${shape.join(", ")}): ${names.join(", ")}${features.length > 12 ? ", …" : ""}`.trim();
+    const frames = new Set(features.map(({ age }) => age)).size;
+    const ids = grid && dtype !== "bool" && features.every(({ categorical }) => categorical);
+    const reading = `${frames > 1 ? `, a stack of ${frames}` : ""}${ids ? ", category ids" : ""}`;
+    return `${name} ${dtype} (${shape.join(", ")})${reading}: ${names.join(", ")}${features.length > 12 ? ", …" : ""}`.trim();
   });
   return parts.join("; ");
 }

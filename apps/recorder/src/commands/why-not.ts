@@ -31,12 +31,12 @@ export function register(program: Command): void {
     .option("--seed <n>", "seeds the sample and the learned checkers (default: 0)", whole)
     .option("--json", "print the answer as JSON")
     .action(async (run: string, { json, seed, adapter, ...query }: Options) => {
-      const [{ RunReader }, { WhyNot }, { adapterFor, withNames }] = await Promise.all([
-        import("@elsewise/core/run"),
+      const [{ openRun }, { WhyNot }, { adapterFor, withNames }] = await Promise.all([
+        import("@elsewise/core/recognise"),
         import("@elsewise/core/words"),
         import("@elsewise/client"),
       ]);
-      const reader = await RunReader.open(run);
+      const reader = await openRun(run);
       const spec = withNames(reader.spec, adapterFor(reader.spec, await adaptersOf(reader.spec, { adapter })));
       const whyNot = await WhyNot.open(reader, { spec, seed });
       const answer = await whyNot.explain(query).finally(() => whyNot.close());

@@ -15,6 +15,7 @@ import { flatten, type Frame, type Layout } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
 import { plain } from "./plain.ts";
 import { styled } from "./styled.ts";
+import { screenText } from "./screen.ts";
 
 export interface AnswerView {
   layout: Layout;
@@ -76,9 +77,11 @@ function renderOne(
       .trimEnd();
     return headings.includes(r) ? styled("dim", line) : line;
   });
-  const boards = adapter?.text
-    ? [...sideBySide(adapter.text(layout, original), adapter.text(layout, flatten(layout, observation))), ""]
-    : [];
+  const frames = [original, flatten(layout, observation)];
+  const [left, right] = frames.map(
+    (frame, i) => adapter?.text?.(layout, frame) ?? screenText(layout, frame, frames[1 - i]),
+  );
+  const boards = left && right ? [...sideBySide(left, right), ""] : [];
   const played = counterfactual.consequences ? [plain(counterfactual.consequences.text), ""] : [];
   const footer = styled("dim", `${VOUCHERS[evidence]} · distance ${formatNumber(measures.odiff)} · ${source}`);
   return [

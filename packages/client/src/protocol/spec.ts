@@ -22,6 +22,7 @@ const words = z
     high: text,
     low: text,
     thing: text,
+    things: z.record(text, text),
     noun: text,
     player: z.boolean(),
     playerId: z.int(),

@@ -1,4 +1,3 @@
-export { openRun } from "../kinds/recognise.ts";
 export { changesBetween } from "../words/changes.ts";
 export { sentence, type SentenceInput } from "../words/sentence.ts";
 export * from "./drivers.ts";

@@ -5,7 +5,7 @@ import type { SessionOptions } from "@elsewise/engine";
 import type { Frame } from "@elsewise/gym";
 import { familiarityOf } from "../model/anomaly.ts";
 import { fitRun } from "../model/index.ts";
-import { RunReader } from "../run/index.ts";
+import { openRun } from "../kinds/recognise.ts";
 import { Explainer, type ExplainerOptions, type Witness } from "../explain/index.ts";
 import { driversOf, type OutcomeDrivers, survey, WhyNot, type WhyNotMeasures } from "../analysis/index.ts";
 import { protocolOf } from "../analysis/survey.ts";
@@ -69,7 +69,7 @@ async function conduct(
     throw new ElsewiseError("bad_input", `${folder} has no numeric outcome that varies enough to ask about`);
   }
   const jury = await juryOf(explainer, adapterFor(spec, session).violations, queries[0].step);
-  const reader = await RunReader.open(folder);
+  const reader = await openRun(folder);
   const policies = await reader.policies();
   // A run that keeps its own policies is never without an agent.
   const variants = VARIANTS.filter(({ without }) => without !== "agent" || (agent && policies.length === 0));

@@ -9,6 +9,7 @@ import type { Result } from "../search/raw.ts";
 import { changesBetween, withLeaders } from "../words/changes.ts";
 import { sentence } from "../words/sentence.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
+import { withThingNames } from "./things.ts";
 
 /** `visited` gets the answer's point in the latent space. */
 export async function describe(
@@ -21,16 +22,17 @@ export async function describe(
   const { layout, outcomes, typical, library } = loaded;
   const { origin } = problem;
   const { kinds } = library.cases;
+  const { rules } = loaded.snapshot;
   const frame = new Canvas(origin).show(edit);
   const needed = await neededPart(problem, edit, evidence !== "agent");
   const enough = new Canvas(origin).show(needed);
-  const incidental = needed === edit ? [] : changesBetween(layout, enough, frame, kinds);
+  const incidental = needed === edit ? [] : changesBetween(layout, enough, frame, kinds, rules);
   const tested: Change[] = [
-    ...changesBetween(layout, origin, enough, kinds),
+    ...changesBetween(layout, origin, enough, kinds, rules),
     ...incidental.map((change) => ({ ...change, incidental: true as const })),
   ];
   const leaders = new Map(problem.editors.flatMap((editor) => [...(editor.leaders?.(edit) ?? [])]));
-  const changes = withLeaders(layout, tested, leaders);
+  const changes = await withThingNames(loaded.folder, withLeaders(layout, tested, leaders));
   const [before, after] = [loaded.valuesOf(problem.before), loaded.valuesOf(y)];
   const scenes = { layout, kinds, original: origin, counterfactual: frame, changes, ...typical };
   const text = sentence({ ...scenes, goals, before, after, outcomes, evidence, style });

@@ -5,6 +5,7 @@ export type { Library } from "../library/library.ts";
 export { odiff } from "../library/odiff.ts";
 export type { Outcome } from "../library/outcomes.ts";
 export type { Term, TermContext } from "../model/terms.ts";
+export { nameThings, type ScreenThing, thingsOf } from "./things.ts";
 export { readManifest } from "../run/manifest.ts";
 export { listPolicies } from "../run/policies.ts";
 export { defaultChange } from "../search/goals.ts";

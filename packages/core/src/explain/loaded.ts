@@ -48,6 +48,7 @@ export interface LoadingOptions extends SessionOptions, AdapterOptions {
 }
 
 export class LoadedSnapshot {
+  readonly folder: string;
   readonly snapshot: Snapshot;
   readonly spec: RunSpec;
   readonly layout: Layout;
@@ -73,6 +74,7 @@ export class LoadedSnapshot {
   constructor(folder: string, snapshot: Snapshot, options: LoadingOptions) {
     const { design, weights, rules, detector, cases } = snapshot;
     const terms = { ...TERMS, ...options.terms };
+    this.folder = folder;
     this.snapshot = snapshot;
     this.simulator = options.simulator ?? (() => undefined);
     const adapter = adapterFor(snapshot.spec, options);

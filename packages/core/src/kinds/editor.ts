@@ -16,6 +16,11 @@ export interface Editor {
   shrink(edit: Edit, spare: number, emit: Emit): void;
   /** Takes some of what another frame has, whether that is recorded or decoded. */
   borrow(source: Frame, emit: Emit): void;
+  /**
+   * Takes parts, of odiff under `room`, from whichever recorded rows meet the goals (their slack is zero or more) and
+   * are most like the origin otherwise. Each call gives the next best.
+   */
+  exchange?(slackOf: (row: number) => number, room: number, emit: Emit): void;
   /** Moves the edit to values that its elements can take. */
   repair(edit: Edit): Edit;
   isPossible(edit: Edit): boolean;

@@ -22,7 +22,7 @@ export interface Kind<Rules = unknown, Settings = unknown> {
   /** Its parts of the joint VAE. */
   designs(library: Library, leaves: number[]): PartDesign[];
   /** The differences in one leaf, as a person would name them. Empty only when there are none. */
-  changes(leaf: Leaf, before: Frame, after: Frame): Change[];
+  changes(leaf: Leaf, before: Frame, after: Frame, rules?: Rules): Change[];
   /** Those of the changes that belong to the leaves, in the order in which a sentence tells them. */
   clauses(leaves: Leaf[], changes: readonly Change[], context: ClauseContext): Clause[];
 }

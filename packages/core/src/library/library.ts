@@ -17,6 +17,8 @@ export interface Cases {
   steps: Float64Array;
   /** Each row's episode or, where there are too few of those, its stretch of the recording. */
   groups: Uint32Array;
+  /** Where there is a grid or an image: the row of the step before each, in its episode, or -1. */
+  previous?: Int32Array;
   y: Float64Array;
   schema: OutcomeSchema;
   profile: Profile;

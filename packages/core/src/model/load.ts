@@ -70,7 +70,8 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
       const steps = new Float64Array(batch.count).map((_, i) => batch.first + i);
       const chosen = choicesIn(spec, batch);
       const choices = chosen.length > 0 ? chosen : undefined;
-      ids.add({ steps, episodes: batch.episodes, policies: batch.policies, choices }, batch.count, rows);
+      const { times, episodes, policies } = batch;
+      ids.add({ steps, times, episodes, policies, choices }, batch.count, rows);
       skipped += batch.count - rows.length;
       if (stale) witnessCalls += batch.count;
     }
@@ -83,7 +84,11 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
       `there is nothing to learn from: ${skipped} of ${count} steps hold NaN or infinity`,
     );
   }
-  const [given, own, { steps, episodes, policies, choices = [] }] = [outputs.build(), custom.build(), ids.build()];
+  const [given, own, { steps, times, episodes, policies, choices = [] }] = [
+    outputs.build(),
+    custom.build(),
+    ids.build(),
+  ];
   const acted = { policies: Uint32Array.from(policies), choices: Float32Array.from(choices) };
   if (witness) policies.fill(witness.version ?? 0);
   const schema = outcomeSchemaOf(spec, given, own, policies);
@@ -98,6 +103,7 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
     kinds,
     steps,
     groups: groupsOf(episodes),
+    ...(layout.leaves.some(({ grid }) => grid) && { previous: previousRows(episodes, times) }),
     y: outcomeRowsOf(schema, given, own, frames.count),
     schema,
     acted,
@@ -178,6 +184,16 @@ function finiteRows(layout: Layout, { observations, count }: Steps, outputs: Out
   layout.leaves.forEach(({ dtype }, i) => isFloat(dtype) && check(observations[i]));
   for (const { values } of outcomesOf(outputs, count)) check(values);
   return [...bad.keys()].filter((row) => !bad[row]);
+}
+
+/** Environments that run side by side interleave their episodes. */
+function previousRows(episodes: Float64Array, times: Float64Array): Int32Array {
+  const latest = new Map<number, number>();
+  return Int32Array.from(episodes, (episode, row) => {
+    const before = latest.get(episode) ?? -1;
+    latest.set(episode, row);
+    return times[before] === times[row] - 1 ? before : -1;
+  });
 }
 
 function groupsOf(episodes: Float64Array): Uint32Array {

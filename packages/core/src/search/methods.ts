@@ -3,6 +3,7 @@
 import type { MethodName } from "@elsewise/client";
 import type { Layout } from "@elsewise/gym";
 import type { Method, Proposer } from "./proposer.ts";
+import { exchange } from "./proposers/exchange.ts";
 import { grow } from "./proposers/grow.ts";
 import { latentProposer, POINTS_AT_ONCE, sceneProposer, walkProposer } from "./proposers/latent.ts";
 import { neighbours, nun, NUN_TRIES } from "./proposers/neighbours.ts";
@@ -84,7 +85,7 @@ export function methodOf(
   const isOn = (key: string): boolean => options.weights?.latent !== 0 && options.weights?.[key] !== 0;
   const latent = isOn("latent_proposals") ? [latentProposer(way)] : [];
   return {
-    proposers: [shrink, repair, neighbours, ...latent, grow, ...others],
+    proposers: [shrink, repair, neighbours, exchange, ...latent, grow, ...others],
     settings: { ...settings, screening: settings.screening && isOn("screening") },
   };
 }

@@ -20,10 +20,11 @@ export async function pictureOf(
   const [original, altered] = await draw(changed ? [actual, changed] : [actual]);
 
   const title = step === undefined ? "Actual" : `Actual, step ${step}`;
-  const sides = [{ title, panels: panelsOf(layout, actual, { ranges, picture: original, against: changed }) }];
+  const look = { ranges, trails: true };
+  const sides = [{ title, panels: panelsOf(layout, actual, { ...look, picture: original, against: changed }) }];
   if (changed) {
     const panels = panelsOf(layout, changed, {
-      ranges,
+      ...look,
       picture: altered,
       against: actual,
       ghost: original,

@@ -14,7 +14,8 @@ import {
 } from "@elsewise/client";
 import { actionNamesOf, actionShapeOf, type Layout, layoutOf } from "@elsewise/gym";
 import { type Outcome, outcomesOf, qBounds } from "@elsewise/interestingness";
-import { RunReader } from "../run/index.ts";
+import { openRun } from "../kinds/recognise.ts";
+import type { RunReader } from "../run/index.ts";
 import { isAction } from "../words/verdicts.ts";
 import { Derived } from "./derived.ts";
 import { Envelope } from "./envelope.ts";
@@ -34,12 +35,13 @@ export class RunIndex {
   /** Reads the same steps, with the outputs that they lack. */
   readonly derived: Derived;
   readonly adapter: AdapterParts;
-  /** With the adapter's names. */
-  readonly spec: RunSpec;
-  readonly layout: Layout;
+  /** With the adapter's names. They change if a young run turns out to be a stack, or to hold ids. */
+  spec: RunSpec;
+  layout: Layout;
+  #recognised: RunSpec;
   readonly envelope = new Envelope(BUCKETS);
   readonly episodes = new EpisodeTable((name, value) => this.rescale(name, value));
-  readonly ranges: FeatureRanges;
+  ranges: FeatureRanges;
   /** How many steps have been read. */
   count = 0;
   readonly #outcomes = new Map<string, Tally>();
@@ -48,13 +50,14 @@ export class RunIndex {
   #reading?: Promise<void>;
 
   static async open(folder: string, adapters: AdapterOptions): Promise<RunIndex> {
-    return new RunIndex(await RunReader.open(folder), adapters);
+    return new RunIndex(await openRun(folder), adapters);
   }
 
   private constructor(reader: RunReader, adapters: AdapterOptions) {
     this.reader = reader;
     this.derived = new Derived(reader);
     this.adapter = adapterFor(reader.spec, adapters);
+    this.#recognised = reader.spec;
     this.spec = withNames(reader.spec, this.adapter);
     this.layout = layoutOf(this.spec.observation_space);
     this.ranges = new FeatureRanges(reader);
@@ -64,6 +67,12 @@ export class RunIndex {
   async update(needed?: number): Promise<void> {
     const start = Date.now();
     await this.reader.refresh();
+    if (this.#recognised !== this.reader.spec) {
+      this.#recognised = this.reader.spec;
+      this.spec = withNames(this.reader.spec, this.adapter);
+      this.layout = layoutOf(this.spec.observation_space);
+      this.ranges = new FeatureRanges(this.reader);
+    }
     const target = Math.min(needed ?? Infinity, this.reader.count);
     while (this.count < target && (needed !== undefined || Date.now() - start < WAIT_MS)) {
       this.#reading ??= this.#read().finally(() => (this.#reading = undefined));

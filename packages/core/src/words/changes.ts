@@ -3,15 +3,20 @@
 import type { Change } from "@elsewise/client";
 import { columnsOf, type Frame, type Layout, locate } from "@elsewise/gym";
 import { KINDS, kindsOf } from "../kinds/index.ts";
+import type { Rules } from "../world/recording.ts";
 
-/** Empty only when the frames are equal. Without `kinds`, each leaf's is recognised from the two frames. */
+/**
+ * Empty only when the frames are equal. Without `kinds`, each leaf's is recognised from the two frames. Without the
+ * recording's `rules`, a screen has no known things, and its changes are patches.
+ */
 export function changesBetween(
   layout: Layout,
   before: Frame,
   after: Frame,
   kinds: readonly string[] = kindsOf(layout, columnsOf(layout, [before, after])),
+  rules: Rules = {},
 ): Change[] {
-  return layout.leaves.flatMap((leaf, i) => KINDS[kinds[i]].changes(leaf, before, after));
+  return layout.leaves.flatMap((leaf, i) => KINDS[kinds[i]].changes(leaf, before, after, rules[kinds[i]]));
 }
 
 /** The changes, with the name of its leader on each that follows. `leaders` goes from position to position. */

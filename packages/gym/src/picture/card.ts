@@ -70,9 +70,10 @@ function drawSide(parts: string[], { title, panels }: Card["sides"][number], lef
 
 /** How many maps stand side by side. Every other panel has a row to itself. */
 export function columnsFor(panels: Panel[]): number {
-  return Math.max(1, Math.min(4, Math.ceil(Math.sqrt(panels.filter(isMap).length))));
+  const maps = panels.filter(isMap).length;
+  return Math.max(1, Math.min(4, panels.some(({ trails }) => trails) ? maps : Math.ceil(Math.sqrt(maps))));
 }
 
-function isMap({ raster, age }: Panel): boolean {
-  return raster !== undefined || age !== undefined;
+function isMap({ raster, age, trails }: Panel): boolean {
+  return (raster !== undefined || age !== undefined) && !trails;
 }

@@ -1,8 +1,9 @@
 export * from "./card.ts";
 export * from "./labels.ts";
-export { type Move, movesIn } from "./marks.ts";
+export { changedCellsOf, isScreen, type Move, movesIn } from "./marks.ts";
 export { ACCENT, categoryColour, CHANGED } from "./palette.ts";
 export * from "./panel.ts";
 export * from "./panels.ts";
+export { boxesAround } from "./screens.ts";
 export { element, escape, svgOf, textElement } from "./svg.ts";
 export { transposed } from "./upright.ts";

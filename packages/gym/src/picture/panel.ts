@@ -16,6 +16,8 @@ export interface Panel extends Picture {
   cells?: { leaf: Leaf; layers: number[]; transposed?: boolean };
   /** Set for one frame of a stack: how many steps older it is than the newest. */
   age?: number;
+  /** Set for the picture of all the frames of a stack at once. */
+  trails?: boolean;
   /** Lines of text that start or end at a point, where a shape's text is centred on it. */
   labels?: { x: number; y: number; text: string; fill: string; anchor: "start" | "end" }[];
   /** Set for the default picture of vectors, which is a list of bars. */

@@ -3,8 +3,9 @@
 import type { Frame, Layout } from "../layout.ts";
 import type { Picture } from "../scene.ts";
 import { gridPanels } from "./grids.ts";
-import { type Move, outlineChanges } from "./marks.ts";
+import { isScreen, type Move, outlineChanges } from "./marks.ts";
 import type { Panel, Ranges } from "./panel.ts";
+import { trailsOf } from "./screens.ts";
 import { upright } from "./upright.ts";
 import { vectorPanel } from "./vectors.ts";
 
@@ -17,9 +18,12 @@ export interface Look {
   /** The picture of that frame, to draw faintly beneath a picture that has no cells to outline. */
   ghost?: Picture | null;
   moves?: Move[];
+  /** Puts before the frames of a stack of screens one picture of them all. */
+  trails?: boolean;
 }
 
-export function panelsOf(layout: Layout, frame: Frame, { picture, ranges, against, ghost, moves }: Look = {}): Panel[] {
+export function panelsOf(layout: Layout, frame: Frame, look: Look = {}): Panel[] {
+  const { picture, ranges, against, ghost, moves, trails } = look;
   const grids = layout.leaves.flatMap((leaf, i) => (leaf.grid ? [{ leaf, grid: leaf.grid, ranges: ranges?.[i] }] : []));
   const panels: Panel[] = [];
   const leaf = picture && grids.find(({ grid }) => grid.width === picture.width && grid.height <= picture.height)?.leaf;
@@ -27,7 +31,11 @@ export function panelsOf(layout: Layout, frame: Frame, { picture, ranges, agains
   else {
     if (picture) panels.push({ ...picture, ghost: ghost?.shapes });
     // Changes are outlined, and edits made, on cells.
-    panels.push(...grids.flatMap((part) => gridPanels(part.leaf, part.grid, frame, part.ranges)));
+    for (const part of grids) {
+      const own = gridPanels(part.leaf, part.grid, frame, part.ranges);
+      const whole = trails && own.every((panel) => isScreen(panel) && panel.age !== undefined) && trailsOf(own);
+      panels.push(...(whole ? [whole] : []), ...own);
+    }
   }
   if (grids.length < layout.leaves.length) panels.push(vectorPanel(layout, frame, ranges, against));
   return panels.map((panel) => upright(against ? outlineChanges(panel, frame, against, moves) : panel));

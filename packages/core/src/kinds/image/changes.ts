@@ -67,7 +67,7 @@ export function imageChanges(leaf: SpatialLeaf, before: Frame, after: Frame): Gr
 }
 
 /** For channels in [0, 1]. */
-function colourName(red: number, green: number, blue: number): string {
+export function colourName(red: number, green: number, blue: number): string {
   const [high, low] = [Math.max(red, green, blue), Math.min(red, green, blue)];
   if (!(high - low >= 0.15)) return high < 0.2 ? "black" : high > 0.85 ? "white" : "grey";
   const turn = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue);

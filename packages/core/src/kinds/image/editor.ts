@@ -1,105 +1,161 @@
-// Edits of an image: a few connected regions, each plain to see, taken from another frame.
-// Faint noise over many pixels can move an agent too, but it is an adversarial example and explains nothing.
+// Edits of a screen: whole things move, appear or vanish through every frame of a stack, along recorded paths.
 
-import { cellIndex, type Frame, regionsOf } from "@elsewise/gym";
-import { amend, Canvas, type Edit, NO_EDIT, only } from "../../library/edit.ts";
+import type { Frame } from "@elsewise/gym";
+import { distanceOf as odiffOf, type Edit, NO_EDIT } from "../../library/edit.ts";
+import type { SparseLeaf } from "../../library/frames.ts";
+import { Nearest } from "../../library/nearest.ts";
 import type { Editor, EditorContext, Emit } from "../editor.ts";
-import { snap } from "../../library/profile.ts";
-import { changedCells, spatial } from "../spatial/cells.ts";
+import { type Exchange, exchangesFor } from "./exchanges.ts";
+import { centresOf, costOf, distanceOf } from "./paths.ts";
+import type { Catalogue } from "./rules.ts";
+import { Stage } from "./stage.ts";
+import { differencesOf, type Match, replaced, type Scene, type Track } from "./tracks.ts";
 
-/** A pixel is changed visibly when a layer moves by this share of the widest layer's range. */
-const VISIBLE = 0.1;
-const MOST_REGIONS = 4;
-/** A region covers at least this share of the image. */
-const SMALLEST_REGION = 1 / 1024;
-
-export const IMAGE_SETTINGS = {
-  /** Random crops tried of what another frame has. More finds smaller regions, for more screening. */
-  windows: 12,
-  /** Recorded frames that regions are taken from when growing. More finds other regions, for more screening. */
-  sources: 4,
+export const SCREEN_SETTINGS = {
+  /** Recorded paths that a round tries for each thing and cost. More finds nearer answers, for more screening. */
+  exchanges: 3,
+  /** Paths that a round tries for each thing when it grows or shrinks an edit. The same trade. */
+  paths: 12,
 };
 
-export type ImageSettings = typeof IMAGE_SETTINGS;
+export type ScreenSettings = typeof SCREEN_SETTINGS;
 
-export function imageEditor(
-  { library, origin, random }: EditorContext,
-  settings: ImageSettings,
+/** Exchanges are lined up for this many rounds. */
+const EXCHANGE_ROUNDS = 4;
+/** Paths that are tried for each that is wanted, since many do not fit the rest of the scene. */
+const TRIES = 3;
+/** A decoded pixel this near to the background, as a share of the range, is background. */
+const FAINT = 0.15;
+
+export function screenEditor(
+  { library, origin, random, isFree }: EditorContext,
+  settings: ScreenSettings,
   index: number,
+  catalogue: Catalogue,
 ): Editor {
-  const leaf = spatial(library.layout.leaves[index]);
-  const { grid } = leaf;
-  const { height, width } = grid;
-  const layers = [...grid.layerOffsets.keys()];
-  const widest = Math.max(...library.cases.profile[index].map(({ low, high }) => high - low));
-  const canvas = new Canvas(origin);
-  const owns = (position: number): boolean => position >= leaf.offset && position < leaf.offset + leaf.size;
-  const others = (edit: Edit): Edit => only(edit, (position) => !owns(position));
-  const valueIn = (frame: Frame, cell: number, layer: number): number =>
-    snap(library.cases.profile[index][layer], leaf.dtype, frame[cellIndex(leaf, grid, cell, layer)]);
+  const { screen, paths, movers } = catalogue;
+  const stage = new Stage(catalogue, origin);
+  const { home } = stage;
+  const nowhere = centresOf({ things: screen.positions.map(() => undefined) });
+  const donors = new Map<number, Scene>();
+  let exchanges: Exchange[][] | undefined;
 
-  /** The largest connected regions in which a frame differs visibly from the origin, within the cells that pass. */
-  function visibleRegions(frame: Frame, inside: (y: number, x: number) => boolean = () => true): number[][] {
-    const open = new Set<number>();
-    for (let cell = 0; cell < height * width; cell++) {
-      const visible = (layer: number): boolean => {
-        const position = cellIndex(leaf, grid, cell, layer);
-        return Math.abs(frame[position] - origin[position]) > VISIBLE * widest;
-      };
-      if (inside(Math.floor(cell / width), cell % width) && layers.some(visible)) open.add(cell);
+  function donorAt(row: number): Scene {
+    const stored = library.cases.frames.leaves[index] as SparseLeaf;
+    const donor = donors.get(row) ?? catalogue.sceneIn(screen.pixelsOfRow(stored, row));
+    donors.set(row, donor);
+    return donor;
+  }
+
+  /** Returns whether there was a scene that the constraints leave free. */
+  function offer(base: Edit, scene: Scene | undefined, emit: Emit): boolean {
+    const edit = scene && stage.editOf(base, scene);
+    if (!edit?.at.every(isFree)) return false;
+    emit(edit);
+    return true;
+  }
+
+  function taking(scene: Scene, row: number, swaps: Exchange["swaps"]): Scene | undefined {
+    const donor = donorAt(row);
+    const chosen = swaps.map(([track, key]): Match => [track, donor.find((other) => other.key === key)]);
+    return stage.exchanged(scene, donor, chosen);
+  }
+
+  /** Offers up to `count` of the paths in place of a track, in their order. */
+  function reroute(base: Edit, track: Track | undefined, options: number[], count: number, emit: Emit): void {
+    const scene = stage.sceneOf(base);
+    for (const path of options.slice(0, TRIES * count)) {
+      const taken = taking(scene, catalogue.rowOf(path), [[track, paths.keys[path]]]);
+      if (offer(base, taken, emit) && --count <= 0) return;
     }
-    const regions = regionsOf(grid, open, "sides").filter(({ length }) => length >= SMALLEST_REGION * height * width);
-    return regions.sort((a, b) => b.length - a.length).slice(0, MOST_REGIONS);
   }
 
-  function pasted(base: Edit, frame: Frame, cells: number[]): Edit {
-    const writes = cells.flatMap((cell) =>
-      layers.map((layer) => [cellIndex(leaf, grid, cell, layer), valueIn(frame, cell, layer)]),
-    );
-    writes.sort((a, b) => a[0] - b[0]);
-    return amend(
-      origin,
-      base,
-      writes.map(([position]) => position),
-      writes.map(([, value]) => value),
-    );
+  /** A decoded frame is read as the recorded one that is nearest to what can be made out in it. */
+  function recordedLike(source: Frame): Scene {
+    const { low, high } = library.cases.profile[index][0];
+    const { offset } = screen.leaf;
+    const plain = source.slice();
+    let blurred = false;
+    screen.background.forEach((value, position) => {
+      const shown = source[offset + position];
+      if (shown === value || Math.abs(shown - value) > FAINT * (high - low)) return;
+      plain[offset + position] = value;
+      blurred ||= !Number.isInteger(shown);
+    });
+    const scene = blurred ? undefined : catalogue.sceneOf(source);
+    return scene?.some(catalogue.isFree) ? scene : donorAt(library.nearest(plain, 1)[0].row);
   }
 
-  /** All regions, each alone, all but each, and what falls inside random windows around them. */
-  function emitCrops(base: Edit, frame: Frame, emit: Emit): void {
-    const regions = visibleRegions(frame);
-    const choices = [regions, ...regions.flatMap((region) => [[region], regions.filter((other) => other !== region)])];
-    for (let i = 0; i < settings.windows && regions.length > 0; i++) {
-      const cells = regions.flat();
-      const [ys, xs] = [cells.map((cell) => Math.floor(cell / width)), cells.map((cell) => cell % width)].map(
-        (along) => {
-          const [low, high] = [along.reduce((a, b) => Math.min(a, b)), along.reduce((a, b) => Math.max(a, b))];
-          const trim = (): number => (high - low + 1) * 0.6 * random.uniform() ** 2;
-          return [Math.floor(low + trim()), Math.ceil(high - trim())];
-        },
-      );
-      choices.push(visibleRegions(frame, (y, x) => y >= ys[0] && y <= ys[1] && x >= xs[0] && x <= xs[1]));
-    }
-    for (const choice of choices) emit(pasted(base, frame, choice.flat()));
+  /** Each thing of another scene alone, all but each, and all. */
+  function borrowings(donor: Scene): Scene[] {
+    const all = differencesOf(home, donor).filter(([from, to]) => movers.has((from ?? to)?.sort ?? -1));
+    const choices = [...all.map((match) => [match]), ...(all.length > 1 ? [all] : [])];
+    if (all.length > 2) choices.push(...all.map((match) => all.filter((other) => other !== match)));
+    return choices.map((chosen) => stage.exchanged(home, donor, chosen)).filter((scene) => scene !== undefined);
   }
 
-  const repair = (edit: Edit): Edit => {
-    const frame = canvas.show(edit);
-    return pasted(others(edit), frame, visibleRegions(frame).flat());
-  };
+  const isPossible = (edit: Edit): boolean => stage.isPossible(stage.sceneOf(edit));
 
   return {
-    grow(base, _, limit, emit) {
-      for (let i = 0; i < Math.min(settings.sources, limit / settings.windows); i++)
-        emitCrops(base, library.frame(random.integer(library.count)), emit);
+    grow(base, room, limit, emit) {
+      const scene = stage.sceneOf(base);
+      const still = scene.filter((track) => catalogue.isFree(track) && home.some(({ key }) => key === track.key));
+      const lacking = [...movers.keys()].filter((sort) => !scene.some((track) => track.sort === sort));
+      const count = Math.min(settings.paths, limit / (still.length + lacking.length));
+      for (const [track, sort] of [
+        ...still.map((t) => [t, t.sort] as const),
+        ...lacking.map((s) => [undefined, s] as const),
+      ]) {
+        const [bulk, own] = [catalogue.moverOf(sort), track ? centresOf(track) : nowhere];
+        const affordable = catalogue.pathsOf(sort).filter((path) => costOf(bulk, own, paths, path) <= room);
+        const drawn = Array.from({ length: affordable.length && TRIES * count }, () => random.pick(affordable));
+        reroute(base, track, drawn, count, emit);
+        if (track) offer(base, stage.exchanged(scene, [], [[track, undefined]]), emit);
+      }
     },
-    shrink: (edit, _, emit) => emitCrops(others(edit), canvas.show(edit), emit),
-    borrow: (source, emit) => emitCrops(NO_EDIT, source, emit),
-    repair,
-    pieces: (edit) =>
-      regionsOf(grid, changedCells(leaf, origin, canvas.show(edit)), "corners").map((cells) =>
-        cells.flatMap((cell) => layers.map((layer) => cellIndex(leaf, grid, cell, layer))),
-      ),
-    isPossible: (edit) => repair(edit).at.length === edit.at.length,
+    exchange(slackOf, room, emit) {
+      exchanges ??= exchangesFor(catalogue, home, slackOf, EXCHANGE_ROUNDS * settings.exchanges);
+      for (const group of exchanges) {
+        for (let offered = 0; offered < settings.exchanges;) {
+          const next = group.shift();
+          if (!next) break;
+          if (next.cost < room && offer(NO_EDIT, taking(home, next.row, next.swaps), emit)) offered++;
+        }
+      }
+    },
+    shrink(edit, _, emit) {
+      const scene = stage.sceneOf(edit);
+      // A whole recorded frame may have other scenery too, and then no smaller edit is possible until that is undone.
+      if (!stage.isPossible(scene)) return borrowings(scene).forEach((smaller) => offer(edit, smaller, emit));
+      for (const [was, now] of differencesOf(home, scene)) {
+        offer(edit, stage.exchanged(scene, home, [[now, was]]), emit);
+        const bulk = movers.get((was ?? now)?.sort ?? -1);
+        if (!bulk) continue;
+        const [own, moved] = [was, now].map((track) => (track ? centresOf(track) : nowhere));
+        const cost = odiffOf(library.metric, origin, stage.editOf(NO_EDIT, replaced(home, [[was, now]])));
+        const cheaper = catalogue.pathsOf(bulk.sort).filter((path) => costOf(bulk, own, paths, path) < 0.9 * cost);
+        const gaps = cheaper.map((path) => distanceOf(moved, paths, path, screen.leaf.grid.width / 4));
+        const nearest = new Nearest(TRIES * settings.paths);
+        gaps.forEach((gap, i) => gap < nearest.reach && nearest.offer(cheaper[i], gap));
+        reroute(
+          edit,
+          now,
+          nearest.found.map(({ row: path }) => path),
+          settings.paths,
+          emit,
+        );
+      }
+    },
+    borrow(source, emit) {
+      for (const scene of borrowings(recordedLike(source))) offer(NO_EDIT, scene, emit);
+    },
+    repair(edit) {
+      if (edit.at.length < screen.leaf.size / 4 && isPossible(edit)) return edit;
+      const scenes = borrowings(recordedLike(stage.show(edit)));
+      const changes = (scene: Scene): number => differencesOf(home, scene).length;
+      return stage.editOf(edit, scenes.sort((a, b) => changes(b) - changes(a))[0] ?? home);
+    },
+    isPossible,
+    pieces: (edit) => stage.piecesOf(edit),
   };
 }
