@@ -54,7 +54,16 @@ test.each([
 test("evaluate gives the agent's own verdict, as JSON and as a page that stands alone", async () => {
   expect(await elsewise("train", "<b>run")).toMatchObject({ code: 0 });
   const files = await readdir(join(cwd, "<b>run"), { recursive: true });
-  const options = ["--agent", "contrary.onnx", "--per-goal", "4", "--json", "--report", "report.html"];
+  const options = [
+    "--agent",
+    "contrary.onnx",
+    "--other-policy",
+    "--per-goal",
+    "4",
+    "--json",
+    "--report",
+    "report.html",
+  ];
   const { methods, goals, witnessed, drivers, why_not } = JSON.parse(
     (await elsewise("evaluate", "<b>run", ...options)).stdout,
   );

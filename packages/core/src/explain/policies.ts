@@ -18,6 +18,7 @@ export class Policies {
   private readonly stored = new Map<number, Promise<Witness>>();
   /** One for each witness, because searches share their calls through it. */
   private readonly agents = new WeakMap<Witness["ask"], Agent>();
+  private readonly warned = new Set<number>();
   private failedAt = -Infinity;
 
   constructor(folder: string, library: Library, given?: () => Witness | undefined) {
@@ -63,8 +64,14 @@ export class Policies {
     if (asked !== undefined) return stored.includes(asked) ? this.open(asked) : given;
     const version = await this.choice.nearest(askable, acted);
     if (version === undefined) return undefined;
-    if (stored.includes(version)) return this.open(version).catch(() => undefined);
+    if (stored.includes(version)) return this.open(version).catch((error) => this.warnOnce(version, error));
     return performance.now() - this.failedAt > BACK_OFF_MS ? given : undefined;
+  }
+
+  private warnOnce(version: number, { message }: Error): undefined {
+    if (!this.warned.has(version))
+      console.error(`warning: policy ${version} of ${this.folder} is not used: ${message}`);
+    this.warned.add(version);
   }
 
   private open(version: number): Promise<Witness> {

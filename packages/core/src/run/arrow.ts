@@ -1,8 +1,12 @@
 // Blocks of named columns as an Arrow IPC file. Compressed columns pass through both ways untouched, so that the
 // slow work can run off the main thread, and only for the columns and blocks that are wanted.
 
+import { createRequire } from "node:module";
 import { ARRAYS, type DType, type NumericArray } from "@elsewise/gym";
-import * as arrow from "@uwdata/flechette";
+import type * as Arrow from "@uwdata/flechette";
+
+// To import a CommonJS package, Node first scans it for its exports, which takes several times as long as loading it.
+const arrow = createRequire(import.meta.url)("@uwdata/flechette") as typeof Arrow;
 
 export interface Field {
   name: string;
@@ -95,7 +99,7 @@ export function widthOf({ shape }: { shape: number[] }): number {
   return shape.reduce((product, length) => product * length, 1);
 }
 
-function arrowField({ name, dtype, shape, sparse }: Field): arrow.Field {
+function arrowField({ name, dtype, shape, sparse }: Field): Arrow.Field {
   if (dtype === "text") return arrow.field(name, arrow.utf8());
   const { type } = arrow.columnFromArray(new ARRAYS[dtype](1));
   const item = arrow.field("item", type);
@@ -110,12 +114,12 @@ function nulls(field: Field, count: number): Column {
 }
 
 /** Flechette's codecs are global, and the user's program may have set its own. */
-function withCodec<T>(codec: Partial<arrow.Codec>, work: () => T): T {
+function withCodec<T>(codec: Partial<Arrow.Codec>, work: () => T): T {
   const previous = arrow.getCompressionCodec(LZ4);
-  arrow.setCompressionCodec(LZ4, codec as arrow.Codec);
+  arrow.setCompressionCodec(LZ4, codec as Arrow.Codec);
   try {
     return work();
   } finally {
-    arrow.setCompressionCodec(LZ4, previous as arrow.Codec);
+    arrow.setCompressionCodec(LZ4, previous as Arrow.Codec);
   }
 }

@@ -1,11 +1,15 @@
 // Steps as the named columns that a segment holds, and back.
 
+import { createRequire } from "node:module";
 import { OUTPUT_NAMES, type Steps } from "@elsewise/client";
 import { ARRAYS, type Layout, type Leaf, type NumericArray } from "@elsewise/gym";
-import { compressFrame, decompressFrame } from "lz4-napi";
+import type * as Lz4 from "lz4-napi";
 import type { Block, Column } from "./arrow.ts";
 import { bytesOf, joinable, joinSteps, sliceSteps } from "./batches.ts";
 import { COLUMN_OF, CUSTOM, leafColumn } from "./fields.ts";
+
+// Required and not imported, for the reason given in arrow.ts.
+const { compressFrame, decompressFrame } = createRequire(import.meta.url)("lz4-napi") as typeof Lz4;
 
 /** A reader holds one block unpacked at a time, so this bounds its memory and the cost of reading one step. */
 export const BLOCK_BYTES = 2 << 20;

@@ -86,6 +86,13 @@ test("only the newest rows count, and so does a stored policy that is newer stil
   await expect(storedWitness(run.folder, run.layout, 1)).rejects.toThrow(/disagrees/);
 });
 
+test("a stored policy that only explored is still used", async () => {
+  const run = await recordRun({ space, action_space: choice, agent: (_, { integer }) => ({ actions: integer(3) }) });
+  await storePolicy(run, 0, linear(W, "q"));
+  const { q } = await (await storedWitness(run.folder, run.layout, 0)).ask([Float32Array.of(1, 0, 0, 0)], 1);
+  expect([...q]).toEqual(W[0].map(Math.fround));
+});
+
 describe("the parts of a Dict", () => {
   const KEYS = ["position", "goal", "wind"];
   const D = matrix(3, 6, 3);

@@ -61,7 +61,8 @@ export async function storedWitness(folder: string, layout: Layout, version: num
     }
     const reader = await readerOf(folder);
     const recorded = await recordedRows(reader, version);
-    const otherPolicy = recorded?.version !== version;
+    // Actions alone prove nothing here, because a policy in training may explore at every step.
+    const otherPolicy = recorded?.version !== version || Object.keys(recorded.outputs).every((name) => name === "mask");
     return matchNetwork(network, layout, { actions: reader.spec.action_space, recorded, otherPolicy, inOrder: true });
   });
 }
