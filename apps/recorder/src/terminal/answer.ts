@@ -1,15 +1,16 @@
 // An answer for a person at a terminal: the sentence, what changed, and the outcomes before and after.
 
 import { stripVTControlCharacters } from "node:util";
-import type {
-  AdapterParts,
-  Answer,
-  Change,
-  Counterfactual,
-  Evidence,
-  OutcomeInfo,
-  OutcomeValues,
-  Simulated,
+import {
+  type AdapterParts,
+  type Answer,
+  type Change,
+  type Counterfactual,
+  type Evidence,
+  guessedIn,
+  type OutcomeInfo,
+  type OutcomeValues,
+  type Simulated,
 } from "@elsewise/client";
 import { flatten, type Frame, type Layout } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
@@ -38,6 +39,7 @@ export function renderAnswer(answer: Answer, view: AnswerView): string {
     answer.step !== undefined && `step ${answer.step}`,
     answer.method,
     policyName(answer.policy_version, answer.acted?.policy),
+    answer.timed_out && "cut short by the deadline",
   ]
     .filter(Boolean)
     .join(" · ");
@@ -63,7 +65,7 @@ function renderOne(
     ...(changes.length > MOST_CHANGES ? [[`and ${changes.length - MOST_CHANGES} more`, "", ""]] : []),
     ["outcome", "", ""],
     ...Object.keys(after).map((name) => [
-      [name, infoOf(name)?.title].filter(Boolean).join(" "),
+      [name, infoOf(name)?.title, guessedIn(counterfactual).includes(name) && "(predicted)"].filter(Boolean).join(" "),
       name in before ? shown(name, before[name]) : "",
       shown(name, after[name]),
     ]),
@@ -91,6 +93,12 @@ function renderOne(
 }
 
 function changeRow(change: Change): string[] {
+  const [name, ...values] = cellsOf(change);
+  if (change.incidental) return [`${name} (incidental)`, ...values];
+  return [change.kind === "feature" && change.follows ? `${name} (follows ${change.follows})` : name, ...values];
+}
+
+function cellsOf(change: Change): string[] {
   if (change.kind === "feature") return [change.name, formatNumber(change.from), formatNumber(change.to)];
   const place = (cell?: [number, number]): string => (cell ? `row ${cell[0]}, column ${cell[1]}` : "absent");
   if (change.kind !== "alter") return [change.name, place(change.from), place(change.to)];

@@ -18,7 +18,7 @@ import pLimit, { type LimitFunction } from "p-limit";
 import type { Library } from "../library/library.ts";
 import type { Agent } from "../agent/agent.ts";
 import { AgentFailure } from "../agent/deadline.ts";
-import { latestVersion, readSnapshot, type Snapshot } from "../model/snapshot.ts";
+import { latestVersion, OutdatedSnapshot, readSnapshot, type Snapshot } from "../model/snapshot.ts";
 import { Rescuer } from "../rescue/rescuer.ts";
 import { readManifest } from "../run/manifest.ts";
 import type { RunReader } from "../run/reader.ts";
@@ -31,6 +31,8 @@ import { momentOf } from "./moment.ts";
 export interface ExplainerOptions extends LoadingOptions {
   /** A model from `fitRun`, to use in place of the one that the run stores. */
   snapshot?: Snapshot;
+  /** Whether a model from an earlier release is fitted again here. Defaults to true; a server leaves it to its trainer. */
+  upgrade?: boolean;
 }
 
 /** Searches that run together share native calls. A checked one holds its proposals, so fewer of those fit. */
@@ -52,7 +54,7 @@ export class Explainer {
         "bad_input",
         `the policy is ${kind}, so a single observation cannot answer a question about it`,
       );
-    const snapshot = options.snapshot ?? (await readSnapshot(folder));
+    const snapshot = options.snapshot ?? (await currentSnapshot(folder, options));
     if (!snapshot)
       throw new ElsewiseError("not_ready", `${folder} has no model yet; "elsewise train" fits one to a finished run`);
     return new Explainer(folder, new LoadedSnapshot(folder, snapshot, options), options);
@@ -205,4 +207,18 @@ export class Explainer {
     void old.close();
     return true;
   }
+}
+
+async function currentSnapshot(
+  folder: string,
+  { upgrade = true, device }: ExplainerOptions,
+): Promise<Snapshot | undefined> {
+  try {
+    return await readSnapshot(folder);
+  } catch (error) {
+    if (!(error instanceof OutdatedSnapshot && upgrade)) throw error;
+  }
+  console.error(`Fitting the model of ${folder} again, because an earlier release made it.`);
+  await (await import("../model/train.ts")).trainRun(folder, { device });
+  return readSnapshot(folder);
 }

@@ -12,7 +12,8 @@ import { outcomeSchemaOf, outcomeRowsOf } from "../library/outcomes.ts";
 import { KINDS, kindsOf, libraryOf } from "../kinds/index.ts";
 import type { Library } from "../library/library.ts";
 import { profileOf } from "../library/profile.ts";
-import { recentRange, spreadRanges, wholeRunRanges } from "./window.ts";
+import type { KnownOutcomes } from "./upgrade.ts";
+import { type Range, recentRange, spreadRanges, wholeRunRanges } from "./window.ts";
 import type { Witness } from "../agent/witness.ts";
 
 export interface LoadOptions {
@@ -21,6 +22,8 @@ export interface LoadOptions {
   bytes: number;
   /** Relabels the steps that another policy version recorded. */
   witness?: Witness;
+  /** In place of a witness: only these steps are taken, with these outcomes. */
+  known?: KnownOutcomes;
   signal?: AbortSignal;
 }
 
@@ -42,7 +45,7 @@ const STRETCHES = 100;
 
 export async function loadLibrary(reader: RunReader, options: LoadOptions): Promise<Loaded> {
   const { layout, spec, count } = reader;
-  const { witness } = options;
+  const { witness, known } = options;
   const sample = await sampleOf(reader, count);
   const kinds = kindsOf(layout, sample);
   const backgrounds = layout.leaves.map((leaf, i) => KINDS[kinds[i]].backgroundOf?.(leaf, sample[i]));
@@ -51,7 +54,8 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
     1,
     Math.min(options.frames, Math.floor(options.bytes / (builder.bytesPerFrame + OVERHEAD_BYTES))),
   );
-  const ranges = witness ? wholeRunRanges(count, room) : [await recentRange(reader, count, room)];
+  const ranges = await rangesOf(reader, room, options);
+  const knownRows = known && new Map(Array.from(known.steps, (step, row) => [step, row]));
 
   const [outputs, custom, ids] = [new Table(), new Table(), new Table()];
   let [skipped, witnessCalls] = [0, 0];
@@ -63,7 +67,8 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
         (rowsWithoutOutputs(batch).length > 0 || batch.policies.some((version) => version !== witness.version));
       const told = stale ? await relabel(witness, layout, batch) : batch.outputs;
       const given = { ...told, mask: maskIn({ ...told, mask: told.mask ?? maskIn(batch.outputs) }) };
-      const rows = finiteRows(layout, batch, given);
+      const finite = finiteRows(layout, batch, given);
+      const rows = knownRows ? finite.filter((row) => knownRows.has(batch.first + row)) : finite;
       builder.add(batch.observations, rows);
       outputs.add(given, batch.count, rows);
       custom.add(batch.custom, batch.count, rows);
@@ -72,7 +77,7 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
       const choices = chosen.length > 0 ? chosen : undefined;
       const { times, episodes, policies } = batch;
       ids.add({ steps, times, episodes, policies, choices }, batch.count, rows);
-      skipped += batch.count - rows.length;
+      skipped += batch.count - finite.length;
       if (stale) witnessCalls += batch.count;
     }
   }
@@ -91,7 +96,7 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
   ];
   const acted = { policies: Uint32Array.from(policies), choices: Float32Array.from(choices) };
   if (witness) policies.fill(witness.version ?? 0);
-  const schema = outcomeSchemaOf(spec, given, own, policies);
+  const schema = known?.schema ?? outcomeSchemaOf(spec, given, own, policies);
   if (schema.outcomes.length === 0) {
     throw new ElsewiseError(
       "bad_input",
@@ -104,14 +109,32 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
     steps,
     groups: groupsOf(episodes),
     ...(layout.leaves.some(({ grid }) => grid) && { previous: previousRows(episodes, times) }),
-    y: outcomeRowsOf(schema, given, own, frames.count),
+    y:
+      known && knownRows
+        ? rowsAt(
+            known,
+            steps.map((step) => knownRows.get(step) ?? 0),
+          )
+        : outcomeRowsOf(schema, given, own, frames.count),
     schema,
     acted,
     profile: profileOf(layout, frames),
     ...(given.mask && { masks: Uint8Array.from(given.mask, (legal) => Number(legal !== 0)) }),
-    ...(witness?.version !== null && { policies: Uint32Array.from(policies) }),
+    ...(witness?.version !== null && !known && { policies: Uint32Array.from(policies) }),
   });
   return { library, skipped, witnessCalls };
+}
+
+async function rangesOf(reader: RunReader, room: number, { witness, known }: LoadOptions): Promise<Range[]> {
+  if (known) return [[known.steps[0], known.steps[known.steps.length - 1] + 1]];
+  return witness ? wholeRunRanges(reader.count, room) : [await recentRange(reader, reader.count, room)];
+}
+
+function rowsAt({ y, schema: { width } }: KnownOutcomes, rows: Float64Array): Float64Array {
+  return Float64Array.from(
+    { length: rows.length * width },
+    (_, i) => y[rows[Math.floor(i / width)] * width + (i % width)],
+  );
 }
 
 /** Named columns of several batches, joined. A batch that lacks a column has NaN there. */

@@ -43,6 +43,16 @@ export function policyOf({ cases: { policies } }: Snapshot): number | null {
   return policies?.reduce((a, b) => Math.max(a, b)) ?? null;
 }
 
+/** An earlier release wrote it. */
+export class OutdatedSnapshot extends ElsewiseError {
+  readonly stored: unknown;
+
+  constructor(path: string, stored: unknown) {
+    super("not_ready", `${path} is from an earlier release, and must be fitted again`);
+    this.stored = stored;
+  }
+}
+
 /** The version of the run's latest snapshot, or zero if it has none. */
 export async function latestVersion(folder: string): Promise<number> {
   return Math.max(0, ...(await versionsIn(folder)));
@@ -54,9 +64,11 @@ export async function readSnapshot(folder: string): Promise<Snapshot | undefined
   const path = pathOf(folder, version);
   try {
     const { format, ...snapshot } = fromSafetensors(await readFile(path)) as Snapshot & { format: number };
+    if (format < FORMAT) throw new OutdatedSnapshot(path, snapshot);
     if (format !== FORMAT) throw new Error(`it has format ${format}, and this release reads ${FORMAT}`);
     return snapshot;
   } catch (error) {
+    if (error instanceof OutdatedSnapshot) throw error;
     // The trainer has just replaced it.
     if (codeOf(error) === "ENOENT" && (await latestVersion(folder)) > version) return readSnapshot(folder);
     const why = error instanceof Error ? error.message : String(error);

@@ -14,6 +14,7 @@ import { DivergenceError } from "./fit.ts";
 import type { Objective } from "./loss.ts";
 import { currentPolicy, type Round, type RoundOptions, trainRound } from "./round.ts";
 import { latestVersion, MODEL_FOLDER, readSnapshot, type Snapshot, writeSnapshot } from "./snapshot.ts";
+import { inheritedOutcomes } from "./upgrade.ts";
 
 export interface TrainingOptions extends SessionOptions {
   seed?: number;
@@ -62,6 +63,7 @@ export async function fitRun(folder: string, options: FinishedOptions = {}): Pro
     ...sizeOf(options, true),
     effort: options.effort ?? 1,
     witness: options.witness ?? stored,
+    known: options.witness === undefined && !stored ? await inheritedOutcomes(folder) : undefined,
   };
   const version = (await latestVersion(folder)) + 1;
   return trainRound(reader, { ...round, version, seed: options.seed ?? 0 }).finally(() => stored?.close?.());

@@ -78,6 +78,7 @@ async function openFor(run: RunRef): Promise<Open> {
     masks: (layout) => remoteAdapter(latest.run, layout).mask,
     simulator: () => simulatorOf(latest.run),
     witness: offerFor(run),
+    upgrade: false,
   });
   return { explainer, latest, revision: run.revision, refreshed: Promise.resolve(), used: 0, nextSwitch: 0 };
 }
