@@ -118,6 +118,7 @@ def hidden(weights):
 def test_a_row_has_the_outputs_of_the_policy_that_took_it_or_none(server, monkeypatch, kind, period, head_start):
     monkeypatch.setattr(allowance, "HEAD_START_SECONDS", head_start)
     monkeypatch.setattr(allowance, "SHARE", 0)
+    monkeypatch.setattr(allowance, "WALL_SHARE", 0)
     monkeypatch.setattr(stream, "FLUSH_SECONDS", 60)
     model, function, learn, current = kind(np.ones(3))
     env, random, values = (
@@ -155,3 +156,21 @@ def test_a_witness_that_changes_after_it_was_offered_no_longer_vouches(server):
             assert run.assess([0.5, 0, 0], 240)["evidence"] == "agent"
             weights *= -1
             assert run.assess([0.5, 0, 0], 240)["evidence"] == "model"
+
+
+def test_an_answer_names_its_policy_and_says_when_that_would_have_acted_otherwise(server):
+    def leaning(weights, batch):
+        return {"logits": np.stack([-batch @ weights, batch @ weights], 1)}
+
+    env, weights = Sampled(spaces.Box(-1, 1, (1,))), np.ones(1)
+    with elsewise.Recorder(env, weights, leaning) as recorder:
+        play(recorder, env, 300)
+        weights *= -1
+        play(recorder, env, 300)
+        recorder.flush()
+        with elsewise.connect() as run:
+            early, late = run.explain_all([{"step": step, "goals": elsewise.change()} for step in (0, 300)], 240)
+            assert run.policies() == [{"version": 1, "step": 300, "return": 7, "estimated": False}]
+    assert (late.policy, late.note, early.policy) == (1, None, 1)
+    assert early.note.startswith("Policy 1 would not have acted as policy 0 did")
+    assert repr(early).endswith(f"(policy 1; policy 0 took this step). {early.note}")

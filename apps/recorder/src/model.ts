@@ -1,5 +1,6 @@
 // Opens a run for questions, and first fits its model if it has none that can be read.
 
+import { basename, dirname, join, resolve } from "node:path";
 import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
 import type { trainRun } from "@elsewise/core/model";
 import type { Explainer, ExplainerOptions, Witness } from "@elsewise/core/search";
@@ -9,6 +10,7 @@ import { progressBar } from "./terminal/progress.ts";
 /** `witness` labels the steps that the model learns from, in place of the run's latest policy. */
 export async function openTrained(run: string, options: ExplainerOptions, witness?: Witness): Promise<Explainer> {
   const { Explainer } = await import("@elsewise/core/search");
+  await pointToNamesakes(run);
   try {
     return await Explainer.open(run, options);
   } catch (error) {
@@ -18,6 +20,17 @@ export async function openTrained(run: string, options: ExplainerOptions, witnes
   // The model stays with the run, so it must describe the run's own agent.
   await trainWithProgress(run, { device: options.device, witness: witness?.otherPolicy ? undefined : witness });
   return Explainer.open(run, options);
+}
+
+/** Whoever has just recorded under this name again probably means that agent. */
+async function pointToNamesakes(run: string): Promise<void> {
+  const { namesakesOf } = await import("@elsewise/core/search");
+  const name = basename(resolve(run));
+  const latest = (await namesakesOf(dirname(resolve(run)), name).catch(() => [])).at(-1);
+  if (!latest) return;
+  console.error(
+    `note: ${run} is the first agent that asked for the name "${name}". The latest is ${join(run, "..", latest)}`,
+  );
 }
 
 export async function trainWithProgress(

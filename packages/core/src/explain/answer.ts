@@ -83,7 +83,9 @@ export async function answerTo(
     ...(timedOut() && { timed_out: true }),
   };
   if (reason) {
-    const whole = [reason, ...maskReasons(problem, moment.context.mask, masked)].join("; ");
+    const isByModel = relabelled && !obstacle && !["auto", "nun"].includes(method);
+    const learned = isByModel ? [`${method} follows the model, which has learned another policy`] : [];
+    const whole = [reason, ...learned, ...maskReasons(problem, moment.context.mask, masked)].join("; ");
     return { found: false, reason: whole, text: `No counterfactual was found: ${whole}.`, ...provenance };
   }
   return { found: true, ...first, ...provenance, ...(count > 1 && { alternatives }) };

@@ -7,6 +7,7 @@ export type { Outcome } from "../library/outcomes.ts";
 export type { Term, TermContext } from "../model/terms.ts";
 export { nameThings, type ScreenThing, thingsOf } from "./things.ts";
 export { readManifest } from "../run/manifest.ts";
+export { namesakesOf } from "../run/namesakes.ts";
 export { listPolicies } from "../run/policies.ts";
 export { defaultChange } from "../search/goals.ts";
 export type { Problem } from "../search/problem.ts";

@@ -13,6 +13,7 @@ import {
 import pLimit, { type LimitFunction } from "p-limit";
 import { checkWitness, storedWitness } from "../agent/onnx/witness.ts";
 import type { Witness } from "../agent/witness.ts";
+import { PolicyChoice } from "../run/policy-choice.ts";
 import { playerOf } from "../simulator/player.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 import { rescue } from "./rescue.ts";
@@ -71,7 +72,7 @@ export class Rescuer {
     const wanted = query.policy ?? (await episodes.get(query.episode)).policy;
     const kept = await episodes.reader.policies();
     const versions = typeof given?.version === "number" ? [...kept, given.version] : kept;
-    const version = query.policy ?? versions.sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted)).at(0);
+    const version = query.policy ?? (await new PolicyChoice(folder).nearest(versions, wanted));
     if (version === undefined) {
       throw new ElsewiseError(
         "bad_input",

@@ -1,9 +1,9 @@
-// Which run a producer writes to. A name belongs to one agent: the next that asks for it gets NAME-2, then NAME-3.
+// Which run a producer writes to. It is its agent's own, the one that it resumes, or a new one.
 
-import { readdir } from "node:fs/promises";
-import { join } from "node:path";
 import type { AgentIdentity, ClientMessage } from "@elsewise/client";
+import { namesIn } from "../run/files.ts";
 import { readTrail, resumption } from "../run/fingerprints.ts";
+import { namesakesOf, numbered } from "../run/namesakes.ts";
 import { listSegments, readLedger } from "../run/segments.ts";
 import { Versions } from "../run/versions.ts";
 import type { Catalogue } from "./catalogue.ts";
@@ -11,9 +11,6 @@ import { checkAgreement } from "./conflict.ts";
 import type { Run } from "./run.ts";
 
 type Opening = ClientMessage<"open">;
-
-/** Leaves room for a number within the 200 bytes of a name. */
-const STEM_BYTES = 190;
 
 export class Placement {
   readonly #folder: string;
@@ -51,7 +48,7 @@ export class Placement {
   }
 
   async #choose({ run: name, spec }: Opening, { id, resumes, fingerprint }: AgentIdentity): Promise<string> {
-    const taken = new Set(await readdir(this.#folder).catch(() => []));
+    const taken = new Set(await namesIn(this.#folder));
     const namesakes = await this.#namesakes(name, taken);
     const own = namesakes.find(({ versions }) => versions.has(id));
     const original = namesakes.find(({ versions }) => typeof resumes === "string" && versions.has(resumes));
@@ -65,19 +62,17 @@ export class Placement {
     const isUnused = named.steps + named.policies.length + named.producers.size === 0 && !named.problems.reading;
     if (isUnused && (await Versions.read(named.folder)).agents.length === 0) return name;
     for (let number = 2; ; number++) {
-      const numbered = `${stemOf(name)}-${number}`;
-      if (!taken.has(numbered) && !this.#turns.has(numbered)) return numbered;
+      const next = numbered(name, number);
+      if (!taken.has(next) && !this.#turns.has(next)) return next;
     }
   }
 
   /** The runs of all agents that asked for this name. The one that was written to last comes first. */
   async #namesakes(name: string, taken: Set<string>): Promise<{ run: Run; versions: Versions }[]> {
-    const prefix = `${stemOf(name)}-`;
     const found = [];
-    for (const other of taken) {
-      if (other !== name && !(other.startsWith(prefix) && /^\d+$/.test(other.slice(prefix.length)))) continue;
-      const versions = await Versions.read(join(this.#folder, other));
-      if (other === name || versions.name === name) found.push({ run: await this.#look(other), versions });
+    for (const other of [...(taken.has(name) ? [name] : []), ...(await namesakesOf(this.#folder, name))]) {
+      const run = await this.#look(other);
+      found.push({ run, versions: await Versions.read(run.folder) });
     }
     return found.sort((a, b) => b.run.updated - a.run.updated);
   }
@@ -95,8 +90,4 @@ async function nearest(namesakes: { run: Run }[], fingerprint: number[]): Promis
     if (distance < best.distance) best = { run, distance };
   }
   return best.run;
-}
-
-function stemOf(name: string): string {
-  return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(STEM_BYTES)).read);
 }
