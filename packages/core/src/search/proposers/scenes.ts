@@ -33,15 +33,19 @@ export async function* scenesOf(problem: Problem, way: Walk): AsyncGenerator<Sce
 
   for (let scene: Scene = { ...model.home, edit: NO_EDIT }; !problem.isOver();) {
     let end: Point | undefined;
-    for await (end of walk(problem, way, target, scene)) if (goals.slack(end.y) >= 0) break;
+    // A walk that settled again would end where it did before, which has been decoded already.
+    const leg: Walk = scene.edit === NO_EDIT ? way : { ...way, until: "valid" };
+    for await (end of walk(problem, leg, target, scene)) if (goals.slack(end.y) >= 0) break;
     if (!end) return;
     const [decoded] = await model.latent.decode([end.z]);
     const pieces = [...targetPieces, ...piecesOf(problem, decoded)];
 
-    for (let arrived = false; !arrived && !problem.isOver();) {
+    for (let moves = 0, arrived = false; !arrived && !problem.isOver(); moves++) {
       const changes = changesOf(problem, scene.edit, pieces).filter((edit) => !passed.has(hashOf(edit)));
       const next = await nearestOf(problem, changes, scene.z, end.z);
-      if (!next) return;
+      if (!next && moves === 0) return;
+      // A leg's first move is taken even if it leads no nearer, or a short step would never change the scene.
+      if (!next || (next.arrived && moves > 0)) break;
       ({ scene, arrived } = next);
       passed.add(hashOf(scene.edit));
       way.visited?.push(scene.z);
