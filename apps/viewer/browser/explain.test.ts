@@ -138,7 +138,7 @@ test("the scene keeps up with a drag that never rests on steps that the page hol
   await expect.poll(() => page.evaluate(() => window.held.length)).toBeGreaterThan(0);
   await page.mouse.move(x + 0.9 * width, y + 10);
   await page.evaluate(() => window.held.splice(0).forEach((release) => release()));
-  await textOf(page.locator(".sides h3 small")).toMatch(/step 2,[45]\d\d/);
+  await textOf(page.locator(".sides h3 small").first()).toMatch(/step 2,[45]\d\d/);
 });
 
 test("a question that leaves the comparison as published can be made an ordinary one again", async () => {
