@@ -16,18 +16,21 @@ export interface MaskRule {
 /** A tree is grown on so many rows of each class, and then again with as many of those that it did not get right. */
 const EXAMPLES = 192;
 const ROUNDS = 4;
+const TRACING_EXAMPLES = 4096;
 /** A tree that is wrong about no more of each class than this share has found what the mask depends on. */
 const NEARLY = 0.05;
 /** Bounds on time and memory, in values read and values held. An action that they cut off may depend on anything. */
 const [MOST_READS, MOST_HELD] = [2 ** 28, 2 ** 24];
 
+/** Rows, or counts of rows, where an action is illegal and where it is legal. */
+type ByClass<T> = [T, T];
+
 interface Learner {
   choice: number;
-  /** Its examples, by whether the action is illegal or legal there. */
-  rows: [number[], number[]];
-  totals: [number, number];
+  rows: ByClass<number[]>;
+  totals: ByClass<number>;
   tree: Tree;
-  wrong: [number, number];
+  wrong: ByClass<number>;
 }
 
 /** Undefined for a run with no masks. They are learned once, and then go wherever the library's cases go. */
@@ -37,45 +40,84 @@ export function maskRulesOf(library: Library): MaskRule[] | undefined {
 }
 
 function learn(library: Library, masks: Uint8Array): MaskRule[] {
-  const { count, layout } = library;
-  const width = masks.length / count;
+  const width = masks.length / library.count;
   // One order for all actions, so that they share most of their examples.
-  const order = createRandom(0).shuffle([...Array(count).keys()]);
+  const order = createRandom(0).shuffle([...Array(library.count).keys()]);
+  const firstRows = (choice: number, most: number): Pick<Learner, "rows" | "totals"> => {
+    const rows: ByClass<number[]> = [[], []];
+    const totals: ByClass<number> = [0, 0];
+    for (const row of order) {
+      const legal = masks[row * width + choice];
+      if (totals[legal]++ < most) rows[legal].push(row);
+    }
+    return { rows, totals };
+  };
   const learners = Array.from({ length: width }, (_, choice): Learner => {
-    const [rows, totals]: [Learner["rows"], Learner["totals"]] = [
-      [[], []],
-      [0, 0],
-    ];
-    for (const row of order)
-      if (totals[masks[row * width + choice]]++ < EXAMPLES) rows[masks[row * width + choice]].push(row);
+    const { rows, totals } = firstRows(choice, EXAMPLES);
     return { choice, rows, totals, tree: { legal: totals[1] > 0 }, wrong: totals.includes(0) ? [0, 0] : [...totals] };
   });
+  const isExact = ({ wrong }: Learner): boolean => wrong[0] + wrong[1] === 0;
+  const grower = new Grower(library);
 
-  const held = new Map<number, Frame>();
-  const frameAt = (row: number): Frame => held.get(row) ?? (held.set(row, library.frame(row)), frameAt(row));
-  const examplesOf = ({ rows }: Learner): Examples => ({ illegal: rows[0].map(frameAt), legal: rows[1].map(frameAt) });
-  const growth: Growth = { positions: varyingIn(library), budget: MOST_READS };
-  const grown = new Set<Learner>();
-  let open = learners.filter(({ totals }) => !totals.includes(0));
+  let open = learners.filter((learner) => !isExact(learner));
   for (let round = 0; round < ROUNDS && open.length > 0; round++) {
-    const regrown = open.filter((learner) => {
-      const size = (held.size + learner.rows.flat().filter((row) => !held.has(row)).length) * layout.size;
-      const tree = growth.budget > 0 && size <= MOST_HELD ? grow(examplesOf(learner), growth) : undefined;
-      if (!tree || growth.budget < 0) return false;
-      learner.tree = tree;
-      return grown.add(learner);
-    });
-    const missed = test(library, regrown, order);
-    open = regrown.filter((learner, i) => round + 1 < ROUNDS && addExamples(learner, missed[i], library));
+    const grown = open.filter((learner) => grower.regrow(learner));
+    const missed = test(library, grown, order);
+    open = grown.filter((learner, i) => addExamples(learner, missed[i], library));
+  }
+  const rules = learners.map((learner): MaskRule => {
+    const reads = positionsIn(learner.tree);
+    return isExact(learner) ? { tree: learner.tree, reads } : { reads };
+  });
+
+  // A slanted or curved border takes many rows to trace, which is affordable on the few positions that were found.
+  const traced = learners.filter((learner) => {
+    const { tree, reads = [] } = rules[learner.choice];
+    if (tree || reads.length === 0) return false;
+    learner.rows = firstRows(learner.choice, TRACING_EXAMPLES).rows;
+    return grower.regrow(learner, reads) && decides(reads, grower.examplesOf(learner));
+  });
+  test(library, traced, order);
+  const nearly = new Set(
+    traced.filter(({ wrong, totals }) => wrong.every((errors, i) => errors <= NEARLY * totals[i])),
+  );
+  return rules.map((rule, choice) => (rule.tree || nearly.has(learners[choice]) ? rule : {}));
+}
+
+/** Grows trees for as long as the bounds on time and memory allow. */
+class Grower {
+  private readonly library: Library;
+  private readonly positions: Growth["positions"];
+  private readonly frames = new Map<number, Frame>();
+  private budget = MOST_READS;
+
+  constructor(library: Library) {
+    this.library = library;
+    this.positions = varyingIn(library);
   }
 
-  return learners.map((learner) => {
-    const { tree, wrong, totals } = learner;
-    const reads = positionsIn(tree);
-    if (wrong[0] + wrong[1] === 0) return { tree, reads };
-    const nearly = grown.has(learner) && wrong.every((errors, side) => errors <= NEARLY * totals[side]);
-    return nearly && decides(reads, examplesOf(learner)) ? { reads } : {};
-  });
+  /** Replaces the learner's tree, perhaps with one on these positions alone. False if it could not. */
+  regrow(learner: Learner, only?: number[]): boolean {
+    const unread = learner.rows.flat().filter((row) => !this.frames.has(row));
+    if (this.budget <= 0 || (this.frames.size + unread.length) * this.library.layout.size > MOST_HELD) return false;
+    const positions = only ? this.positions.filter(({ position }) => only.includes(position)) : this.positions;
+    const growth = { positions, budget: this.budget };
+    const tree = grow(this.examplesOf(learner), growth);
+    this.budget = growth.budget;
+    if (this.budget >= 0) learner.tree = tree;
+    return this.budget >= 0;
+  }
+
+  examplesOf({ rows }: Learner): Examples {
+    const [illegal, legal] = rows.map((some) =>
+      some.map((row) => {
+        const frame = this.frames.get(row) ?? this.library.frame(row);
+        this.frames.set(row, frame);
+        return frame;
+      }),
+    );
+    return { illegal, legal };
+  }
 }
 
 /** Counts each tree's errors over all rows, and gives some of the rows that it got wrong or could not tell. */

@@ -44,7 +44,7 @@ export function grow(examples: Examples, growth: Growth, depth = 0): Tree {
     return bestTest(columns[0], columns[1], position, few) ?? [];
   });
   const gain = found.reduce((most, each) => Math.max(most, each.gain), 0);
-  if (gain < 2 * Math.log(growth.positions.length) + SIGNIFICANT) return leaf;
+  if (found.length === 0 || gain < 2 * Math.log(growth.positions.length) + SIGNIFICANT) return leaf;
 
   const all = [...legal, ...illegal];
   const [best, ...ties] = found.filter((each) => each.gain > gain - 1e-9).map(({ test }) => test);
