@@ -61,8 +61,11 @@ class Tally {
   }
 }
 
-export function profileOf(layout: Layout, frames: Frames): Profile {
-  return layout.leaves.map((leaf, i) => profileLeaf(leaf, featuresOf(layout, leaf), frames.leaves[i], frames.count));
+/** Of all the rows but those that are left out. */
+export function profileOf(layout: Layout, frames: Frames, leftOut: Iterable<number> = []): Profile {
+  const gone = new Set(leftOut);
+  const rows = [...Array(frames.count).keys()].filter((row) => !gone.has(row));
+  return layout.leaves.map((leaf, i) => profileLeaf(leaf, featuresOf(layout, leaf), frames.leaves[i], rows));
 }
 
 /** Which of its leaf's features each element belongs to. */
@@ -74,24 +77,26 @@ function profileLeaf(
   leaf: Leaf,
   features: Uint32Array,
   stored: DenseLeaf | SparseLeaf,
-  count: number,
+  rows: number[],
 ): FeatureProfile[] {
   const tallies = leaf.features.map(({ categorical }) => new Tally(categorical));
   const { values } = stored;
   if (!isSparse(stored)) {
-    for (let start = 0; start < values.length; start += leaf.size) {
-      for (let j = 0; j < leaf.size; j++) tallies[features[j]].add(values[start + j], 1);
+    for (const row of rows) {
+      for (let j = 0; j < leaf.size; j++) tallies[features[j]].add(values[row * leaf.size + j], 1);
     }
     return tallies.map((tally) => tally.profile());
   }
   const covered = new Uint32Array(leaf.size);
-  for (let j = 0; j < values.length; j++) {
-    covered[stored.positions[j]]++;
-    tallies[features[stored.positions[j]]].add(values[j], 1);
+  for (const row of rows) {
+    for (let j = stored.starts[row]; j < stored.starts[row + 1]; j++) {
+      covered[stored.positions[j]]++;
+      tallies[features[stored.positions[j]]].add(values[j], 1);
+    }
   }
   const votes = tallies.map(() => new Map<number, number>());
   stored.background.forEach((value, j) => {
-    tallies[features[j]].add(value, count - covered[j]);
+    tallies[features[j]].add(value, rows.length - covered[j]);
     votes[features[j]].set(value, (votes[features[j]].get(value) ?? 0) + 1);
   });
   return tallies.map((tally, i) => ({ ...tally.profile(), empty: [...votes[i]].sort((a, b) => b[1] - a[1])[0][0] }));

@@ -30,7 +30,7 @@ export interface Dependence {
 const [FEWEST_FEATURES, FOLLOWING_SHARE, MOST_FEATURES] = [16, 0.4, 1024];
 /** Among fewer features than this, a steady gait makes most seem to follow, so only those that are nearly exact count. */
 const [MANY_FEATURES, EXACT_ERROR] = [40, 0.04];
-const [SAMPLE_ROWS, FEWEST_ROWS, FITTED_SHARE, SCORED_ROWS] = [2800, 400, 0.85, 1000];
+const [SAMPLE_ROWS, FEWEST_ROWS, FITTED_SHARE] = [2800, 400, 0.85];
 /** The share of its deviation that the leaders leave unexplained in a follower, at most, and in one that needs no more terms. */
 const [FOLLOWER_ERROR, SMALL_ERROR] = [0.3, 0.01];
 /** There are this many fitted rows for each term, at least. */
@@ -118,9 +118,9 @@ function addProducts(fit: PolynomialFit, feature: number, leaders: number[], fit
     if (fit.error(feature) <= (few ? SMALL_ERROR : FOLLOWER_ERROR / 2)) return;
     const parents = [...terms.keys()].filter((term) => few || terms[term].parent < 0);
     let added = 0;
-    for (const { correlation, ...term } of fit.promising(feature, parents, leaders, Math.min(fitted, SCORED_ROWS))) {
-      if (correlation < (few ? LEAST_CORRELATION / 2 : LEAST_CORRELATION) || added === PRODUCTS_AT_ONCE) break;
-      added += Number(fit.add(term));
+    for (const product of fit.promising(feature, parents, leaders, few ? LEAST_CORRELATION / 2 : LEAST_CORRELATION)) {
+      if (added === PRODUCTS_AT_ONCE) break;
+      added += Number(fit.add({ feature: product.feature, parent: product.parent }));
     }
     if (added === 0) return;
   }

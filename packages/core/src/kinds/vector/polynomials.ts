@@ -7,8 +7,11 @@ export interface Term {
   parent: number;
 }
 
+type Product = Term & { correlation: number };
+
 /** A term of which the others leave less than this share unexplained adds nothing but rounding errors. */
 const REDUNDANT = 0.02;
+const SCORED_ROWS = 1000;
 
 export class PolynomialFit {
   readonly terms: Term[] = [];
@@ -19,6 +22,7 @@ export class PolynomialFit {
   private readonly fitted: number;
   private readonly columns: Float64Array[] = [];
   private readonly basis: Float64Array[] = [];
+  private readonly spreads = new Map<number, number>();
   /** For each term, its weights on the basis so far, and the features' weights on its own vector of the basis. */
   private readonly loads: { own: number[]; features: number[] }[] = [];
 
@@ -38,8 +42,9 @@ export class PolynomialFit {
   /** Whether the term was new enough to be added. */
   add(term: Term): boolean {
     const { fitted } = this;
-    const factor = this.features[term.feature];
-    const column = term.parent < 0 ? factor : factor.map((value, row) => value * this.columns[term.parent][row]);
+    const column = this.features[term.feature].slice();
+    const parent = this.columns[term.parent] as Float64Array | undefined;
+    for (let row = 0; parent && row < column.length; row++) column[row] *= parent[row];
     const vector = centred(column, fitted);
     const size = Math.sqrt(dot(vector, vector, fitted));
     const own = this.basis.map((earlier) => removeAlong(vector, earlier, fitted));
@@ -54,28 +59,37 @@ export class PolynomialFit {
     return true;
   }
 
-  /** Products of a parent and a factor, by how strongly they correlate with the feature's residual in the first rows. */
-  promising(feature: number, parents: number[], factors: number[], rows: number): (Term & { correlation: number })[] {
+  /** The products of a parent and a factor that correlate by at least `least` with the feature's residual, best first. */
+  promising(feature: number, parents: number[], factors: number[], least: number): Product[] {
+    const rows = Math.min(this.fitted, SCORED_ROWS);
     const residual = centred(this.residuals[feature].subarray(0, rows), rows);
     const size = dot(residual, residual, rows);
-    const products = parents.flatMap((parent) => {
+    const weighted = new Float64Array(rows);
+    const products: Product[] = [];
+    for (const parent of parents) {
       const column = this.columns[parent];
+      for (let row = 0; row < rows; row++) weighted[row] = column[row] * residual[row];
       // Each product is tried in one order of its factors.
-      const earlier = factors.filter((factor) => factor <= this.terms[parent].feature);
-      return earlier.map((factor) => {
-        const values = this.features[factor];
-        let [overlap, sum, squares] = [0, 0, 0];
-        for (let row = 0; row < rows; row++) {
-          const product = column[row] * values[row];
-          overlap += product * residual[row];
-          sum += product;
-          squares += product * product;
-        }
-        const correlation = Math.abs(overlap) / Math.sqrt(size * (squares - (sum * sum) / rows)) || 0;
-        return { feature: factor, parent, correlation };
-      });
-    });
+      for (const factor of factors.filter((other) => other <= this.terms[parent].feature)) {
+        const overlap = Math.abs(dot(weighted, this.features[factor]));
+        const correlation = overlap / Math.sqrt(size * this.spreadOf(parent, factor, rows));
+        if (correlation >= least) products.push({ feature: factor, parent, correlation });
+      }
+    }
     return products.sort((a, b) => b.correlation - a.correlation);
+  }
+
+  /** The sum of a product's squared distances from its mean. */
+  private spreadOf(parent: number, factor: number, rows: number): number {
+    const key = parent * this.features.length + factor;
+    let spread = this.spreads.get(key);
+    if (spread === undefined) {
+      const product = this.columns[parent].slice(0, rows);
+      for (let row = 0; row < rows; row++) product[row] *= this.features[factor][row];
+      const around = centred(product, rows);
+      this.spreads.set(key, (spread = dot(around, around)));
+    }
+    return spread;
   }
 
   /** The weight of each term in the fit of a feature, by back substitution. */
