@@ -16,14 +16,14 @@ export interface Dependence {
   means: Float64Array;
   deviations: Float64Array;
   terms: Term[];
-  /** Followers × terms. */
+  /** Terms × followers, in the followers' own units. */
   coefficients: Float64Array;
   /** Each follower's usual error, as a share of its range. */
   errors: Float64Array;
   /** Followers × tied leaders: about how many deviations the one moves when the other moves by one. */
   effects: Float32Array;
-  /** How wrong the worst follower may be, as a share of its range, after the leaders have moved by one deviation. */
-  errorPerDeviation: number;
+  /** How wrong the worst follower of a typical frame is, as a share of its range. */
+  typicalError: number;
 }
 
 /** A vector is wide with this many features that vary, if this share of them follow. Past the most, learning is too slow. */
@@ -83,11 +83,11 @@ export function learnDependence(library: Library, elements: Element[], rows: num
     deviations,
     terms: fit.terms,
     coefficients: Float64Array.from(
-      weights.flatMap((own) => [...own].map((weight, term) => (kept[term] ? weight : 0))),
+      kept.flatMap((keeps, term) => followers.map((i, rank) => (keeps ? deviations[i] * weights[rank][term] : 0))),
     ),
     errors: Float64Array.from(followers, (i, rank) => toRange[rank] * fit.error(i)),
     effects: Float32Array.from(effects.flatMap((effect) => tied.map((i) => effect[i]))),
-    errorPerDeviation: worst[worst.length >> 1],
+    typicalError: worst[worst.length >> 1],
   };
 }
 

@@ -3,7 +3,9 @@
 // The polynomials are never exact, but their error is known at the origin and at any recorded frame, an anchor. On the
 // line between the two it is interpolated. So what is unknown grows with the way from both ends, and from the line:
 //
-//   doubt = error per deviation × (t (1 − t) × the line's length + 2.5 × the distance from the line), at share t of the line
+//   doubt = typical error × (10 t (1 − t) × line² / leaders + 2.5 × distance from the line), at share t of the line
+//
+// Lengths are in deviations. The two factors make it about the error that one move in ten exceeds on a simulated body.
 
 import type { Frame } from "@elsewise/gym";
 import { snap } from "../../library/profile.ts";
@@ -14,8 +16,7 @@ import { NEGLIGIBLE } from "./units.ts";
 
 /** The most doubt that an answer may have: a share of the range of whichever follower is furthest off. */
 const TOLERANCE = 0.04;
-/** The polynomials were fitted along the recording, and are this many times less sure across it. */
-const OFF_LINE = 2.5;
+const [ON_LINE, OFF_LINE] = [10, 2.5];
 /** A follower that would move by less than this share of its usual error stays as it is. */
 const UNNOTICED = 0.05;
 
@@ -24,7 +25,7 @@ export interface Anchor {
   /** From the origin's tied leaders to its own, in deviations. */
   line: Float64Array;
   length: number;
-  /** What the polynomials miss of its followers. Found on first use. */
+  /** What the polynomials miss of its followers' moves from the origin. Found on first use. */
   misses?: Float64Array;
 }
 
@@ -43,14 +44,14 @@ export class Followers {
   private readonly dependence: Dependence;
   private readonly elements: Element[];
   private readonly origin: Frame;
-  private readonly terms: Float64Array;
+  private readonly originalTerms: Float64Array;
 
   constructor(dependence: Dependence, elements: Element[], origin: Frame) {
     this.dependence = dependence;
     this.elements = elements;
     this.origin = origin;
     this.positions = dependence.followers.map((i) => elements[i].position);
-    this.terms = new Float64Array(dependence.terms.length);
+    this.originalTerms = this.termsAt(origin);
     this.anchorAt(origin);
   }
 
@@ -72,16 +73,23 @@ export class Followers {
       const along = dot(way, anchor.line);
       const share = length > 0 ? Math.max(0, Math.min(1, along / length ** 2)) : 0;
       const aside = Math.sqrt(Math.max(0, squared - 2 * share * along + (share * length) ** 2));
-      const doubt = this.dependence.errorPerDeviation * (share * (1 - share) * length + OFF_LINE * aside);
+      const doubt = share * (1 - share) * this.bendOf(anchor) + OFF_LINE * this.dependence.typicalError * aside;
       if (doubt < best.doubt) best = { anchor, share, doubt };
     }
     return best;
   }
 
   /** The share of an anchor's line that is sure at either end: one half if all of it is. */
-  sureShare({ length }: Anchor): number {
-    const most = (0.95 * TOLERANCE) / (this.dependence.errorPerDeviation * length);
+  sureShare(anchor: Anchor): number {
+    const most = (0.95 * TOLERANCE) / this.bendOf(anchor);
     return most >= 0.25 ? 0.5 : 0.5 - Math.sqrt(0.25 - most);
+  }
+
+  /** The most odiff by which a tied leader may move alone. */
+  sureStep(): number {
+    const { tied, deviations, typicalError } = this.dependence;
+    const widest = Math.max(...tied.map((i) => deviations[i] / this.elements[i].width));
+    return (widest * TOLERANCE) / (OFF_LINE * typicalError);
   }
 
   /** The followers that go with the frame's leaders, unless they are in doubt, out of range, or not free to move. */
@@ -89,16 +97,13 @@ export class Followers {
     const { origin, elements, positions } = this;
     const { anchor, share, doubt } = this.placeOf(frame);
     if (doubt > TOLERANCE) return undefined;
-    if (doubt === 0 && share === 0) return positions.map((position) => origin[position]);
-    const [predicted, atOrigin, atAnchor] = [
-      this.predict(frame),
-      this.missesAt(this.anchors[0]),
-      this.missesAt(anchor),
-    ];
+    if (share === 1 && doubt < NEGLIGIBLE && positions.every(isFree)) return positions.map((at) => anchor.frame[at]);
+    const [moves, misses] = [this.movesTo(frame), this.missesAt(anchor)];
     const values: number[] = [];
-    for (const [rank, i] of this.dependence.followers.entries()) {
+    for (let rank = 0; rank < positions.length; rank++) {
+      const i = this.dependence.followers[rank];
       const { position, width, dtype } = elements[i];
-      const exact = predicted[rank] + (1 - share) * atOrigin[rank] + share * atAnchor[rank];
+      const exact = origin[position] + moves[rank] + share * misses[rank];
       const unnoticed = width * Math.max(NEGLIGIBLE, UNNOTICED * this.dependence.errors[rank]);
       const stays = !isFree(position) || Math.abs(exact - origin[position]) < unnoticed;
       const value = stays ? origin[position] : snap(elements[i], dtype, exact);
@@ -122,6 +127,10 @@ export class Followers {
     return leaders;
   }
 
+  private bendOf({ length, line }: Anchor): number {
+    return (ON_LINE * this.dependence.typicalError * length ** 2) / line.length;
+  }
+
   private wayTo(frame: Frame): Float64Array {
     const { tied, deviations } = this.dependence;
     const way = new Float64Array(tied.length);
@@ -133,22 +142,32 @@ export class Followers {
   }
 
   private missesAt(anchor: Anchor): Float64Array {
-    return (anchor.misses ??= this.predict(anchor.frame).map(
-      (value, rank) => anchor.frame[this.positions[rank]] - value,
+    const { origin, positions } = this;
+    return (anchor.misses ??= this.movesTo(anchor.frame).map(
+      (move, rank) => anchor.frame[positions[rank]] - origin[positions[rank]] - move,
     ));
   }
 
-  /** The polynomials, in the followers' own units, but for a constant each. */
-  private predict(frame: Frame): Float64Array {
-    const { terms, elements } = this;
-    const { followers, means, deviations, coefficients } = this.dependence;
-    this.dependence.terms.forEach(({ feature, parent }, i) => {
-      const factor = (frame[elements[feature].position] - means[feature]) / deviations[feature];
-      terms[i] = parent < 0 ? factor : factor * terms[parent];
-    });
-    const values = new Float64Array(followers.length);
-    for (let rank = 0; rank < followers.length; rank++) {
-      values[rank] = deviations[followers[rank]] * dot(terms, coefficients.subarray(rank * terms.length));
+  /** How far the polynomials move each follower from the origin. Only the terms that have changed cost time. */
+  private movesTo(frame: Frame): Float64Array {
+    const { coefficients } = this.dependence;
+    const terms = this.termsAt(frame);
+    const moves = new Float64Array(this.positions.length);
+    for (let term = 0; term < terms.length; term++) {
+      const change = terms[term] - this.originalTerms[term];
+      if (change === 0) continue;
+      for (let rank = 0, at = term * moves.length; rank < moves.length; rank++) moves[rank] += change * coefficients[at++];
+    }
+    return moves;
+  }
+
+  private termsAt(frame: Frame): Float64Array {
+    const { terms, means, deviations } = this.dependence;
+    const values = new Float64Array(terms.length);
+    for (let i = 0; i < terms.length; i++) {
+      const { feature, parent } = terms[i];
+      const factor = (frame[this.elements[feature].position] - means[feature]) / deviations[feature];
+      values[i] = parent < 0 ? factor : factor * values[parent];
     }
     return values;
   }

@@ -3,7 +3,7 @@
 // Where the followers are hard to predict, little but the line to a recorded frame is sure, and that only near its ends.
 
 import { type Frame, locate } from "@elsewise/gym";
-import { amend, Canvas, type Edit, NO_EDIT } from "../../library/edit.ts";
+import { amend, Canvas, distanceOf, type Edit, editBetween, NO_EDIT, only } from "../../library/edit.ts";
 import type { Editor, EditorContext, Emit } from "../editor.ts";
 import type { Dependence } from "./dependence.ts";
 import type { Element } from "./elements.ts";
@@ -49,6 +49,8 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
   /** Edits whose followers are known to be in place. */
   const complete = new WeakSet<Edit>([NO_EDIT]);
   let borrowed = false;
+  /** The odiff of the nearest edit that is known to work. */
+  let toBeat = Infinity;
 
   function completed(edit: Edit): Edit | undefined {
     const values = followers.valuesFor(canvas.show(edit), isFree);
@@ -102,12 +104,13 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
     reach: wide.vicinities.at(-1)?.reach,
 
     grow(base, room, limit, emit) {
-      tied.grow(base, room, limit / 2, completing(emit));
-      loose.grow(base, room, limit / 4, keeping(base, emit));
+      tied.grow(base, Math.min(room, followers.sureStep()), limit / 3, completing(emit));
+      loose.grow(base, room, limit / 6, keeping(base, emit));
     },
 
     shrink(edit, spare, emit) {
       if (!edit.at.some(isOwn)) return;
+      toBeat = Math.min(toBeat, distanceOf(library.metric, origin, edit));
       const frame = canvas.show(edit).slice();
       const { anchor, share } = followers.placeOf(frame);
       const sure = followers.sureShare(anchor);
@@ -128,7 +131,10 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
       if (row === undefined) return;
       borrowed = true;
       const sure = followers.sureShare(anchorAt(row));
+      const bound = only(editBetween(origin, source), (position) => following.has(position) || tying.has(position));
+      const length = distanceOf(library.metric, origin, bound);
       for (const share of sure < 0.5 ? [sure, 1 - sure, 1] : [0.25, 0.5, 0.75, 1]) {
+        if (share * length > toBeat) break;
         const edit = completed(onLine(NO_EDIT, source, share));
         if (edit) [edit, withLoose(edit, source, 0)].forEach(keeping(edit, emit));
       }
