@@ -40,7 +40,7 @@ const [PRODUCTS_AT_ONCE, MOST_TRIES, LEAST_CORRELATION] = [3, 5, 0.25];
 /** While there are at most this many candidates, products are multiplied again, which gives higher degrees. */
 const MOST_CANDIDATES = 1000;
 /** A leader may change by itself if this share of it is its own, and it moves no follower by this share of a deviation. */
-const [OWN_SHARE, WEAK_EFFECT] = [1 / 3, 0.12];
+const [OWN_SHARE, WEAK_EFFECT] = [0.25, 0.08];
 
 export function learnDependence(library: Library, elements: Element[], rows: number[]): Dependence | undefined {
   const candidates = elements.filter(({ low, high, levels }) => low < high && !levels).length;

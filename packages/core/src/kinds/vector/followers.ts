@@ -3,9 +3,9 @@
 // The polynomials are never exact, but their error is known at the origin and at any recorded frame, an anchor. On the
 // line between the two it is interpolated. So what is unknown grows with the way from both ends, and from the line:
 //
-//   doubt = typical error × (10 t (1 − t) × line² / leaders + 2.5 × distance from the line), at share t of the line
+//   doubt = typical error × (t (1 − t) × (0.6 × line + 5 × line² / leaders) + 2.5 × distance from the line)
 //
-// Lengths are in deviations. The two factors make it about the error that one move in ten exceeds on a simulated body.
+// at share t of the line, with lengths in deviations. On a simulated body, about one move in ten is further off than that.
 
 import type { Frame } from "@elsewise/gym";
 import { snap } from "../../library/profile.ts";
@@ -16,7 +16,7 @@ import { NEGLIGIBLE } from "./units.ts";
 
 /** The most doubt that an answer may have: a share of the range of whichever follower is furthest off. */
 const TOLERANCE = 0.04;
-const [ON_LINE, OFF_LINE] = [10, 2.5];
+const [ROUGH, CURVED, OFF_LINE] = [0.6, 5, 2.5];
 /** A follower that would move by less than this share of its usual error stays as it is. */
 const UNNOTICED = 0.05;
 
@@ -128,7 +128,7 @@ export class Followers {
   }
 
   private bendOf({ length, line }: Anchor): number {
-    return (ON_LINE * this.dependence.typicalError * length ** 2) / line.length;
+    return this.dependence.typicalError * (ROUGH * length + (CURVED * length ** 2) / line.length);
   }
 
   private wayTo(frame: Frame): Float64Array {
@@ -155,8 +155,7 @@ export class Followers {
     const moves = new Float64Array(this.positions.length);
     for (let term = 0; term < terms.length; term++) {
       const change = terms[term] - this.originalTerms[term];
-      if (change === 0) continue;
-      for (let rank = 0, at = term * moves.length; rank < moves.length; rank++) moves[rank] += change * coefficients[at++];
+      if (change !== 0) addTimes(moves, change, coefficients, term * moves.length);
     }
     return moves;
   }
@@ -171,4 +170,9 @@ export class Followers {
     }
     return values;
   }
+}
+
+/** sums += factor × the row of a table that begins at `start`. */
+function addTimes(sums: Float64Array, factor: number, table: Float64Array, start: number): void {
+  for (let i = 0; i < sums.length; i++) sums[i] += factor * table[start + i];
 }

@@ -24,6 +24,8 @@ export interface WideVector {
 
 /** A follower may be this share of its range from where its leaders put it, as rounding may leave it. */
 const ROUNDING = 2e-3;
+/** The followers are known precisely if a leader may move alone by this share of its range. */
+const PRECISE_STEP = 0.3;
 
 export function wideEditor(context: EditorContext, settings: VectorSettings, wide: WideVector): Editor {
   const { library, origin, random, isFree } = context;
@@ -48,6 +50,8 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
   );
   /** Edits whose followers are known to be in place. */
   const complete = new WeakSet<Edit>([NO_EDIT]);
+  const sureStep = followers.sureStep();
+  const isPrecise = sureStep >= PRECISE_STEP;
   let borrowed = false;
   /** The odiff of the nearest edit that is known to work. */
   let toBeat = Infinity;
@@ -104,7 +108,7 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
     reach: wide.vicinities.at(-1)?.reach,
 
     grow(base, room, limit, emit) {
-      tied.grow(base, Math.min(room, followers.sureStep()), limit / 3, completing(emit));
+      if (isPrecise || base.at.length <= settings.units) tied.grow(base, Math.min(room, sureStep), limit / 3, completing(emit));
       loose.grow(base, room, limit / 6, keeping(base, emit));
     },
 
@@ -121,7 +125,9 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
       );
       for (const part of new Set(kept.map((value) => Math.max(nearest, value))))
         if (part < 0.999) completing(emit)(onLine(edit, frame, part));
-      if (sure === 0.5) tied.shrink(edit, spare, completing(emit));
+      // Where moves are in doubt, undoing one of many leaders leaves the line, and next to none of those edits is sure.
+      const few = edit.at.filter((position) => tying.has(position)).length <= settings.units;
+      if (few || isPrecise) tied.shrink(edit, spare, completing(emit));
       keeping(edit, emit)(withLoose(edit, frame, Infinity));
       loose.shrink(edit, spare, keeping(edit, emit));
     },
@@ -139,7 +145,7 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
         if (edit) [edit, withLoose(edit, source, 0)].forEach(keeping(edit, emit));
       }
       const budgets = vicinities.map(({ reach, covers }) => tied.budgetFrom(source, INSIDE * reach, covers));
-      for (let way = 0; way < settings.waysBack && sure === 0.5; way++)
+      for (let way = 0; way < settings.waysBack && isPrecise; way++)
         completing(emit)(tied.wayBack(NO_EDIT, source, budgets, way === 0 ? 0 : 10));
     },
 
