@@ -129,3 +129,8 @@ export function shareDiffering(sample: NumericArray, background: NumericArray): 
   }
   return differing / Math.max(1, sample.length);
 }
+
+export function rowsWithout(count: number, leftOut: Iterable<number> = []): number[] {
+  const gone = new Set(leftOut);
+  return [...Array(count).keys()].filter((row) => !gone.has(row));
+}

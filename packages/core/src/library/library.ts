@@ -2,7 +2,7 @@
 
 import type { Frame, Layout } from "@elsewise/gym";
 import type { Acted } from "./acted.ts";
-import { type Frames, isSparse, readFrame } from "./frames.ts";
+import { type Frames, isSparse, readFrame, rowsWithout } from "./frames.ts";
 import { type Filter, type Index, Nearest, type Neighbour } from "./nearest.ts";
 import { apart, type Metric, metricOf } from "./odiff.ts";
 import { type OutcomeSchema, readOutcome } from "./outcomes.ts";
@@ -22,6 +22,8 @@ export interface Cases {
   y: Float64Array;
   schema: OutcomeSchema;
   profile: Profile;
+  /** The rows that hold an outlier, rising. The schema and the profile leave them out. */
+  outliers?: Uint32Array;
   /** The legal actions of each row, if the agent has masks. */
   masks?: Uint8Array;
   /** What the masks follow, as `world/masks` learns it. Kept because it is slow to find. */
@@ -89,6 +91,11 @@ export class Library {
   mask(row: number): Uint8Array | undefined {
     const { masks } = this.cases;
     return masks?.subarray((row * masks.length) / this.count, ((row + 1) * masks.length) / this.count);
+  }
+
+  /** All rows but those that hold an outlier: the ones to learn from. */
+  usualRows(): number[] {
+    return rowsWithout(this.count, this.cases.outliers);
   }
 
   /** Each outcome's value in every row. */

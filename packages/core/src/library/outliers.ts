@@ -3,6 +3,7 @@
 // One such value would squeeze all the others into a sliver of the range, and so decide odiff, the default goals and the
 // model's scales by itself. Its row stays in the library, but counts towards no statistic and teaches nothing.
 
+import type { RunSpec } from "@elsewise/client";
 import type { Layout, NumericArray } from "@elsewise/gym";
 import quickselect from "quickselect";
 import { type DenseLeaf, type Frames, isSparse, type SparseLeaf } from "./frames.ts";
@@ -14,6 +15,10 @@ const [TAIL, FENCE] = [0.005, 20];
 const [FEWEST_VALUES, MOST_ROWS] = [100, 0.1];
 /** A feature whose extremes lie within this many deviations of its mean can have no outlier, and is not looked at. */
 const CALM = 6;
+
+const AMOUNTS = ["value", "q", "mean", "std", "value_std", "ensemble"];
+
+type Table = Record<string, Float64Array>;
 
 /** Some values, each with its row. */
 interface Series {
@@ -46,17 +51,20 @@ export function outliersIn(layout: Layout, frames: Frames, profile: Profile, col
   return rows.size <= MOST_ROWS * frames.count ? Uint32Array.from(rows).sort() : new Uint32Array(0);
 }
 
+/** The outputs and the user's own outcomes that are amounts. Logits may be as low as they like, and classes have no size. */
+export function amountsIn({ outcomes }: RunSpec, outputs: Table, custom: Table): Float64Array[] {
+  const isClass = (name: string): boolean => outcomes?.some((one) => one.name === name && one.categorical) ?? false;
+  const own = Object.keys(custom).filter((name) => !isClass(name));
+  return [...AMOUNTS.flatMap((name) => (name in outputs ? [outputs[name]] : [])), ...own.map((name) => custom[name])];
+}
+
 /** The named columns of `count` rows, without some of the rows. */
-export function withoutRows<Columns extends Record<string, Float64Array>>(
-  columns: Columns,
-  count: number,
-  rows: Uint32Array,
-): Columns {
+export function withoutRows(columns: Table, count: number, rows: Uint32Array): Table {
   if (rows.length === 0) return columns;
   const gone = new Set(rows);
   const kept = (values: Float64Array): Float64Array =>
     values.filter((_, i) => !gone.has(Math.floor((i * count) / values.length)));
-  return Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, kept(values)])) as Columns;
+  return Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, kept(values)]));
 }
 
 /** The bounds beyond which a value is an outlier. */

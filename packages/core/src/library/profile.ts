@@ -1,7 +1,7 @@
 // What values each feature of a vector, or layer of a grid, takes in the recording.
 
 import { cast, type DType, type Layout, type Leaf, locate } from "@elsewise/gym";
-import { type DenseLeaf, FEW_LEVELS, type Frames, isSparse, type SparseLeaf } from "./frames.ts";
+import { type DenseLeaf, FEW_LEVELS, type Frames, isSparse, rowsWithout, type SparseLeaf } from "./frames.ts";
 
 export interface FeatureProfile {
   low: number;
@@ -62,9 +62,8 @@ class Tally {
 }
 
 /** Of all the rows but those that are left out. */
-export function profileOf(layout: Layout, frames: Frames, leftOut: Iterable<number> = []): Profile {
-  const gone = new Set(leftOut);
-  const rows = [...Array(frames.count).keys()].filter((row) => !gone.has(row));
+export function profileOf(layout: Layout, frames: Frames, leftOut?: Iterable<number>): Profile {
+  const rows = rowsWithout(frames.count, leftOut);
   return layout.leaves.map((leaf, i) => profileLeaf(leaf, featuresOf(layout, leaf), frames.leaves[i], rows));
 }
 

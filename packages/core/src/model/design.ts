@@ -27,13 +27,16 @@ function placeholderFor(library: Library): VectorDesign {
 }
 
 /** Numeric outcomes go to [−1, 1]. The scores of one outcome's classes share a scale, so that they stay comparable. */
-function outcomeScalesOf({ schema, cases: { y } }: Library): OutcomeScales {
+function outcomeScalesOf(library: Library): OutcomeScales {
+  const { y, schema } = library.cases;
+  const rows = library.usualRows();
   const scales: OutcomeScales = { centres: [], scales: [] };
   for (const outcome of schema.outcomes) {
     let [centre, scale] = [(outcome.low + outcome.high) / 2, (outcome.high - outcome.low) / 2];
     if (outcome.classes) {
       let [squares, count] = [0, 0];
-      for (let at = outcome.column; at < y.length; at += schema.width) {
+      for (const row of rows) {
+        const at = row * schema.width + outcome.column;
         for (let i = at; i < at + widthOf(outcome) && !Number.isNaN(y[i]); i++, count++) squares += y[i] ** 2;
       }
       [centre, scale] = [0, Math.sqrt(squares / count)];

@@ -26,7 +26,7 @@ export function split(library: Library, seed: number, random: Random): Split {
   const held = new Set(ranked.slice(0, Math.ceil(HELD_OUT_SHARE * ranked.length)));
   const isTraining = (row: number): boolean => !held.has(groups[row]);
 
-  const rows = [...groups.keys()];
+  const rows = library.usualRows();
   const training = rows.filter(isTraining);
   const most = Math.min(MOST_FRAMES, Math.ceil(MOST_VALUES / library.layout.size));
   const heldOut = random.shuffle(rows.filter((row) => !isTraining(row))).slice(0, most);

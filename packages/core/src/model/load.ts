@@ -11,6 +11,7 @@ import { maskIn } from "../library/scores.ts";
 import { outcomeSchemaOf, outcomeRowsOf } from "../library/outcomes.ts";
 import { KINDS, kindsOf, libraryOf } from "../kinds/index.ts";
 import type { Library } from "../library/library.ts";
+import { amountsIn, outliersIn, withoutRows } from "../library/outliers.ts";
 import { profileOf } from "../library/profile.ts";
 import type { KnownOutcomes } from "./upgrade.ts";
 import { type Range, recentRange, spreadRanges, wholeRunRanges } from "./window.ts";
@@ -96,7 +97,10 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
   ];
   const acted = { policies: Uint32Array.from(policies), choices: Float32Array.from(choices) };
   if (witness) policies.fill(witness.version ?? 0);
-  const schema = known?.schema ?? outcomeSchemaOf(spec, given, own, policies);
+  const profile = profileOf(layout, frames);
+  const outliers = outliersIn(layout, frames, profile, amountsIn(spec, given, own));
+  const usual = (columns: Record<string, Float64Array>): typeof columns => withoutRows(columns, frames.count, outliers);
+  const schema = known?.schema ?? outcomeSchemaOf(spec, usual(given), usual(own), usual({ policies }).policies);
   if (schema.outcomes.length === 0) {
     throw new ElsewiseError(
       "bad_input",
@@ -118,7 +122,8 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
         : outcomeRowsOf(schema, given, own, frames.count),
     schema,
     acted,
-    profile: profileOf(layout, frames),
+    profile: outliers.length > 0 ? profileOf(layout, frames, outliers) : profile,
+    outliers,
     ...(given.mask && { masks: Uint8Array.from(given.mask, (legal) => Number(legal !== 0)) }),
     ...(witness?.version !== null && !known && { policies: Uint32Array.from(policies) }),
   });

@@ -25,7 +25,7 @@ const [REACH_SHARE, POSE_SHARE] = [0.985, 0.8];
 
 export function learnVectorRules(library: Library, random: Random): VectorRules {
   const elements = elementsOf(library);
-  const rows = [...Array(library.count).keys()];
+  const rows = library.usualRows();
   const dependence = learnDependence(library, elements, rows);
   const [frame, u] = [library.frame(0), new Float64Array(elements.length)];
   const leaders = [...elements.keys()].filter((i) => !dependence?.followers.includes(i));

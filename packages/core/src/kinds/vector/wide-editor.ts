@@ -108,7 +108,8 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
     reach: wide.vicinities.at(-1)?.reach,
 
     grow(base, room, limit, emit) {
-      if (isPrecise || base.at.length <= settings.units) tied.grow(base, Math.min(room, sureStep), limit / 3, completing(emit));
+      if (isPrecise || base.at.length <= settings.units)
+        tied.grow(base, Math.min(room, sureStep), limit / 3, completing(emit));
       loose.grow(base, room, limit / 6, keeping(base, emit));
     },
 
