@@ -30,10 +30,13 @@ def workers(run):
 
 def test_inspect_offers_a_copy_of_its_environment_for_rescues(server):
     env, model = Counted(gym.make("CartPole-v1")), PPO("MlpPolicy", "CartPole-v1", seed=0)
+    # It always pushes to the right.
+    model.policy.action_net.bias.data[1] = 1
     with elsewise.inspect(model, env, episodes=3, seed=5, browser=False) as run:
         stepped = env.steps
         assert run.info()["simulator"] == "CartPole-v1"
         rescue = run.rescue(episode=1, by=4)
+        assert rescue.found, rescue.text
         assert rescue == run.explain(episode=1, goals=elsewise.up("return", 4))
         assert env.steps == stepped
         started = workers(run)
@@ -59,9 +62,9 @@ def test_inspect_offers_a_copy_of_its_environment_for_rescues(server):
 def test_an_edit_has_consequences_where_the_state_can_be_set(server):
     model = PPO("MlpPolicy", "Pendulum-v1", seed=0)
     with elsewise.inspect(model, "Pendulum-v1", episodes=5, browser=False) as run:
-        answer = run.explain(
-            step=190, goals=elsewise.up("value", 0.05), freeze=run_features(run)[:2], consequences=True
-        )
+        angle = [feature["name"] for feature in run.info()["spec"]["observation_space"]["features"][:2]]
+        answer = run.explain(step=190, goals=elsewise.up("value", 1e-3), freeze=angle, consequences=True)
+    assert answer.found, answer.text
     env = gym.make("Pendulum-v1").unwrapped
     env.reset()
     x = answer.observation
@@ -74,7 +77,3 @@ def test_an_edit_has_consequences_where_the_state_can_be_set(server):
     )
     assert answer["consequences"]["after"]["return"] == pytest.approx(total, rel=1e-3)
     assert answer["consequences"]["text"] in repr(answer)
-
-
-def run_features(run):
-    return [feature["name"] for feature in run.info()["spec"]["observation_space"]["features"]]

@@ -50,7 +50,7 @@ function continuousMoves(scales: number[]): Moves {
     vary: (change, random) => noise(0.3, random).map((offset, i) => change[i] + offset),
     openings: (time, most, random) =>
       [most, 1, 3, most, 2, 5, most, 3].map((length) => held(time, Math.min(most, length), draw(random))),
-    effort: { scan: 12, delay: 40 },
+    effort: { scan: 10, delay: 24 },
   };
 }
 

@@ -49,7 +49,7 @@ describe.skipIf(!PYTHON)("a Gymnasium simulator", () => {
     ["toy_envs:Walk-v0", "state"],
     ["toy_envs:Closure-v0", "fork"],
     ["Hopper-v5", "state"],
-    ["LunarLander-v3", "fork"],
+    ["LunarLander-v3", "state"],
     ["ALE/Pong-v5", "fork"],
   ])("%s goes back by %s, exactly as by replay", async (id, restore) => {
     const simulator = await open(id);

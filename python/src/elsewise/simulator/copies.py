@@ -1,26 +1,29 @@
-"""Restores by native state: the attributes of the environment and of each wrapper, and MuJoCo's data.
+"""Restores by native state: the attributes of the environment and of each wrapper, and its physics engine's state.
 
 `deepcopy` of the environment itself would not do. For MuJoCo, Box2D and Atari it silently makes a fresh one.
 """
 
-import copy
+import io
+import pickle
 import random
+import types
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from .channel import Message
+from .engines import engine_of
 from .points import Points
 from .rollout import Player
 from .stepper import Episode
 
 _MOST_POINTS = 128
-_STRIDE = 16
-"""A search goes back step by step, so a point is also kept this little before each that is asked for."""
+_STRIDES = (128, 16, 1)
+"""A search goes back in growing strides, so points are also kept at the multiples of these before each step."""
 
 _UNCHANGING = {"spec", "_saved_kwargs", "_cached_spec", "metadata", "_metadata", "_ezpickle_args", "_ezpickle_kwargs"}
 _UNCHANGING |= {"action_space", "observation_space", "_action_space", "_observation_space"}
-_MUJOCO = {"model", "data", "mujoco_renderer"}
 
 
 class Copies:
@@ -32,19 +35,13 @@ class Copies:
         self._layers = [self._stepper.env]
         while self._layers[-1] is not self._stepper.env.unwrapped:
             self._layers.append(self._layers[-1].env)
-        self._body = self._layers[-1] if set(vars(self._layers[-1])) >= _MUJOCO else None
-        self._shared = _UNCHANGING | (_MUJOCO if self._body else set())
+        self._engine = engine_of(self._layers[-1])
+        self._resets = -1
 
     def play(self, episode: Episode, job: Message) -> Message:
         time, stepper = job["time"], self._stepper
-        nearest = self._points.nearest(episode.number, time)
-        # A reset may change what is not copied, such as the masses in MuJoCo's model.
-        if nearest is None or stepper.start != episode.start:
-            stepper.begin(episode.start)
-        if nearest is not None:
-            self._restore(nearest[1])
-        at = nearest[0] if nearest else -1
-        for stop in (time - time % _STRIDE, time):
+        at = self._go_towards(episode, time)
+        for stop in (time - time % stride for stride in _STRIDES):
             if stop > at:
                 stepper.replay(episode.actions[max(at, 0) : stop])
                 self._points.keep(episode.number, stop, self._save())
@@ -54,27 +51,61 @@ class Copies:
     def forget(self) -> None:
         self._points.clear()
 
-    def _save(self) -> Any:
-        layers = [{key: value for key, value in vars(one).items() if key not in self._shared} for one in self._layers]
-        state = self._copy((layers, self._stepper.observation, self._stepper.info))
-        return state, self._body and copy.copy(self._body.data), random.getstate(), np.random.get_state()
+    def _go_towards(self, episode: Episode, time: int) -> int:
+        """Returns the time of the point that it restored, or -1 if it could only start the episode."""
+        stepper = self._stepper
+        # A reset may change what is not copied, such as the masses in MuJoCo's model.
+        is_fresh = stepper.start != episode.start
+        if is_fresh:
+            stepper.begin(episode.start)
+        if self._engine and not self._engine.outlasts_reset and self._resets != stepper.resets:
+            self.forget()
+        nearest = self._points.nearest(episode.number, time)
+        if nearest and self._restore(nearest[1]):
+            return nearest[0]
+        if not is_fresh:
+            stepper.begin(episode.start)
+        if self._engine and not self._engine.outlasts_reset:
+            self.forget()
+        self._resets = stepper.resets
+        return -1
 
-    def _restore(self, point: Any) -> None:
-        state, data, python_generator, numpy_generator = point
-        layers, self._stepper.observation, self._stepper.info = self._copy(state)
+    def _save(self) -> Any:
+        layers = [{key: value for key, value in vars(one).items() if key not in _UNCHANGING} for one in self._layers]
+        shared = [value for layer in self._layers for key, value in vars(layer).items() if key in _UNCHANGING]
+        shared += [*self._layers, *(self._engine.objects() if self._engine else [])]
+        state = _frozen((layers, self._stepper.observation, self._stepper.info), shared)
+        return state, self._engine and self._engine.save(), random.getstate(), np.random.get_state()
+
+    def _restore(self, point: Any) -> bool:
+        state, native, python_generator, numpy_generator = point
+        if self._engine and not self._engine.restore(native):
+            return False
+        layers, self._stepper.observation, self._stepper.info = state()
         for layer, attributes in zip(self._layers, layers, strict=True):
-            for key in vars(layer).keys() - attributes.keys() - self._shared:
+            for key in vars(layer).keys() - attributes.keys() - _UNCHANGING:
                 delattr(layer, key)
             vars(layer).update(attributes)
-        if self._body:
-            import mujoco
-
-            # Its whole data, because the next reward may read positions that the last step left behind.
-            mujoco.mj_copyData(self._body.data, self._body.model, data)
         random.setstate(python_generator)
         np.random.set_state(numpy_generator)
+        return True
 
-    def _copy(self, state: Any) -> Any:
-        """References to the layers, and to what they share, stay references."""
-        shared = [value for layer in self._layers for key, value in vars(layer).items() if key in self._shared]
-        return copy.deepcopy(state, {id(thing): thing for thing in (*self._layers, *shared)})
+
+def _frozen(state: Any, shared: list[Any]) -> Callable[[], Any]:
+    """A function that gives a new copy of the state as it is now. References to what is shared stay references."""
+    kept = {id(thing): thing for thing in shared}
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, thing: Any) -> int | None:
+            # A lambda, or a function or class made within another, has no name to be found by.
+            if isinstance(thing, types.FunctionType | type) and "<" in thing.__qualname__:
+                kept[id(thing)] = thing
+            return id(thing) if id(thing) in kept else None
+
+    class Unpickler(pickle.Unpickler):
+        persistent_load = staticmethod(kept.__getitem__)
+
+    # Loading a pickle is several times quicker than `deepcopy`, and a point is restored far more often than it is kept.
+    Pickler(file := io.BytesIO()).dump(state)
+    data = file.getvalue()
+    return lambda: Unpickler(io.BytesIO(data)).load()

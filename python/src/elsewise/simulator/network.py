@@ -34,7 +34,7 @@ class Network:
     def __call__(self, leaves: Leaves, mask: Array | None, choices: Message) -> Any:
         """`choices` has `factors` and `starts` for discrete actions, or else `low` and `high`."""
         feeds = {
-            name: (leaf.reshape(1, -1) if flat else leaf[None]).astype(element)
+            name: (leaf.reshape(1, -1) if flat else leaf[None]).astype(element, copy=False)
             for (name, element, flat), leaf in zip(self._inputs, leaves, strict=True)
         }
         scores = self._session.run(self._output, feeds)[0].ravel()
@@ -42,6 +42,8 @@ class Network:
             return np.minimum(np.maximum(scores, choices["low"]), choices["high"])
         if mask is not None:
             scores = np.where(mask, scores, -np.inf)
+        if len(choices["factors"]) == 1:
+            return (choices["starts"][0] + int(scores.argmax()),)
         action, at = [], 0
         for size, start in zip(choices["factors"], choices["starts"], strict=True):
             action.append(start + int(scores[at : at + size].argmax()))

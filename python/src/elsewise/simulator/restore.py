@@ -1,6 +1,6 @@
 """Going back to a recorded step. Seed and replay is the reference, and each faster way is checked against it."""
 
-import os
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -44,9 +44,10 @@ def fastest(player: Player, episode: Episode, time: int) -> Restorer:
     replay = Replay(player)
     probes = [_probe(episode, time, seed) for seed in range(2)]
     expected = [replay.play(episode, probe) for probe in probes]
-    candidates: list[Restorer] = [Copies(player), *([Forks(player, replay.play)] if hasattr(os, "fork") else [])]
-    for restorer in candidates:
+    for make in (Copies, partial(Forks, replay=replay.play)):
+        restorer: Restorer = replay
         try:
+            restorer = make(player)
             if all(_same(restorer.play(episode, probes[i]), expected[i]) for i in (0, 1, 0)):
                 return restorer
         except Exception:

@@ -28,6 +28,7 @@ class Stepper:
         self.layout = Layout(describe(env.observation_space))
         self.action_layout = Layout(describe(env.action_space), "the action")
         self.start: dict[str, Any] = {}
+        self.resets = 0
         self.observation: Any = None
         self.info: dict[str, Any] = {}
         self.reset_seconds = self.step_seconds = 0.0
@@ -35,10 +36,12 @@ class Stepper:
         self._pulse = pulse
         self._paths = [path for path, _ in parts(self.layout.space)]
         self._action_parts = [(dtype_of(leaf), shape_of(leaf)) for _, leaf in parts(self.action_layout.space)]
+        self._is_discrete = self.action_layout.space["type"] == "Discrete"
         self.action_size = sum(math.prod(shape) for _, shape in self._action_parts)
 
     def begin(self, start: dict[str, Any]) -> None:
         """Starts an episode as the recorded one was started."""
+        self.resets += 1
         began, self.start = time.process_time(), start
         self.observation, self.info = self.env.reset(seed=start["seed"])
         self.reset_seconds = time.process_time() - began
@@ -78,6 +81,8 @@ class Stepper:
         return np.hstack(masks()) != 0  # type: ignore[no-any-return]
 
     def _nested(self, action: Array) -> Any:
+        if self._is_discrete:
+            return int(action[0])
         leaves: list[Any] = []
         at = 0
         for dtype, shape in self._action_parts:
