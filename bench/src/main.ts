@@ -8,6 +8,7 @@ import type { Figure } from "./figure.ts";
 const ALL = [
   "headline",
   "cases",
+  "rescue",
   "settings",
   "scale",
   "nearest",

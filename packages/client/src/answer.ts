@@ -2,6 +2,7 @@
 
 import type { Observation } from "@elsewise/gym";
 import type { Change } from "./change.ts";
+import type { Simulated } from "./consequences.ts";
 import type { MethodName } from "./query.ts";
 
 /**
@@ -13,7 +14,7 @@ export type Evidence = "agent" | "recorded" | "model";
 /** By name. A categorical outcome holds its class id. */
 export type OutcomeValues = Record<string, number>;
 
-export interface Counterfactual {
+export interface Counterfactual extends Simulated {
   /** In the user's own units and shape. */
   observation: Observation;
   evidence: Evidence;

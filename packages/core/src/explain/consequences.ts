@@ -1,6 +1,6 @@
 // Adds the simulator's consequences to each counterfactual of an answer.
 
-import { type Answer, type Counterfactual, ElsewiseError, type Simulated } from "@elsewise/client";
+import { type Answer, type Counterfactual, ElsewiseError } from "@elsewise/client";
 import { flatten, layoutOf } from "@elsewise/gym";
 import type { Agent } from "../agent/agent.ts";
 import { consequencesOf } from "../rescue/consequences.ts";
@@ -20,7 +20,7 @@ export async function withConsequences(
   if (!answer.found) return answer;
   const { layout, library } = loaded;
   const actions = layoutOf(simulator.actionSpace);
-  const complete = async <T extends Counterfactual & Simulated>(one: T): Promise<T> => {
+  const complete = async <T extends Counterfactual>(one: T): Promise<T> => {
     if (!agent)
       return { ...one, consequences: { text: "The simulator cannot play on from there: there is no agent to ask." } };
     const frame = flatten(layout, one.observation);

@@ -1,6 +1,6 @@
 // Against real Gymnasium environments. `.ci/simulator` installs them and runs this.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { frameAt } from "@elsewise/gym";
@@ -127,6 +127,20 @@ describe.skipIf(!PYTHON)("a Gymnasium simulator", () => {
     const simulator = await open(`toy_envs:${id}`, await recorded("toy_envs:Walk-v0"));
     await expect(simulator.run([{ from: 20, actions: [[2]] }])).rejects.toThrow(message);
     await simulator.close();
+    await expect.poll(workers, { timeout: 10_000 }).toEqual([]);
+  });
+
+  test("a worker that hangs does not outlive a command that is killed", async () => {
+    const { episodes } = await open("toy_envs:Walk-v0");
+    vi.stubEnv("WORKER_NOTES", scratch());
+    const script = `
+      import { gymnasium, simulatorOnDemand } from "${new URL("../../dist/simulator/index.js", import.meta.url)}";
+      const simulator = await simulatorOnDemand(process.argv[1], gymnasium("toy_envs:Hang-v0")).get();
+      await simulator.run([{ from: 1 }]);
+      void simulator.run([{ from: 1, actions: [[2]] }]);
+      setTimeout(() => process.kill(process.pid, "SIGKILL"), 500);`;
+    const { signal } = spawnSync(process.execPath, ["--input-type=module", "-e", script, episodes.reader.folder]);
+    expect([signal, readdirSync(process.env.WORKER_NOTES!).length]).toEqual(["SIGKILL", 1]);
     await expect.poll(workers, { timeout: 10_000 }).toEqual([]);
   });
 
