@@ -18,7 +18,7 @@ import { examplesOf, split } from "./holdout.ts";
 import { Model } from "./inference.ts";
 import { takeLessons, withLessons } from "./lessons.ts";
 import type { Objective } from "./loss.ts";
-import { planOf } from "./plan.ts";
+import { distinctFrames, planOf } from "./plan.ts";
 import { policyOf, type Snapshot } from "./snapshot.ts";
 import { type Vae, vaeOf } from "./vae.ts";
 import { type Variation, variationsOf } from "./variations.ts";
@@ -85,7 +85,8 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
       ? takeLessons(library, busyWitness, vary(BUSY_LESSONS)).catch(() => [])
       : []);
 
-  const plan = { ...planOf(design, training.length, effort), warm: previous !== undefined };
+  const distinct = distinctFrames(library, training);
+  const plan = { ...planOf(design, training.length, effort, distinct), warm: previous !== undefined };
   const earlier = previous?.updates ?? 0;
   const updates = earlier + plan.updates;
   const witnessCalls = (previous?.witnessCalls ?? 0) + relabelled + lessons.length;
