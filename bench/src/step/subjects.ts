@@ -78,6 +78,7 @@ export const SUBJECTS: Subject[] = [
           { channel: 3, classes: classes(8), base: 0, scale: 1 },
           { channel: 11, base: 0, scale: 1 },
         ],
+        busy: { most: 64, background: new Float64Array(64 * 64 * 3) },
       },
       48,
       128,
@@ -85,7 +86,7 @@ export const SUBJECTS: Subject[] = [
     ),
     draw(random) {
       const frame = new Float64Array(64 * 64 * 3);
-      for (let i = 0; i < 200; i++)
+      for (let i = 0; i < 50; i++)
         frame.set([1 + random.integer(3), 1 + random.integer(8), random.uniform()], 3 * random.integer(64 * 64));
       return frame;
     },

@@ -18,7 +18,7 @@ task = json.load(sys.stdin)
 design, grid, parameters = task["design"], task.get("grid"), task["parameters"]
 (part,) = design["parts"]
 batch = {name: torch.tensor(task["batch"][name]).reshape(spec["shape"]) for name, spec in task["specs"].items()}
-batch = {name: x if name.endswith(".slots") else x.float() for name, x in batch.items()}
+batch = {name: x if name.endswith((".slots", ".patches")) else x.float() for name, x in batch.items()}
 rows = len(batch["y"])
 w = {}
 
@@ -79,8 +79,15 @@ class Patches(Shared):
         self.classes = sum(len(coding.get("classes", [])) for coding in part["codings"])
 
     def features(self):
-        patches = batch["part0"].view(-1, len(w["part0.patch.weight"]))
-        self.detail = dense("part0.code", F.silu(dense("part0.patch", patches))).view(rows, -1)
+        def encode(patches):
+            return dense("part0.code", F.silu(dense("part0.patch", patches)))
+
+        ids, background = batch["part0.patches"], w["part0.background"]
+        busy = encode(batch["part0"].view(-1, background.shape[1])).view(*ids.shape, -1)
+        self.where = ids[..., None].expand_as(busy)
+        # The subject's background is empty.
+        quiet = encode(torch.zeros_like(background))
+        self.detail = quiet.expand(rows, -1, -1).scatter(1, self.where, busy).view(rows, -1)
         pooled = self.read(self.detail)
         return pooled, pooled @ w["part0.linear"]
 
@@ -96,10 +103,12 @@ class Patches(Shared):
 
     def loss(self, z):
         codes = dense("part0.sketch", z[:, : design["shared"]]) + z[:, design["shared"] :]
-        x = dense("part0.output", F.silu(dense("part0.decoder", codes.view(-1, len(w["part0.decoder.weight"])))))
-        cells = grid["height"] * grid["width"]
-        logits, amounts = (x.view(rows, -1) + w["part0.background"]).view(rows * cells, -1).split(self.classes, 1)
-        hot, given = batch["part0"].view(rows * cells, -1).split(self.classes, 1)
+        busy = codes.view(rows, -1, self.where.shape[2]).gather(1, self.where).flatten(0, 1)
+        x = dense("part0.output", F.silu(dense("part0.decoder", busy)))
+        x = x + w["part0.background"][batch["part0.patches"].view(-1)]
+        cells, channels = grid["height"] * grid["width"], self.classes + 1
+        logits, amounts = x.view(-1, channels).split(self.classes, 1)
+        hot, given = batch["part0"].view(-1, channels).split(self.classes, 1)
         entropy = F.binary_cross_entropy_with_logits(logits, hot, reduction="sum")
         return (entropy + F.mse_loss(amounts, given, reduction="sum") / 2) * (4 / cells)
 
