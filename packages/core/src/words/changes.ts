@@ -19,16 +19,17 @@ export function changesBetween(
   return layout.leaves.flatMap((leaf, i) => KINDS[kinds[i]].changes(leaf, before, after, rules[kinds[i]]));
 }
 
-/** The changes, with the name of its leader on each that follows. `leaders` goes from position to position. */
+/** The changes, reasons first, with its leader's name on each that follows. `leaders` maps position to position. */
 export function withLeaders(layout: Layout, changes: Change[], leaders: Map<number, number>): Change[] {
   const nameOf = (position: number): string => {
     const { leaf, feature } = locate(layout, position);
     return leaf.features[feature].name;
   };
   const names = new Map([...leaders].map(([follower, leader]) => [nameOf(follower), nameOf(leader)]));
-  return changes.map((change) =>
+  const named = changes.map((change) =>
     change.kind === "feature" && names.has(change.name) ? { ...change, follows: names.get(change.name) } : change,
   );
+  return [...named.filter(isReason), ...named.filter((change) => !isReason(change))];
 }
 
 /** Whether a change is told and credited: the goals need it, and it does not just follow from another. */

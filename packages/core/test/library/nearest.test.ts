@@ -11,6 +11,14 @@ const LAYERS = { dtype: "int16", channels: "first", features: [{ name: "id", cat
 
 test.each([
   ["a vector", box([5]), ({ normal }) => times(5, (_, i) => normal() * 10 ** i)],
+  [
+    "a wide vector with a category",
+    dict({ body: box([100], { dtype: "int16" }), mode: discrete(3) }),
+    ({ integer }) => {
+      const causes = times(4, () => integer(100));
+      return { body: times(100, (_, i) => (i % 3 ? 1 : -1) * causes[i % 4] + integer(9)), mode: integer(3) };
+    },
+  ],
   ["categories, with many ties", multiDiscrete([3, 50, 2]), ({ integer }) => [integer(3), integer(50), integer(2)]],
   ["binary layers", multiBinary([6, 5, 3]), (random) => sparse(random, 90, 1).with(7, 1)],
   ["mixed layers", box([2, 4, 9], LAYERS), (random) => [...sparse(random, 36, 4), ...sparse(random, 36, 900)]],
