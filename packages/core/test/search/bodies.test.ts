@@ -22,30 +22,42 @@ describe("a wide vector", () => {
     // The value reads nothing but a derived feature, which is the sine of 1.5 × hip + 5.
     agent: (frame) => ({ value: frame[3 + 5], logits: [0, 8 * frame[33] - 4] }),
   });
-  const mismatch = ({ observation }) => Math.max(...derived(observation).map((x, i) => Math.abs(x - observation[3 + i])));
+  const mismatch = ({ observation }) =>
+    Math.max(...derived(observation).map((x, i) => Math.abs(x - observation[3 + i])));
   beforeAll(() => run.ready({ effort: 0.15 }));
 
-  test.each(["witnessed", "alone"])("moves every follower with its leader, and names only the leader, %s", async (how) => {
-    const asked = [];
-    for (const step of run.stepsWhere(([hip]) => Math.abs(hip) < 0.2, 4)) {
-      const goals = [up("value", 0.1)];
-      const answer = await run[how].explain({ step, goals });
-      expect(run.agentOn(answer).value).toBeGreaterThanOrEqual(answer.before.value + 0.1 - 1e-6);
-      expect(mismatch(answer)).toBeLessThan(0.03);
-      expect(answer.changes.find(({ name }) => name === "derived 5").follows).toBe("hip");
-      expect(answer.text).toMatch(how === "alone" ? /the hip had been higher/ : /if the hip had been higher \([^)]*\)\.$/);
-      expect(answer.text).not.toMatch(/derived/);
-      asked.push({ goals, answer });
-    }
-    expect(driversOf(asked)[0].drivers.map(({ name }) => name).join()).not.toMatch(/derived/);
-  });
+  test.each(["witnessed", "alone"])(
+    "moves every follower with its leader, and names only the leader, %s",
+    async (how) => {
+      const asked = [];
+      for (const step of run.stepsWhere(([hip]) => Math.abs(hip) < 0.2, 4)) {
+        const goals = [up("value", 0.1)];
+        const answer = await run[how].explain({ step, goals });
+        expect(run.agentOn(answer).value).toBeGreaterThanOrEqual(answer.before.value + 0.1 - 1e-6);
+        expect(mismatch(answer)).toBeLessThan(0.03);
+        expect(answer.changes.find(({ name }) => name === "derived 5").follows).toBe("hip");
+        expect(answer.text).toMatch(
+          how === "alone" ? /the hip had been higher/ : /if the hip had been higher \([^)]*\)\.$/,
+        );
+        expect(answer.text).not.toMatch(/derived/);
+        asked.push({ goals, answer });
+      }
+      expect(
+        driversOf(asked)[0]
+          .drivers.map(({ name }) => name)
+          .join(),
+      ).not.toMatch(/derived/);
+    },
+  );
 
   test("is nearer than the nearest recorded frame, and changes alone what nothing follows", async () => {
     const goals = [{ outcome: "action", direction: "change" }];
     for (const step of run.stepsWhere((frame) => Math.abs(frame[33] - 0.5) < 0.3, 4)) {
       expect(run.changed(await run.witnessed.explain({ step, goals }))).toEqual([33]);
       const query = { step, goals: [down("value", 0.02)] };
-      const [edited, recorded] = await Promise.all(["auto", "nun"].map((method) => run.witnessed.explain({ ...query, method })));
+      const [edited, recorded] = await Promise.all(
+        ["auto", "nun"].map((method) => run.witnessed.explain({ ...query, method })),
+      );
       if (recorded.found) expect(edited.measures.odiff).toBeLessThan(recorded.measures.odiff);
     }
   });
@@ -70,7 +82,9 @@ test("a foot stays out of the floor, however far apart the velocities keep real 
       const next = [0, 0, 0].map(() => 2 * uniform() - 1);
       angles = angles.map((angle, i) => angle + (DT * (next[i] + (turns[i] ?? 0))) / 2);
       turns = next;
-      return [standing(angles), ...angles, standing(turns) - 1, ...turns].map((x, i) => x + (i % 4 ? 0 : 0.02 * uniform()));
+      return [standing(angles), ...angles, standing(turns) - 1, ...turns].map(
+        (x, i) => x + (i % 4 ? 0 : 0.02 * uniform()),
+      );
     },
     agent: ([height]) => ({ value: height }),
   }).ready({ effort: 0.15 });

@@ -24,7 +24,12 @@ const count = (cells, id) => cells.filter((other) => other === id).length;
 function roomsWith(balls) {
   return toy({
     space: box([SIZE, SIZE, 1], { dtype: "uint8", features: [{ name: "cell", categorical: true }] }),
-    sample: ({ integer }) => view(3 + integer(4), 3 + integer(4), Array.from({ length: balls }, () => integer(SIZE * SIZE))),
+    sample: ({ integer }) =>
+      view(
+        3 + integer(4),
+        3 + integer(4),
+        Array.from({ length: balls }, () => integer(SIZE * SIZE)),
+      ),
     agent: (frame) => ({ value: count([...frame], WALL) / 4 + 3 * Number(frame[SIZE + 1] === BALL) }),
   }).ready({ effort: 0.03 });
 }
@@ -44,7 +49,9 @@ test("a loose thing is put down by itself, but no wall is", async () => {
   const steps = run.stepsWhere((frame) => count([...frame], BALL) === 1 && frame[SIZE + 1] === FLOOR);
   const changed = [];
   for (const step of steps) {
-    const [slight, great] = await Promise.all([0.2, 2.9].map((by) => run.witnessed.explain({ step, goals: [up("value", by)] })));
+    const [slight, great] = await Promise.all(
+      [0.2, 2.9].map((by) => run.witnessed.explain({ step, goals: [up("value", by)] })),
+    );
     expect([slight, great].map(({ observation }) => isRoom(observation.flat(2)))).toEqual([true, true]);
     changed.push(run.changed(great).join());
   }
