@@ -2,8 +2,10 @@
 
 import * as z from "zod";
 
+/** The methods that need no simulator. */
 export const METHODS = ["auto", "nun", "interpolation", "gradient", "gravitational"] as const;
-export type MethodName = (typeof METHODS)[number];
+export const ALL_METHODS = [...METHODS, "rewind"] as const;
+export type MethodName = (typeof ALL_METHODS)[number];
 
 const name = z.string().min(1).max(256);
 const span = z.tuple([z.int().min(0), z.int().min(0)]);
@@ -48,7 +50,7 @@ export const questionSchema = z.strictObject({
   max_changes: z.int().min(0).optional(),
   /** How many answers to look for, each changing something else. */
   count: z.int().min(1).max(16).optional(),
-  method: z.enum(METHODS).optional(),
+  method: z.enum(ALL_METHODS).optional(),
   /** The method as published: judged by its heads alone, with no last stage. */
   raw: z.boolean().optional(),
   /** Weights of the method's objective terms, by name. */

@@ -3,10 +3,10 @@
 import { once } from "node:events";
 import {
   adapterFor,
+  ALL_METHODS,
   type Answer,
   ElsewiseError,
   isRescueQuery,
-  METHODS,
   type Query,
   type RescueAnswer,
   type RescueQuery,
@@ -71,7 +71,7 @@ export function register(program: Command): void {
     .optionsGroup("Search:")
     .option("--agent <file>", "an ONNX agent that checks each answer (default: a policy that the run keeps)")
     .option("--policy <version>", "ask this stored policy (default: the nearest to the one that took the step)", whole)
-    .addOption(new Option("--method <name>", "how to search (default: auto)").choices(METHODS))
+    .addOption(new Option("--method <name>", "how to search (default: auto); rewind needs --env").choices(ALL_METHODS))
     .option("--raw", "the method as published: judged by its heads alone, with no last stage")
     .option("--count <n>", "look for this many answers that change different things", count)
     .option("--seed <n>", "the same seed gives the same answers", whole)

@@ -5,7 +5,7 @@ import type { Agent } from "../agent/agent.ts";
 import { Canvas, distanceOf, type Edit, NO_EDIT } from "../library/edit.ts";
 import { Constraints, frozen } from "../search/constraints.ts";
 import { resolveGoals } from "../search/goals.ts";
-import type { Problem } from "../search/problem.ts";
+import type { Problem, Simulation } from "../search/problem.ts";
 import type { Result } from "../search/raw.ts";
 import { maskedAgent } from "../world/masks/masks.ts";
 import { actedBy } from "./acted.ts";
@@ -32,6 +32,7 @@ export async function answerTo(
   moment: Moment,
   agent: Agent | undefined,
   { signal, visited }: AskOptions,
+  simulation?: Simulation,
 ): Promise<Answer> {
   const { method = "auto", raw = false, seed = 0, count = 1 } = query;
   const goals = resolveGoals(query.goals, loaded.library.schema);
@@ -55,6 +56,7 @@ export async function answerTo(
     otherPolicy,
     relabelled,
     signal,
+    simulation,
   });
   visited?.push(problem.model.home.z);
 

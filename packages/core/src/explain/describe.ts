@@ -9,6 +9,7 @@ import type { Result } from "../search/raw.ts";
 import { changesBetween, withLeaders } from "../words/changes.ts";
 import { sentence } from "../words/sentence.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
+import { toldPath } from "./simulation.ts";
 import { withThingNames } from "./things.ts";
 
 /** `visited` gets the answer's point in the latent space. */
@@ -16,7 +17,7 @@ export async function describe(
   loaded: LoadedSnapshot,
   problem: Problem,
   { style, goals }: Pick<Query, "style"> & { goals: Goal[] },
-  { edit, y, sources, evidence, proposer, z }: Result,
+  { edit, y, sources, evidence, proposer, real, z }: Result,
   visited?: Float32Array[],
 ): Promise<Counterfactual> {
   const { layout, outcomes, typical, library } = loaded;
@@ -46,5 +47,8 @@ export async function describe(
     changed: edit.at.length,
   };
   const outcomesAfter = { after, after_evidence: loaded.evidenceOf(y, sources) };
-  return { observation: nest(layout, frame), evidence, proposer, text, changes, ...outcomesAfter, measures };
+  const found = { observation: nest(layout, frame), evidence, proposer, text, changes, ...outcomesAfter, measures };
+  if (!real?.path || !problem.simulation) return found;
+  const told = toldPath(real.path, problem.simulation, loaded.spec.action_space);
+  return { ...found, path: told.path, text: `${text} ${told.text}` };
 }

@@ -27,6 +27,7 @@ import { type AskOptions, answerTo } from "./answer.ts";
 import { assessmentOf } from "./assess.ts";
 import { withConsequences } from "./consequences.ts";
 import { momentOf } from "./moment.ts";
+import { withSimulation } from "./simulation.ts";
 
 export interface ExplainerOptions extends LoadingOptions {
   /** A model from `fitRun`, to use in place of the one that the run stores. */
@@ -157,7 +158,9 @@ export class Explainer {
     options.signal?.throwIfAborted();
     const moment = await this.momentOf(loaded, query);
     const work = async (agent?: Agent): Promise<Answer> => {
-      const answer = await answerTo(loaded, query, moment, agent, options);
+      const answer = await withSimulation(loaded, query, (simulation) =>
+        answerTo(loaded, query, moment, agent, options, simulation),
+      );
       return query.consequences ? withConsequences(loaded, answer, agent, options.signal) : answer;
     };
     return query.raw

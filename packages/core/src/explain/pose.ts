@@ -11,6 +11,7 @@ import type { Problem } from "../search/problem.ts";
 import type { Question } from "../search/question.ts";
 import type { MaskedAgent } from "../world/masks/masks.ts";
 import { recordedKnowledge } from "../world/recording.ts";
+import { simulatorSource } from "../world/simulated.ts";
 import { worldOf } from "../world/world.ts";
 import { constraintsOf } from "./constraints.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
@@ -25,7 +26,7 @@ export interface Posed {
   timedOut(): boolean;
 }
 
-export interface Asking extends Pick<Problem, "agent" | "policy"> {
+export interface Asking extends Pick<Problem, "agent" | "policy" | "simulation"> {
   masked?: MaskedAgent;
   otherPolicy: boolean;
   relabelled?: Relabelled;
@@ -39,7 +40,7 @@ export async function pose(
   query: Query,
   wanted: Goal[],
   { origin, recorded }: Moment,
-  { agent, policy, masked, otherPolicy, relabelled, signal }: Asking,
+  { agent, policy, masked, otherPolicy, relabelled, signal, simulation }: Asking,
 ): Promise<Posed> {
   const { layout, library, latent, detect, snapshot } = loaded;
   const { calibration, design } = snapshot;
@@ -52,10 +53,14 @@ export async function pose(
   };
   const constraints = new Constraints(origin, constraintsOf(query, layout, library, origin), query.max_changes);
 
+  // The user's own rules come first, because a simulator knows all that is possible and would leave them out.
+  const worlds = [...loaded.worlds];
+  if (simulation && query.method !== "rewind")
+    worlds.push(simulatorSource(simulation.simulator, library, simulation.from));
   const [{ z, y, errors }, told, ...knowledge] = await Promise.all([
     latent.encode(framesOf(origin, [NO_EDIT])),
     agent?.([NO_EDIT]),
-    ...loaded.worlds.map((source) => (query.raw ? undefined : source({ layout, origin, step: query.step }))),
+    ...worlds.map((source) => (query.raw ? undefined : source({ layout, origin, step: query.step }))),
   ]);
   const { y: before, sources } = bestKnown(y, told, recorded);
   const unsure = errors.map((error, j) => (sources[j] === "model" && !query.raw ? calibration.margins[j] * error : 0));
@@ -82,7 +87,7 @@ export async function pose(
     ]);
     const reach = Math.min(...editors.map((editor) => editor.reach ?? Infinity));
     const neighbours = new Neighbours(library, question, reach, relabelled?.y);
-    const seams = { agent, policy, world, model, library, neighbours, editors };
+    const seams = { agent, policy, world, simulation, model, library, neighbours, editors };
     return { ...question, ...seams, random, isOver, with: (changes) => problemOf({ ...question, ...changes }) };
   };
   return { problem: problemOf({ origin, before, goals, constraints }), sources, timedOut: () => late };

@@ -20,7 +20,11 @@ export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName,
   checkWeights(query, name, loaded.termNames);
   const toward = query.toward === undefined ? undefined : frameOf(loaded.layout, query.toward, '"toward"');
   const options = { weights: query.weights, toward, visited };
-  if (query.raw) return name === "nun" ? rawNun : (problem) => rawWalk(problem, walkOf(name, options));
+  if (query.raw) {
+    if (name === "auto" || name === "rewind")
+      refuse('"raw" needs a published method: nun, interpolation, gradient or gravitational');
+    return name === "nun" ? rawNun : (problem) => rawWalk(problem, walkOf(name, options));
+  }
 
   const method = methodOf(name, loaded.layout, loaded.settings, options, loaded.proposers);
   return async (problem) => {
@@ -34,8 +38,6 @@ function refuse(message: string): never {
 }
 
 function checkOptions(query: Query, method: MethodName): void {
-  if (query.raw && method === "auto")
-    refuse('"raw" needs a published method: nun, interpolation, gradient or gravitational');
   const lastStage = LAST_STAGE.find((key) => query[key] !== undefined);
   if (query.raw && lastStage) refuse(`"${lastStage}" is the work of the last stage, which "raw" leaves out`);
   if (query.toward !== undefined && method !== "gravitational")
@@ -44,7 +46,7 @@ function checkOptions(query: Query, method: MethodName): void {
 
 function checkWeights({ weights }: Query, method: MethodName, terms: string[]): void {
   if (!weights) return;
-  const own = method === "nun" ? [] : Object.keys(WALKS[method].weights);
+  const own = method === "nun" || method === "rewind" ? [] : Object.keys(WALKS[method].weights);
   const names = new Set([...own, ...(method === "auto" ? SWITCHES : []), ...(own.includes("goal") ? terms : [])]);
   const known = [...names].map((name) => ({ name }));
   for (const name of Object.keys(weights)) {

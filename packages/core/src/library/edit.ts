@@ -11,6 +11,8 @@ export interface Edit {
   to: number[];
   /** The actions that are legal afterwards, where a simulator has shown them. */
   mask?: ArrayLike<number>;
+  /** The observations that led to it, oldest first, where those are not the ones that led to the origin. */
+  episode?: () => Promise<Frame[]>;
 }
 
 export const NO_EDIT: Edit = { at: [], to: [] };

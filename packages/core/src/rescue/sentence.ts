@@ -26,7 +26,7 @@ export function rescueSentence(
   const deed =
     overruled.length === 0
       ? `had taken the actions that it prefers from step ${last} on`
-      : `had ${isDiscrete ? choices(overruled, space) : offsets(overruled, space)}`;
+      : `had ${deedOf(overruled, space, isDiscrete)}`;
   const { variations, random } = luck;
   const counts =
     `it holds in ${variations.saved} of ${variations.tried} small variations, and ` +
@@ -55,6 +55,11 @@ export function reasonFor(
     `${timed_out ? ", until the time ran out" : ""}. The nearest had a return of ${figure(tried.best_return, needed)}, ` +
     `and ${figure(needed, tried.best_return)} is needed`
   );
+}
+
+/** What the agent would have done otherwise, to follow "if it had". */
+export function deedOf(overruled: Overruled[], space: Space, isDiscrete: boolean): string {
+  return isDiscrete ? choices(overruled, space) : offsets(overruled, space);
 }
 
 /** `chosen "fire left engine" at steps 212 to 214` */

@@ -8,7 +8,13 @@ import type { Settings } from "./settings.ts";
 
 export type Admit = (proposals: Proposal[], proposer: string, bound: number) => Candidate[];
 
-export function admissionTo({ origin, constraints, world, library }: Problem, { crowding }: Settings): Admit {
+/** odiff, and a little more for each further change. */
+export function costOf({ origin, library }: Problem, { crowding }: Settings, edit: Edit): number {
+  return distanceOf(library.metric, origin, edit) * (1 + Math.min(1, crowding * (edit.at.length - 1)));
+}
+
+export function admissionTo(problem: Problem, settings: Settings): Admit {
+  const { origin, constraints, world } = problem;
   // Two edits with one hash cost the search a proposal, and nothing else.
   const [edited, occurred] = [new Set<number>(), new Set<number>()];
   const editOf = (proposal: Proposal): Edit => {
@@ -23,7 +29,7 @@ export function admissionTo({ origin, constraints, world, library }: Problem, { 
       const given = editOf(proposal);
       const constrained = constraints.apply(given);
       const edit = constrained === given ? given : world.repair(constrained);
-      const cost = distanceOf(library.metric, origin, edit) * (1 + Math.min(1, crowding * (edit.at.length - 1)));
+      const cost = costOf(problem, settings, edit);
       if (edit.at.length === 0 || !(cost < bound) || !constraints.holds(edit)) continue;
 
       const real = edit === given ? proposal.real : undefined;

@@ -2,11 +2,14 @@
 
 import type { Evidence } from "@elsewise/client";
 import type { Edit } from "../library/edit.ts";
+import type { Path } from "../simulator/path.ts";
 
 /** Where an observation has really occurred. */
 export interface Occurrence {
   /** Its row in the library. */
   row?: number;
+  /** How a simulator comes to show it. */
+  path?: Path;
 }
 
 export interface Candidate {

@@ -8,6 +8,7 @@ import { grow } from "./proposers/grow.ts";
 import { latentProposer, POINTS_AT_ONCE, sceneProposer, walkProposer } from "./proposers/latent.ts";
 import { neighbours, nun, NUN_TRIES } from "./proposers/neighbours.ts";
 import { repair } from "./proposers/repair.ts";
+import { rewindProposer } from "./proposers/rewind/rewind.ts";
 import { shrink } from "./proposers/shrink.ts";
 import type { Walk } from "./proposers/walk.ts";
 import type { Settings } from "./settings.ts";
@@ -48,8 +49,11 @@ export const WALKS = {
   },
 } satisfies Record<string, Walk>;
 
-/** Weights of `auto` that are no terms: 0 turns off the latent proposals, the screening, or, with `latent`, both. */
-export const SWITCHES = ["latent", "latent_proposals", "screening"];
+/**
+ * Weights of `auto` that are no terms: 0 turns off the latent proposals, the screening, or, with `latent`, both.
+ * `simulator` does the same for the rewinds and the simulator's check of edits.
+ */
+export const SWITCHES = ["latent", "latent_proposals", "screening", "simulator"];
 
 /** What a query may choose of a walk. */
 export type WalkOptions = Partial<Pick<Walk, "weights" | "toward" | "visited">>;
@@ -71,6 +75,10 @@ export function methodOf(
     const roundQuota = Math.max(...NUN_TRIES);
     return { proposers: [nun], settings: { ...settings, refines: false, rounds: NUN_TRIES.length, roundQuota } };
   }
+  if (name === "rewind") {
+    // A path changes whatever follows from it, so there is no gain in changing few elements.
+    return { proposers: [rewindProposer(0)], settings: { ...settings, refines: false, crowding: 0 } };
+  }
   const way = walkOf(name, options);
   if (name !== "auto" && layout.leaves.some(({ grid }) => grid)) {
     // A walk through scenes picks up things on its way that the goals do not need.
@@ -85,7 +93,7 @@ export function methodOf(
   const isOn = (key: string): boolean => options.weights?.latent !== 0 && options.weights?.[key] !== 0;
   const latent = isOn("latent_proposals") ? [latentProposer(way)] : [];
   return {
-    proposers: [shrink, repair, neighbours, exchange, ...latent, grow, ...others],
-    settings: { ...settings, screening: settings.screening && isOn("screening") },
+    proposers: [shrink, repair, neighbours, exchange, ...latent, grow, rewindProposer(1), ...others],
+    settings: { ...settings, screening: settings.screening && isOn("screening"), rewindNeighbours: 0 },
   };
 }

@@ -6,6 +6,8 @@ import type { Edit } from "../library/edit.ts";
 import type { Library } from "../library/library.ts";
 import type { Calibration } from "../model/calibration.ts";
 import type { Latent, Point } from "../model/latent.ts";
+import type { Place } from "../simulator/path.ts";
+import type { Simulator } from "../simulator/simulator.ts";
 import type { World } from "../world/world.ts";
 import type { Neighbours } from "./neighbours.ts";
 import type { Question } from "./question.ts";
@@ -16,6 +18,7 @@ export interface Problem extends Question {
   /** The version that the answer is about. Only its own recorded outcomes are evidence. */
   policy: number | null;
   world: World;
+  simulation?: Simulation;
   model: Guide;
   library: Library;
   neighbours: Neighbours;
@@ -25,6 +28,15 @@ export interface Problem extends Question {
   isOver(): boolean;
   /** The same moment with other goals or constraints, and with its random numbers started again. */
   with(changes: Partial<Pick<Question, "goals" | "constraints">>): Problem;
+}
+
+/** The simulator, as one search uses it. */
+export interface Simulation {
+  simulator: Simulator;
+  /** The query's step, if it gave one that can be played again. */
+  place?: Place;
+  /** That step, or else some other that can. */
+  from: number;
 }
 
 /** The joint VAE, as one search uses it. */

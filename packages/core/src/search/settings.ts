@@ -49,6 +49,12 @@ export const SETTINGS = {
   pooled: 32,
   /** Hopeful but impossible edits that a round repairs. Each costs a search of the recording. */
   repairs: 12,
+  /** About the most steps of the simulator that a rewind takes. More finds nearer paths, in more time. */
+  rewindSteps: 1200,
+  /** The most steps that it goes back at first. More reaches further, and each rollout takes longer. */
+  rewindDepth: 16,
+  /** Recorded steps that meet the goals that it also goes back from. Each may cost a replay of its episode. */
+  rewindNeighbours: 1,
 
   ...KIND_SETTINGS,
 };

@@ -43,13 +43,25 @@ export async function maskedAgent(
 ): Promise<MaskedAgent> {
   const { schema } = library;
   const askUnder = (edits: Edit[], masks: (Mask | undefined)[]): Promise<Float64Array> =>
-    agent.ask(framesOf(origin, edits), (i) => ({ ...context, mask: masks[i] }));
+    agent.ask(framesOf(origin, edits), (i) => ({
+      ...context,
+      episode: edits[i].episode ?? context.episode,
+      mask: masks[i],
+    }));
   const isFree = (): boolean => true;
   if (given && schema.context.factors) {
     return { isFree, ask: async (edits) => askUnder(edits, await masksFrom(given, origin, edits, schema)) };
   }
   const rules = maskRulesOf(library);
-  if (!rules) return { isFree, ask: (edits) => agent.ask(framesOf(origin, edits), () => context) };
+  if (!rules)
+    return {
+      isFree,
+      ask: (edits) =>
+        askUnder(
+          edits,
+          edits.map(() => context.mask),
+        ),
+    };
   if (await masksItself(agent, library)) return { isFree, ask: (edits) => askUnder(edits, []) };
 
   const canvas = new Canvas(origin);
