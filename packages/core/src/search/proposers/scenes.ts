@@ -69,7 +69,7 @@ function changesOf({ origin, editors, constraints, random }: Problem, base: Edit
     .slice(0, most)
     .map(({ at, to }) => amend(origin, base, at, to));
   for (const editor of editors) editor.grow(base, Infinity, most, (edit) => changes.push(edit));
-  return changes.filter((edit) => constraints.holds(constraints.apply(edit)));
+  return changes.map((edit) => constraints.apply(edit)).filter((edit) => constraints.holds(edit));
 }
 
 /**
