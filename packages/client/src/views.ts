@@ -10,6 +10,7 @@ import type { OutcomeInfo, TrainingProgress } from "./training.ts";
 
 const whole = z.int().min(0);
 const place = z.union([z.number(), z.nan(), z.tuple([z.number(), z.number()])]).nullish();
+const path = z.array(z.tuple([z.number(), z.number()]).nullable()).optional();
 const values = z.record(z.string(), z.number().or(z.nan()).nullable());
 const evidence = z.enum(["agent", "recorded", "model"]);
 
@@ -20,7 +21,18 @@ const picturedSchema = z.object({
   observation: z.unknown().optional(),
   evidence: evidence.optional(),
   after_evidence: z.record(z.string(), evidence).optional(),
-  changes: z.array(z.object({ kind: z.string(), part: z.string().optional(), from: place, to: place })).optional(),
+  changes: z
+    .array(
+      z.object({
+        kind: z.string(),
+        part: z.string().optional(),
+        from: place,
+        to: place,
+        from_path: path,
+        to_path: path,
+      }),
+    )
+    .optional(),
   policy_version: whole.nullish(),
   acted: z.object({ policy: whole, note: z.string().max(10_000).optional() }).optional(),
   before: values,

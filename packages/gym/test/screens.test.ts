@@ -40,13 +40,20 @@ test("marks go round a whole thing that moved a little, and an arrow stops short
   ];
   const panels = panelsOf(layout, frame, { against, moves, trails: true });
   expect(panels.map(coversSomething)).toEqual([false, false, false]);
-  expect(panels.at(-1).shapes.map(({ arrow }) => arrow === true)).toEqual([false, false, false, true]);
+  expect(panels.at(-1).shapes.map(({ arrow }) => arrow === true)).toEqual([...Array(3 * 4).fill(false), true]);
+});
+
+test("a mark is broken where it would cross a thing that did not change", () => {
+  const panels = panelsOf(layout, stack(20, [24, 52]), { against: stack(20, [40, 30]), trails: true });
+  expect(panels.map(coversSomething)).toEqual([false, false, false]);
+  expect(panels.at(-1).shapes.length).toBeGreaterThan(4);
 });
 
 test("the picture of a whole stack shows older frames more faintly", () => {
   const [{ raster, trails }] = panelsOf(layout, stack(20, [10, 10]), { trails: true });
   const [now, earlier] = [13, 10].map((column) => raster[4 * (10 * SIDE + column)]);
-  expect([trails, now]).toEqual([true, 200]);
-  expect(earlier).toBeGreaterThan(40);
-  expect(earlier).toBeLessThan(150);
+  expect(trails).toBe(true);
+  expect(now).toBeGreaterThanOrEqual(200);
+  expect(earlier / now).toBeGreaterThan(0.2);
+  expect(earlier / now).toBeLessThan(0.75);
 });

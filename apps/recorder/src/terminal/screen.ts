@@ -30,7 +30,8 @@ export function screenText(layout: Layout, frame: Frame, against: Frame): string
     shades[row][column] = Math.max(shades[row][column], shade);
   });
   const lines = shades.map((line) => line.map((shade) => SHADES[shade]));
-  for (const { top, left, bottom, right } of boxesAround(panel, raster, changedCellsOf(panel, frame, against))) {
+  const boxes = boxesAround(panel, raster, changedCellsOf(panel, frame, against));
+  for (const { top, left, bottom, right } of boxes.filter(({ filled }) => filled)) {
     const line = lines[Math.max(0, Math.min(lines.length - 1, Math.floor((top + bottom) / 2 / down)))];
     const [first, last] = [left, right].map((x) => Math.max(0, Math.min(COLUMNS + 1, 1 + Math.floor(x / across))));
     line[line.lastIndexOf(" ", first)] = "[";

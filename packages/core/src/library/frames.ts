@@ -65,7 +65,8 @@ export class FramesBuilder {
       }
       const differing = shareDiffering(sample[i], background);
       const positions = leaf.size <= 2 ** 16 ? new Uint16Array(0) : new Uint32Array(0);
-      bytes += 4 + differing * leaf.size * (values.BYTES_PER_ELEMENT + positions.BYTES_PER_ELEMENT);
+      // The inverted index holds each value again, with its row.
+      bytes += 4 + differing * leaf.size * (2 * values.BYTES_PER_ELEMENT + positions.BYTES_PER_ELEMENT + 4);
       return { values, background, positions, starts: new Uint32Array(1) };
     });
     this.bytesPerFrame = bytes;
@@ -106,13 +107,27 @@ function addSparse(stored: SparseLeaf, count: number, column: NumericArray, rows
   for (const row of rows) {
     const values = (stored.values = grown(stored.values, at + size));
     const positions = (stored.positions = grown(stored.positions, at + size));
-    for (let j = 0, from = row * size; j < size; j++, from++) {
-      if (column[from] === background[j]) continue;
-      positions[at] = j;
-      values[at++] = column[from];
+    const frame = column.subarray(row * size, (row + 1) * size);
+    // Most of a screen is background, which is passed over four bytes at a time.
+    const [own, usual] = [wordsOf(frame), wordsOf(background)];
+    const comparable = own.length > 0 && usual.length > 0 && frame.constructor === background.constructor;
+    const stride = comparable ? size / own.length : size;
+    for (let word = 0, start = 0; start < size; word++, start += stride) {
+      if (comparable && own[word] === usual[word]) continue;
+      for (let j = start; j < start + stride; j++) {
+        if (frame[j] === background[j]) continue;
+        positions[at] = j;
+        values[at++] = frame[j];
+      }
     }
     starts[++count] = at;
   }
+}
+
+/** The same memory as 32-bit words. Empty unless each word holds whole elements. */
+function wordsOf({ buffer, byteOffset, byteLength, BYTES_PER_ELEMENT }: NumericArray): Int32Array {
+  const fits = BYTES_PER_ELEMENT <= 4 && byteOffset % 4 === 0 && byteLength % 4 === 0;
+  return fits ? new Int32Array(buffer, byteOffset, byteLength / 4) : new Int32Array(0);
 }
 
 export function grown<T extends NumericArray>(array: T, length: number): T {

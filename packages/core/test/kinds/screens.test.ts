@@ -134,6 +134,10 @@ test("the things of a single colour screen are followed from step to step, and n
   expect(changesBetween(library.layout, before, after, library.cases.kinds, rules)).toMatchObject([
     { kind: "move", name: "bat", from: [23, 37], to: [12, 37] },
   ]);
+  const scored = Float64Array.from(paint(draw({ ball: [20, 20], bat: 20, score: 2 })));
+  expect(changesBetween(library.layout, before, scored, library.cases.kinds, rules)).toMatchObject([
+    { kind: "alter", name: "scenery", cells: 12 },
+  ]);
   const edits = [];
   editorAt(before).grow(NO_EDIT, Infinity, 12, (edit) => edits.push(edit));
   expect(edits.length).toBeGreaterThan(4);

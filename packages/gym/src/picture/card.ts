@@ -60,7 +60,7 @@ function drawSide(parts: string[], { title, panels }: Card["sides"][number], lef
     const height = Math.min((width * panel.height) / panel.width, panel.bars ? Infinity : SIDE);
     const caption = panel.title ? 16 : 0;
     if (panel.title)
-      parts.push(textElement(shorten(panel.title, width / 6), { x, y: y + 6, "font-size": 11, fill: MUTED }));
+      parts.push(textElement(shorten(panel.title, width / 5.5), { x, y: y + 6, "font-size": 11, fill: MUTED }));
     parts.push(svgOf(panel, { x, y: y + caption, width, height }));
     bottom = Math.max(bottom, y + caption + height + 10);
     column += span;

@@ -14,6 +14,9 @@ export interface Box {
 }
 
 type Point = [row: number, column: number];
+type Spot = [x: number, y: number];
+
+const LEFT_EMPTY = `${CHANGED}80`;
 
 /** A box keeps this share of the screen's width away from its thing. */
 const MARGIN = 1 / 56;
@@ -21,6 +24,8 @@ const MARGIN = 1 / 56;
 const LARGEST_THING = 1 / 50;
 /** How much of an older frame's things shows, from the latest of them to the oldest. */
 const [LATEST_TRAIL, OLDEST_TRAIL] = [0.55, 0.25];
+/** Dim things on black are brightened by this power, so that their trails can be seen. */
+const GAMMA = 0.55;
 
 /** A box round each changed thing, whole, and round each place that one has left. None crosses another. */
 export function boxesAround(panel: Panel, raster: Raster, changed: number[]): (Box & { filled: boolean })[] {
@@ -58,24 +63,52 @@ export function boxesAround(panel: Panel, raster: Raster, changed: number[]): (B
 /** The boxes, faint where they are empty, and an arrow between two of them for each move. */
 export function screenMarks(panel: Panel, raster: Raster, changed: number[], moves: [Point, Point][]): Shape[] {
   const boxes = boxesAround(panel, raster, changed);
+  if (boxes.length === 0) return [];
   const pen = { type: "line", width: panel.width / 220, stroke: CHANGED } as const;
-  const outlines = boxes.map(({ top, left, bottom, right, filled }): Shape => {
-    const [xs, ys] = [
-      [left, right, right, left, left],
-      [top, top, bottom, bottom, top],
-    ];
-    return { ...pen, ...(!filled && { stroke: `${CHANGED}80` }), points: xs.map((x, i) => [x, ys[i]]) };
+  const isClear = clearOfThings(panel, raster, pen.width);
+  const outlines = boxes.flatMap(({ top, left, bottom, right, filled }) => {
+    const corners = [left, right, right, left].map((x, i): Spot => [x, i < 2 ? top : bottom]);
+    const strokes = corners.flatMap((corner, i) => strokesOf(corner, corners[(i + 1) % 4], isClear));
+    return strokes.map((points): Shape => ({ ...pen, stroke: filled ? CHANGED : LEFT_EMPTY, points }));
   });
-  const arrows = moves.flatMap(([from, to]): Shape[] => {
-    const way = Array.from({ length: 101 }, (_, i) =>
-      [1, 0].map((axis) => 0.5 + from[axis] + (i / 100) * (to[axis] - from[axis])),
-    ) as [number, number][];
-    const clear = way.filter(([x, y]) => !boxes.some((box) => overlap(box, { top: y, bottom: y, left: x, right: x })));
-    const [tail, head] = [clear[0], clear[clear.length - 1]];
-    const fits = clear.length > 1 && Math.hypot(head[0] - tail[0], head[1] - tail[1]) > 4 * pen.width;
-    return fits ? [{ ...pen, arrow: true, points: [tail, head] }] : [];
+  const isOutside = ([x, y]: Spot): boolean =>
+    isClear([x, y]) && !boxes.some((box) => overlap(box, { top: y, bottom: y, left: x, right: x }));
+  const arrows = moves.flatMap((ends) => {
+    const [from, to] = ends.map(([row, column]): Spot => [column + 0.5, row + 0.5]);
+    const strokes = strokesOf(from, to, isOutside).filter(([a, b]) => lengthOf(a, b) > 4 * pen.width);
+    return strokes.map((points, i): Shape => ({ ...pen, points, arrow: i === strokes.length - 1 }));
   });
   return [...outlines, ...arrows];
+}
+
+/** The stretches of a straight line on which the pen may be down. */
+function strokesOf(from: Spot, to: Spot, isClear: (spot: Spot) => boolean): [Spot, Spot][] {
+  const steps = Math.ceil(4 * lengthOf(from, to));
+  const strokes: [Spot, Spot][] = [];
+  for (let i = 0, down = false; i <= steps && steps > 0; i++) {
+    const spot = from.map((start, axis) => start + (i / steps) * (to[axis] - start)) as Spot;
+    const clear = isClear(spot);
+    if (clear && down) strokes[strokes.length - 1][1] = spot;
+    else if (clear) strokes.push([spot, spot]);
+    down = clear;
+  }
+  return strokes;
+}
+
+function lengthOf(from: Spot, to: Spot): number {
+  return Math.hypot(to[0] - from[0], to[1] - from[1]);
+}
+
+/** Whether no thing lies within `reach` of a spot. Scenery does not count, or nothing on it could be marked. */
+function clearOfThings(panel: Panel, raster: Raster, reach: number): (spot: Spot) => boolean {
+  const pixels = packed(raster);
+  const ground = commonest(pixels);
+  const shown = [...pixels.keys()].filter((cell) => pixels[cell] !== ground);
+  const regions = regionsOf(panel, shown, "corners");
+  const things = new Set(regions.filter(({ length }) => length <= LARGEST_THING * pixels.length).flat());
+  const covers = (x: number, y: number): boolean =>
+    x >= 0 && x < panel.width && things.has(Math.floor(y) * panel.width + Math.floor(x));
+  return ([x, y]) => ![-reach, reach].some((side) => covers(x + side, y + side) || covers(x + side, y - side));
 }
 
 /** The frames of a stack, oldest first, as one: the newest, with the things of the others as fading trails. */
@@ -93,9 +126,15 @@ export function trailsOf(frames: Panel[]): Panel | undefined {
       for (let at = 4 * cell; at < 4 * cell + 4; at++) raster[at] = now[at] + strength * (older[at] - now[at]);
     });
   });
+  const black = now
+    .subarray(4 * shown.indexOf(ground))
+    .subarray(0, 3)
+    .every((value) => value === 0);
+  if (black) raster.forEach((value, at) => (raster[at] = 255 * (value / 255) ** GAMMA));
+  const title = `The last ${frames.length} frames together${black ? ", brightened" : ""}`;
   const { width, height, cells } = newest;
   const layers = frames.flatMap((frame) => frame.cells?.layers ?? []);
-  return { width, height, raster, shapes: [], cells: { ...cells, layers }, trails: true };
+  return { title, width, height, raster, shapes: [], cells: { ...cells, layers }, trails: true };
 }
 
 function packed(raster: Raster): Uint32Array {

@@ -16,7 +16,7 @@ import { SCREEN_SETTINGS, screenEditor } from "./editor.ts";
 import { recordedOnlyEditor } from "./recorded.ts";
 import { REGION_SETTINGS, regionEditor } from "./regions.ts";
 import { Catalogue, learnScreenRules, type ScreenRules } from "./rules.ts";
-import { screenChanges, thingClauses } from "./words.ts";
+import { isOfThings, screenChanges, thingClauses } from "./words.ts";
 
 const SETTINGS = { ...SCREEN_SETTINGS, ...REGION_SETTINGS };
 
@@ -49,7 +49,7 @@ export const image: Kind<ScreenRules[], typeof SETTINGS> = {
   clauses: (leaves, changes, { causal }) =>
     leaves.map(spatial).flatMap((leaf) => {
       const own = changes.filter((change) => change.kind !== "feature").filter(({ part }) => part === leaf.name);
-      const followed = own.some(({ from_path, to_path }) => from_path ?? to_path);
+      const followed = own.some(isOfThings);
       return followed ? thingClauses(leaf, own, causal) : spatialClauses(leaf, own, "pixel", causal);
     }),
 };

@@ -20,7 +20,7 @@ export function namesOf(screen: Screen, sorts: Sort[]): string[] {
   });
 }
 
-export function lookOf(screen: Screen, thing: Thing): string {
+function lookOf(screen: Screen, thing: Thing): string {
   return [shapeOf(screen, thing), shadeOf(screen, thing), "thing"].filter(Boolean).join(" ");
 }
 

@@ -1,6 +1,6 @@
 // What a recording teaches about a screen: its sorts of things, the paths that they take, and the company they keep.
 
-import type { Frame, NumericArray } from "@elsewise/gym";
+import type { Frame, Grid, NumericArray } from "@elsewise/gym";
 import type { SparseLeaf } from "../../library/frames.ts";
 import type { Library } from "../../library/library.ts";
 import { grouped } from "../../library/grouped.ts";
@@ -8,8 +8,8 @@ import { spatial, type SpatialLeaf } from "../spatial/cells.ts";
 import { Company, type CompanyRules } from "./company.ts";
 import { namesOf } from "./looks.ts";
 import { type Bulk, type Paths, PathsBuilder } from "./paths.ts";
-import { sightingOf, type Sort, sortThings, type Transition } from "./sorts.ts";
-import { hashOfPixels, type Pixels, Screen, type Thing } from "./things.ts";
+import { sightingOf, type Sort, sortThings, strideOf, type Transition } from "./sorts.ts";
+import { gapBetween, hashOfPixels, type Pixels, Screen, type Thing } from "./things.ts";
 import { encounterOf, keyOf, type Scene, type Track, tracksThrough } from "./tracks.ts";
 
 /** Plain data, as a snapshot stores it. */
@@ -38,7 +38,7 @@ export interface Mover extends Bulk {
 const [MOST_ROWS, MOST_VALUES, STRETCH] = [2 ** 15, 2 ** 24, 256];
 /** A frame with more things is noise, or a scene that has scrolled. Following them would take their number squared. */
 const MOST_THINGS = 96;
-/** Out of sight, a thing may have met anything. Such a path counts once it has been taken this often, as a serve is. */
+/** What breaks a path cannot be seen. Such a path counts once it has been taken this often, as a serve is. */
 const UNSEEN_TIMES = 3;
 const UNKNOWN = -1;
 
@@ -59,7 +59,8 @@ export function learnScreenRules(library: Library, index: number): ScreenRules {
     company.learn(scene);
     for (const track of moving) {
       const met = encounterOf(scene, track);
-      const trust = met.length === 1 && track.things.includes(undefined) ? 1 : UNSEEN_TIMES;
+      if (!met.every((one) => isWhole(one, sorts[one.sort]))) continue;
+      const trust = met.some((one) => isBroken(one, leaf.grid)) ? 1 : UNSEEN_TIMES;
       encounters.set(keyOf(met), (encounters.get(keyOf(met)) ?? 0) + trust);
     }
     for (const sort of new Set(moving.map((track) => track.sort))) seen[sort]++;
@@ -146,6 +147,17 @@ export class Catalogue {
   }
 
   readonly isFree = ({ sort }: Track): boolean => this.movers.has(sort);
+}
+
+/** An edit shows things plainly: never mostly cut off by the edge, or run together with another. */
+function isWhole({ things }: Track, sort: Sort | undefined): boolean {
+  if (!sort?.free) return things.length > 1 && !things.includes(undefined);
+  return things.every((thing) => !thing || thing.mass > sort.example.mass / 2);
+}
+
+/** It is out of sight in some frame, or jumps. */
+function isBroken({ things }: Track, grid: Grid): boolean {
+  return things.some((thing, frame) => !thing || gapBetween(things[frame - 1] ?? thing, thing) > strideOf(grid));
 }
 
 function sortIn(byKey: Map<number, number>, { grid }: SpatialLeaf, thing: Thing): number {

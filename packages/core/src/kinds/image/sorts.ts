@@ -40,6 +40,11 @@ const MERGER_SHARE = 0.05;
 /** Things belong to the usual sort of their sprite if their own has less than this share of its sightings. */
 const STRAY_SHARE = 0.05;
 
+/** The most pixels that a thing clears in one step. */
+export function strideOf({ height, width }: Grid): number {
+  return STRIDE * Math.max(height, width);
+}
+
 /** A sprite in one patch of the screen. */
 export function sightingOf({ height, width }: Grid, { sprite, y, x }: Thing): number {
   return mix(sprite, 1 + Math.floor((PATCHES * y) / height) * PATCHES + Math.floor((PATCHES * x) / width));
@@ -63,7 +68,7 @@ const UNSEEN = { count: 0, total: 0, moves: 0, movesInStep: 0, mergers: 0 };
 
 export function sortThings(grid: Grid, transitions: Iterable<Transition>): Sorting {
   const nodes = new Map<number, Node>();
-  const stride = STRIDE * Math.max(grid.height, grid.width);
+  const stride = strideOf(grid);
   const nodeOf = (thing: Thing): Node => {
     const key = sightingOf(grid, thing);
     const node = nodes.get(key) ?? { thing, ...UNSEEN, passages: new Map() };

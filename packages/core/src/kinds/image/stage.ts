@@ -74,11 +74,11 @@ export class Stage {
   isPossible(scene: Scene): boolean {
     const { isFree, encounters } = this.catalogue;
     const isKnown = (met: Scene): boolean => this.ownEncounters.has(keyOf(met)) || encounters.has(keyOf(met));
-    const mayChangeIn = (among: Scene) => (track: Track) =>
-      isFree(track) || (isFleeting(track) && encounterOf(among, track).some(isFree));
+    const mayGo = (track: Track): boolean =>
+      isFree(track) || (isFleeting(track) && encounterOf(this.home, track).some(isFree));
     return (
-      without(this.home, scene).every(mayChangeIn(this.home)) &&
-      without(scene, this.home).every(mayChangeIn(scene)) &&
+      without(this.home, scene).every(mayGo) &&
+      without(scene, this.home).every(isFree) &&
       scene.every((track) => !isFree(track) || isKnown(encounterOf(scene, track))) &&
       this.keepsCompany(scene)
     );

@@ -4,9 +4,9 @@ import type { GridChange } from "@elsewise/client";
 import type { Frame } from "@elsewise/gym";
 import { indefinite, listed } from "../../english/grammar.ts";
 import type { Clause } from "../kind.ts";
-import type { Cell, SpatialLeaf } from "../spatial/cells.ts";
+import { framesIn } from "../sequence/stack.ts";
+import { type Cell, centreOf, changedCells, type SpatialLeaf } from "../spatial/cells.ts";
 import { region } from "../spatial/places.ts";
-import { lookOf } from "./looks.ts";
 import type { Catalogue } from "./rules.ts";
 import { differencesOf, encounterOf, latestOf, type Scene, type Track } from "./tracks.ts";
 
@@ -14,22 +14,26 @@ type Path = NonNullable<GridChange["from_path"]>;
 
 /** In pixels a step: anything slower stands still. */
 const STILL = 0.3;
+/** A shift along one axis goes untold if it is less than this share of that along the other. */
+const SLIGHT = 0.15;
+const SCENERY = "scenery";
 
 /** `leaf` lends the user's names for things. */
 export function screenChanges(leaf: SpatialLeaf, catalogue: Catalogue, before: Frame, after: Frame): GridChange[] {
-  const { screen, movers, isFree } = catalogue;
+  const { screen, isFree } = catalogue;
   const names = new Map(leaf.features.flatMap(({ words }) => Object.entries(words?.things ?? {})));
   const [from, to] = [catalogue.sceneOf(before), catalogue.sceneOf(after)];
-  const lookOfTrack = (track: Track): string => movers.get(track.sort)?.name ?? lookOf(screen, latestOf(track));
+  const lookOf = ({ sort }: Track): string => catalogue.moverOf(sort).name;
   const [hiddenBefore, hiddenAfter] = [from, to].map((scene) => hidingsIn(scene, isFree));
   const covers = [...hiddenBefore.values(), ...hiddenAfter.values()].flat();
   const differences = differencesOf(from, to);
-  const told = differences.filter((match) => !match.every((track) => !track || covers.includes(track)));
-  return (told.length > 0 ? told : differences).map(([was, would]): GridChange => {
+  const moved = differences.filter((match) => match.some((track) => track && isFree(track)));
+  const scenery = differences.flat().filter((track): track is Track => track !== undefined && !isFree(track));
+  const changes = moved.map(([was, would]): GridChange => {
     const track = (was ?? would) as Track;
-    const look = lookOfTrack(track);
+    const look = lookOf(track);
     const cells = new Set(latestOf(track).elements.map((element) => Math.floor(element / screen.channels))).size;
-    const several = !isFree(track) || from.filter((other) => isFree(other) && lookOfTrack(other) === look).length > 1;
+    const several = from.filter((other) => isFree(other) && lookOf(other) === look).length > 1;
     const [start, end] = [was && pathOf(was, hiddenBefore.get(was)), would && pathOf(would, hiddenAfter.get(would))];
     return {
       kind: was && would ? "move" : was ? "vanish" : "appear",
@@ -41,6 +45,24 @@ export function screenChanges(leaf: SpatialLeaf, catalogue: Catalogue, before: F
       ...(several && { one_of_several: true }),
     };
   });
+  const rest = moved.length > 0 ? scenery.filter((track) => !covers.includes(track)) : scenery;
+  return rest.length > 0 ? [...changes, sceneryChange(leaf, before, after, rest)] : changes;
+}
+
+/** Bricks, digits and formations fall into no things that a person would name, so they are one change together. */
+function sceneryChange(leaf: SpatialLeaf, before: Frame, after: Frame, tracks: Track[]): GridChange {
+  const { grid, name: part } = leaf;
+  const channels = framesIn(leaf)[0].length;
+  const elements = tracks.flatMap(({ things }) => things.flatMap((thing) => thing?.elements ?? []));
+  const own = new Set(elements.map((element) => Math.floor(element / channels)));
+  const cells = changedCells(leaf, before, after).filter((cell) => own.has(cell));
+  const centre = centreOf(grid, cells.length > 0 ? cells : [...own]);
+  return { kind: "alter", name: SCENERY, part, cells: cells.length, from: centre, to: centre };
+}
+
+/** Whether the change is one that `screenChanges` gives. */
+export function isOfThings({ kind, name, from_path, to_path }: GridChange): boolean {
+  return Boolean(from_path ?? to_path) || (kind === "alter" && name === SCENERY);
 }
 
 /** For each free thing, what it runs together with for a moment. The two then look like a third, which is no news. */
@@ -58,16 +80,17 @@ export function thingClauses(leaf: SpatialLeaf, changes: GridChange[], causal: b
 function condition(leaf: SpatialLeaf, change: GridChange): string {
   const { name, from, to, from_path: was = [], to_path: would = [] } = change;
   const subject = subjectOf(leaf, change);
+  if (change.kind === "alter") return `${subject} had been different`;
   if (!to) return `${subject} had ${was.at(-1) ? "not been there" : "gone earlier"}`;
   const [place, motion] = [region(leaf.grid, to), motionOf(would)];
   if (!would.at(-1)) {
-    if (!from) return `${indefinite(name)} ${place} had just gone`;
+    if (!from) return `${placed(indefinite(name), place)} had just gone`;
     return `${subject} had ${was.at(-1) ? "just gone" : `last been ${shiftOf(from, to) || "seen at another time"}`}`;
   }
   if (isNew(would) && !isNew(was)) {
     return `${from ? subject : indefinite(name)} had only just appeared, ${place}`;
   }
-  if (!from) return `there had been ${indefinite(name)} ${place}${motion && `, ${motion}`}`;
+  if (!from) return `there had been ${placed(indefinite(name), place)}${motion && `, ${motion}`}`;
   if (!was.at(-1)) return `${subject} had still been there, ${place}`;
   const [shift, turn] = [shiftOf(from, to), motion === motionOf(was) ? "" : motion];
   if (shift) return `${subject} had been ${shift}${turn && `, ${turn}`}`;
@@ -77,7 +100,8 @@ function condition(leaf: SpatialLeaf, change: GridChange): string {
 function cause(leaf: SpatialLeaf, change: GridChange): string {
   const { name, from, to, from_path: was = [], to_path: would = [] } = change;
   const subject = subjectOf(leaf, change);
-  if (!from) return `there was no ${name} ${region(leaf.grid, to ?? [0, 0])}`;
+  if (change.kind === "alter") return `${subject} was as it was`;
+  if (!from) return `there was no ${placed(name, region(leaf.grid, to ?? [0, 0]))}`;
   if (!was.at(-1)) return `${subject} had just gone`;
   if (!to || !would.at(-1)) return `${subject} was there`;
   const [motion, other] = [motionOf(was), motionOf(would)];
@@ -87,18 +111,26 @@ function cause(leaf: SpatialLeaf, change: GridChange): string {
   return `${subject} ${turn ? `was ${turn}` : `had not ${paceOf(was, would)}`}`;
 }
 
+/** A description may hold a place already. */
+function placed(name: string, place: string): string {
+  return / thing (at|in|on) the /.test(name) ? name : `${name} ${place}`;
+}
+
 /** It is in the newest frame, and not in the one before. */
 function isNew(path: Path): boolean {
   return path.length > 1 && Boolean(path.at(-1)) && !path.at(-2);
 }
 
-function subjectOf({ grid }: SpatialLeaf, { name, from, one_of_several: several }: GridChange): string {
-  return several && from ? `the ${name} ${region(grid, from)}` : `the ${name}`;
+function subjectOf({ grid }: SpatialLeaf, { kind, name, from, one_of_several: several }: GridChange): string {
+  return (several || kind === "alter") && from ? `the ${placed(name, region(grid, from))}` : `the ${name}`;
 }
 
 /** "higher and further left (by 12 and 5 pixels)". Empty if it ends in the same place. */
 function shiftOf(from: Cell, to: Cell, [higher, lower] = ["higher", "lower"]): string {
-  const [down, right] = [to[0] - from[0], to[1] - from[1]];
+  const offsets = [to[0] - from[0], to[1] - from[1]];
+  const [down, right] = offsets.map((offset, axis) =>
+    Math.abs(offset) < SLIGHT * Math.abs(offsets[1 - axis]) ? 0 : offset,
+  );
   const ways = [down && (down < 0 ? higher : lower), right && (right < 0 ? "further left" : "further right")];
   const amounts = [down, right].filter(Boolean).map(Math.abs);
   if (amounts.length === 0) return "";
@@ -143,10 +175,19 @@ function endOf(path: Path): Cell {
   return path.findLast((centre) => centre)?.map(Math.round) as Cell;
 }
 
-function pathOf({ things }: Track, covers: Track[] = []): Path {
+/** Where a thing has run together with another, it is placed within the two, as near as can be to where it was seen. */
+function pathOf(track: Track, covers: Track[] = []): Path {
   const rounded = (value: number): number => Math.round(10 * value) / 10;
-  return things.map((own, frame) => {
-    const thing = own ?? covers.find((cover) => cover.things[frame])?.things[frame];
-    return thing ? [rounded(thing.y), rounded(thing.x)] : null;
+  const within = (at: number, before: number, after: number, first: number, last: number): number =>
+    Math.max(first + before, Math.min(last - after, at));
+  return track.things.map((own, frame) => {
+    if (own) return [rounded(own.y), rounded(own.x)];
+    const cover = covers.find(({ things }) => things[frame])?.things[frame];
+    if (!cover) return null;
+    const { y, x, top, left, bottom, right } = track.things.slice(0, frame).findLast(Boolean) ?? latestOf(track);
+    return [
+      rounded(within(y, y - top, bottom - y, cover.top, cover.bottom)),
+      rounded(within(x, x - left, right - x, cover.left, cover.right)),
+    ];
   });
 }
