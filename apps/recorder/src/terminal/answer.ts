@@ -10,7 +10,6 @@ import {
   guessedIn,
   type OutcomeInfo,
   type OutcomeValues,
-  type Simulated,
 } from "@elsewise/client";
 import { flatten, type Frame, type Layout } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
@@ -49,12 +48,7 @@ export function renderAnswer(answer: Answer, view: AnswerView): string {
   return [...parts, ...(answer.acted?.note ? [plain(answer.acted.note)] : [])].join("\n\n");
 }
 
-function renderOne(
-  counterfactual: Counterfactual & Simulated,
-  before: OutcomeValues,
-  source: string,
-  view: AnswerView,
-): string {
+function renderOne(counterfactual: Counterfactual, before: OutcomeValues, source: string, view: AnswerView): string {
   const { text, changes, after, evidence, measures, observation } = counterfactual;
   const { layout, original, adapter, outcomes = [] } = view;
   const infoOf = (name: string): OutcomeInfo | undefined => outcomes.find((outcome) => outcome.name === name);

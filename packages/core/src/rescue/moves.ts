@@ -35,7 +35,7 @@ function discreteMoves(factors: number[], starts: number[]): Moves {
       const lengths = new Set([most, 1, Math.ceil(most / 3)]);
       return [...lengths].flatMap((length) => actions.map((action) => held(time, length, action)));
     },
-    effort: { scan: 2 * some, delay: 4 * some },
+    effort: { scan: 2 * some, last: 4 * some + 3 },
   };
 }
 
@@ -50,7 +50,7 @@ function continuousMoves(scales: number[]): Moves {
     vary: (change, random) => noise(0.3, random).map((offset, i) => change[i] + offset),
     openings: (time, most, random) =>
       [most, 1, 3, most, 2, 5, most, 3].map((length) => held(time, Math.min(most, length), draw(random))),
-    effort: { scan: 10, delay: 24 },
+    effort: { scan: 10, last: 28 },
   };
 }
 

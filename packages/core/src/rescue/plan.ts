@@ -22,8 +22,8 @@ export interface Moves {
   draw(random: Random): Change;
   /** A change near this one. */
   vary(change: Change, random: Random): Change;
-  /** How many plans are tried from one time: while looking for any rescue, and while making one later. */
-  effort: { scan: number; delay: number };
+  /** How many plans are tried from one time: as a rule, and from the one just after the latest rescue. */
+  effort: { scan: number; last: number };
 }
 
 /** The same change at `length` steps in a row. */

@@ -79,7 +79,7 @@ export class Rescuer {
         "a rescue needs the agent, and the run keeps none: name it with --agent FILE",
       );
     }
-    if (given?.version === version && !(await episodes.reader.policies()).includes(version)) return given;
+    if (given?.version === version && !kept.includes(version)) return given;
     const witness = this.stored.get(version) ?? storedWitness(folder, layout, version);
     this.stored.set(version, witness);
     witness.catch(() => this.stored.delete(version));

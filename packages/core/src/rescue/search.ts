@@ -41,17 +41,11 @@ async function latest(trials: Trials, found: Trial, random: Random): Promise<Tri
   let stride = Math.ceil(((length - best.plan.time) * (1 - 1 / LEAD_GROWTH)) / 2);
   while (best.plan.time < length - 1 && stride > 0) {
     const time = Math.min(length - 1, best.plan.time + stride);
-    const [rest, moved] = [
-      { ...keeping(best.plan, (at) => at >= time), time },
-      shifted(best.plan, time - best.plan.time),
-    ];
-    const later = await attempt(
-      trials,
-      time,
-      trials.moves.effort.delay,
-      [moved, rest, merged(rest, moved, most, random)],
-      random,
-    );
+    const rest = { ...keeping(best.plan, (at) => at >= time), time };
+    const moved = shifted(best.plan, time - best.plan.time);
+    // A stride that fails is tried again shorter, so only the last needs to be thorough.
+    const effort = stride === 1 ? trials.moves.effort.last : trials.moves.effort.scan;
+    const later = await attempt(trials, time, effort, [moved, rest, merged(rest, moved, most, random)], random);
     if (later) best = later;
     else stride = Math.floor(stride / 2);
   }
