@@ -53,6 +53,8 @@ export interface Steps {
   policies: Uint32Array;
   /** The seed that each row's episode was reset with, or NaN. One row of an episode is enough. */
   seeds?: Float64Array;
+  /** For the first row of an episode whose seed is not known: what else starts it again, as JSON. */
+  starts?: (string | null)[];
   outputs: Outputs;
   /** The user's own outcomes, by name. NaN where a row has none. */
   custom: Record<string, Float64Array>;

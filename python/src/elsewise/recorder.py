@@ -17,6 +17,7 @@ from .options import Options, checked, disabled, run_name
 from .saved import followed_policy, framework_of
 from .spaces import Layout, trust_arrays
 from .spec import spec_of
+from .starts import Starts
 from .steps import Lanes, Steps, finals_of
 from .stream import Stream
 
@@ -64,6 +65,10 @@ class Recorder:
         self._layout = Layout(self._spec["observation_space"])
         self._actions = Layout(self._spec["action_space"], "the action")
         self._resting = np.zeros(self._count, bool)
+        self._starts = Starts(env)
+        if np.isinf(getattr(chosen, "high", 0)).any():
+            # ClipAction leaves no bounds, and the simulator may be the environment inside it.
+            self._starts.clip = True
         if framework_of(model) and not witness:
             self._model, self._witness = followed_policy(self._layout, model)
 
@@ -77,9 +82,10 @@ class Recorder:
         """How many steps were meant to be recorded, and will not be."""
         return self._stream.link.outbox.dropped if self._stream else 0
 
-    def reset(self, observation: Any, mask: Any = None) -> None:
-        """Takes what `env.reset` observed. `mask` is its `reset_mask`, if it had one."""
-        if not self._closed and not self._shield("a reset was not recorded", self._reset, observation, mask):
+    def reset(self, observation: Any, mask: Any = None, *, seed: Any = None, options: Any = None) -> None:
+        """Takes what `env.reset` observed. `mask` is its `reset_mask`, and `seed` and `options` its own, if any."""
+        given = observation, mask, seed, options
+        if not self._closed and not self._shield("a reset was not recorded", self._reset, *given):
             self._acted_on = None
 
     def step(
@@ -153,10 +159,11 @@ class Recorder:
     def _rows(self, what: str, value: Any, shape: tuple[int, ...] = ()) -> Array:
         return rows_of(what, value if self._width in (None, self._count) else value[: self._count], self._count, shape)
 
-    def _reset(self, observation: Any, mask: Any) -> None:
+    def _reset(self, observation: Any, mask: Any, seed: Any, options: Any) -> None:
         lanes = np.arange(self._count) if mask is None else np.flatnonzero(self._rows("mask", mask))
         self._acted_on = self._layout.split(observation, self._count, self._width)
         self._resting[lanes] = False
+        self._starts.note(lanes.tolist(), seed, options)
         if self._own_stream():
             self._lanes.restart(lanes)
 
@@ -170,6 +177,10 @@ class Recorder:
         ended = np.flatnonzero(done).tolist()
         if self._autoreset != "SameStep":
             self._resting = done
+        actions = self._actions.flat(action, self._count, self._width)
+        starts = self._starts.take(actions)
+        if self._autoreset != "Disabled":
+            self._starts.note(ended if self._autoreset == "SameStep" else resting.nonzero()[0].tolist())
         if acted_on is None or (self._autoreset == "Disabled" and resting.any()):
             raise ElsewiseError("call recorder.reset(observation) after each env.reset()")
 
@@ -182,7 +193,7 @@ class Recorder:
         texts = [caption] * self._count if caption is None or isinstance(caption, str) else caption[: self._count]
         steps = Steps(
             acted_on,
-            self._actions.flat(action, self._count, self._width),
+            actions,
             self._rows("reward", reward),
             terminations,
             truncations,
@@ -191,6 +202,7 @@ class Recorder:
             outputs={name: self._rows(name, value, (-1,)) for name, value in checked_outputs(outputs).items()},
             custom={name: self._rows(f'the outcome "{name}"', value, (1,)) for name, value in outcomes.items()},
             captions={lane: text for lane, text in enumerate(texts) if text},
+            starts=starts,
         )
         stream.add(steps)
 

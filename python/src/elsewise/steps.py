@@ -31,12 +31,14 @@ class Steps:
     policies: Array | None = None
     seeds: Array | None = None
     """The seed that each row's episode was reset with, as doubles, or NaN."""
+    starts: dict[int, str] = field(default_factory=dict)
+    """For the first row of an episode, how it started, as `Starts` writes it."""
 
     def __len__(self) -> int:
         return len(self.times)
 
     def take(self, rows: Array) -> "Steps":
-        moved = {row: to for to, row in enumerate(rows.tolist())} if self.finals or self.captions else {}
+        moved = {row: to for to, row in enumerate(rows.tolist())} if self.finals or self.captions or self.starts else {}
         return Steps(
             observations=[leaf[rows] for leaf in self.observations],
             **{name: getattr(self, name)[rows] for name in _COLUMNS},
@@ -46,6 +48,7 @@ class Steps:
             captions={moved[row]: text for row, text in self.captions.items() if row in moved},
             policies=None if self.policies is None else self.policies[rows],
             seeds=None if self.seeds is None else self.seeds[rows],
+            starts={moved[row]: text for row, text in self.starts.items() if row in moved},
         )
 
 
@@ -73,6 +76,8 @@ def join(batches: list[Steps]) -> Steps:
             joined.finals[start + row] = final
         for row, text in batch.captions.items():
             joined.captions[start + row] = text
+        for row, text in batch.starts.items():
+            joined.starts[start + row] = text
         start += len(batch.times)
     return joined
 

@@ -16,9 +16,10 @@ class _Recording:
 
     def reset(self, **arguments: Any) -> Any:
         # Read first, because the environment takes the mask out of the options.
-        mask = (arguments.get("options") or {}).get("reset_mask")
+        options = dict(arguments.get("options") or {})
+        mask = options.pop("reset_mask", None)
         result = self.env.reset(**arguments)
-        self.recorder.reset(result[0], mask)
+        self.recorder.reset(result[0], mask, seed=arguments.get("seed"), options=options)
         return result
 
     def step(self, action: Any) -> Any:

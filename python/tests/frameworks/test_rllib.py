@@ -259,3 +259,12 @@ def test_findings_join_the_results_and_inspect_plays_the_algorithm(server):
     np.testing.assert_allclose(stored["value"], expected["value"], atol=1e-4)
     assert (stored["action"] == stored["logits"].argmax(1)).all()
     algorithm.stop()
+
+
+def test_an_episode_from_training_is_rescued(server):
+    config = configure().environment("CartPole-v1").env_runners(num_envs_per_env_runner=2)
+    algorithm = build(config.training(train_batch_size_per_learner=256), run="rescued")
+    algorithm.train()
+    with elsewise.connect("rescued", env="CartPole-v1") as run:
+        assert [run.rescue(episode, by=3).found for episode in (0, 5)] == [True, True]
+    algorithm.stop()

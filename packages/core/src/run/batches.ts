@@ -2,6 +2,7 @@
 
 import { ElsewiseError, OUTPUT_NAMES, type Steps } from "@elsewise/client";
 import { ARRAYS, type Layout, type NumericArray } from "@elsewise/gym";
+import { TEXTS } from "./fields.ts";
 
 const ONE_EACH = ["terminations", "truncations", "episodes", "times", "policies"] as const;
 
@@ -29,7 +30,7 @@ export function checkSteps(steps: Steps, layout: Layout): void {
   expect("seeds", steps.seeds, count);
   const odd = steps.seeds?.find((seed) => !isSeed(seed) && !Number.isNaN(seed));
   if (odd !== undefined) refuse(`needs seeds that are whole numbers from 0 to 2^53 − 1, or NaN, but has ${odd}`);
-  expect("captions", steps.captions, count);
+  for (const name of TEXTS) expect(name, steps[name], count);
   expect("value", steps.outputs.value, count);
   for (const name in steps.custom) expect(name, steps.custom[name], count);
   for (const name of VARYING) {
@@ -62,7 +63,7 @@ export function bytesOf(steps: Steps): number {
   for (const column of steps.finals?.observations ?? []) bytes += column.byteLength;
   for (const name of VARYING) bytes += varying(steps, name)?.byteLength ?? 0;
   for (const name in steps.custom) bytes += steps.custom[name].byteLength;
-  for (const caption of steps.captions ?? []) bytes += caption?.length ?? 0;
+  for (const name of TEXTS) for (const text of steps[name] ?? []) bytes += text?.length ?? 0;
   return bytes;
 }
 
@@ -73,7 +74,7 @@ export function sliceSteps(steps: Steps, from: number, to: number): Steps {
     column.subarray((start * column.length) / rows, (end * column.length) / rows) as T;
   const slice = mapColumns(steps, to - from, (pick) => cut(pick(steps), from, to, steps.count));
   if (steps.seeds) slice.seeds = steps.seeds.subarray(from, to);
-  if (steps.captions) slice.captions = steps.captions.slice(from, to);
+  for (const name of TEXTS) if (steps[name]) slice[name] = steps[name].slice(from, to);
   if (steps.finals) {
     const { rows, observations } = steps.finals;
     const [start, end] = [from, to].map((bound) => rows.findLastIndex((row) => row < bound) + 1);
@@ -100,8 +101,8 @@ export function joinSteps(parts: Steps[]): Steps {
       joined.custom[name].set(part.custom[name], at);
     }
     if (part.seeds) (joined.seeds ??= new Float64Array(count).fill(NaN)).set(part.seeds, at);
-    for (let row = 0; part.captions && row < part.count; row++) {
-      (joined.captions ??= Array(count).fill(null))[at + row] = part.captions[row];
+    for (const name of TEXTS) {
+      part[name]?.forEach((text, row) => ((joined[name] ??= Array(count).fill(null))[at + row] = text));
     }
     for (const row of part.finals?.rows ?? []) rows.push(at + row);
     at += part.count;

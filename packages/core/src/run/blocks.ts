@@ -6,7 +6,7 @@ import { ARRAYS, type Layout, type Leaf, type NumericArray } from "@elsewise/gym
 import type * as Lz4 from "lz4-napi";
 import type { Block, Column } from "./arrow.ts";
 import { bytesOf, joinable, joinSteps, sliceSteps } from "./batches.ts";
-import { COLUMN_OF, CUSTOM, leafColumn } from "./fields.ts";
+import { COLUMN_OF, CUSTOM, leafColumn, TEXT_COLUMN_OF, TEXTS } from "./fields.ts";
 
 // Required and not imported, for the reason given in arrow.ts.
 const { compressFrame, decompressFrame } = createRequire(import.meta.url)("lz4-napi") as typeof Lz4;
@@ -44,7 +44,7 @@ export async function packSteps(batches: Steps[], layout: Layout, first: number)
 }
 
 async function blockOf(steps: Steps, layout: Layout, first: number): Promise<Block> {
-  const { count, captions, finals } = steps;
+  const { count, finals } = steps;
   const numbers = new Uint32Array(count);
   for (let row = 0; row < count; row++) numbers[row] = first + row;
   const columns = new Map<string, Column>([["step", { values: numbers }]]);
@@ -57,10 +57,11 @@ async function blockOf(steps: Steps, layout: Layout, first: number): Promise<Blo
     if (values) columns.set(name, { values });
   }
   for (const name in steps.custom) columns.set(CUSTOM + name, { values: steps.custom[name] });
-  if (captions) {
-    const texts = captions.map((caption) => (caption === null ? undefined : Buffer.from(caption)));
+  for (const name of TEXTS) {
+    const texts = steps[name]?.map((text) => (text === null ? undefined : Buffer.from(text)));
+    if (!texts) continue;
     const values = Buffer.concat(texts.filter((text) => text !== undefined));
-    columns.set("caption", { values, ...ragged(count, (row) => texts[row]?.length) });
+    columns.set(TEXT_COLUMN_OF[name], { values, ...ragged(count, (row) => texts[row]?.length) });
   }
   for (const [i, leaf] of layout.leaves.entries()) {
     columns.set(leafColumn("observation", layout, i), { values: await pack(steps.observations[i], leaf) });
@@ -82,13 +83,13 @@ export async function unpackBlock({ count, columns }: Block, layout?: Layout): P
   for (const name of columns.keys()) {
     if (name.startsWith(CUSTOM)) steps.custom[name.slice(CUSTOM.length)] = plain(name) as Float64Array;
   }
-  const captions = columns.get("caption");
-  if (captions?.offsets) {
-    const { offsets } = captions;
-    const text = Buffer.from(captions.values as Uint8Array);
-    steps.captions = Array(count).fill(null);
-    for (const row of rowsOf(captions, count))
-      steps.captions[row] = text.toString("utf8", offsets[row], offsets[row + 1]);
+  for (const name of TEXTS) {
+    const column = columns.get(TEXT_COLUMN_OF[name]);
+    if (!column?.offsets) continue;
+    const { offsets } = column;
+    const bytes = Buffer.from(column.values as Uint8Array);
+    const texts = (steps[name] = Array(count).fill(null));
+    for (const row of rowsOf(column, count)) texts[row] = bytes.toString("utf8", offsets[row], offsets[row + 1]);
   }
   // A copy, because views would keep the whole file, with its observations, in memory.
   if (!layout) return joinSteps([steps]);

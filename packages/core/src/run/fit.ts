@@ -50,6 +50,7 @@ export function fitBatch(batch: Batch, layout: Layout, widths: Widths): Steps {
       Object.entries(batch.custom).map(([name, values]) => [name, fit(name, values, "float64")]),
     ),
     captions,
+    starts: batch.starts,
     finals: finals && {
       rows: fit("final rows", finals.rows, "uint32"),
       observations: leaves("final observations", finals.observations),

@@ -17,6 +17,8 @@ export interface OpenOptions {
   layout: Layout;
   /** Whether this copy is for drawing. */
   draws: boolean;
+  /** The run's actions. */
+  actionSpace?: Space;
 }
 
 export interface Copy {

@@ -3,12 +3,10 @@
 import { ElsewiseError } from "@elsewise/client";
 import { type Frame, frameAt } from "@elsewise/gym";
 import pLimit from "p-limit";
-import type { RunReader, StoredSteps } from "../run/reader.ts";
+import type { RunReader } from "../run/reader.ts";
+import { type Start, startOf } from "./starts.ts";
 
-/** What starts an episode again. A worker gets it as it is. */
-export interface Start {
-  seed: number;
-}
+export type { Start };
 
 /** Its lists are by time. They stop where the recording of the episode does, or has a gap. */
 export interface Episode {
@@ -130,8 +128,4 @@ export class Episodes {
       while (steps[next] < first + count) yield frameAt(this.reader.layout, observations, steps[next++] - first);
     }
   }
-}
-
-function startOf({ seeds }: StoredSteps, row: number): Start | undefined {
-  return seeds && !Number.isNaN(seeds[row]) ? { seed: seeds[row] } : undefined;
 }

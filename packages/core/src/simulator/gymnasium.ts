@@ -1,7 +1,7 @@
 // A Gymnasium environment as a simulator, in Python workers.
 
 import { parse, spaceSchema } from "@elsewise/client";
-import { ARRAYS, type Columns, type Layout } from "@elsewise/gym";
+import { ARRAYS, type Columns, type Layout, type Space } from "@elsewise/gym";
 import { choicesOf } from "./actions.ts";
 import type { Copy, Job, Played, SimulatorSource } from "./copy.ts";
 import type { Message } from "./messages.ts";
@@ -27,13 +27,14 @@ interface Opened {
 export function gymnasium(id: string, { options, connect = localWorker }: GymnasiumOptions = {}): SimulatorSource {
   return {
     name: id,
-    async open({ layout, draws }) {
+    async open({ layout, draws, actionSpace }) {
       const worker = new Worker(id, connect);
       const shape = layout.leaves[0].name === "" ? layout.leaves[0].shape : undefined;
       const open = {
         type: "open",
         env: id,
         shape,
+        bounds: actionSpace && boundsOf(actionSpace),
         options: { ...options, ...(draws && { render_mode: "rgb_array" }) },
       };
       try {
@@ -44,6 +45,14 @@ export function gymnasium(id: string, { options, connect = localWorker }: Gymnas
       }
     },
   };
+}
+
+/** Of continuous actions, where all are known. */
+function boundsOf(space: Space): { low: number[]; high: number[] } | undefined {
+  const choices = choicesOf(space);
+  if (choices.factors) return undefined;
+  const [low, high] = [Array.from(choices.low), Array.from(choices.high)];
+  return [...low, ...high].every((bound) => Math.abs(bound) < 1e30) ? { low, high } : undefined;
 }
 
 function copyOf(worker: Worker, layout: Layout, opened: Opened): Copy {

@@ -41,7 +41,12 @@ function copyOf(name: string, env: AnyEnv): Copy {
     call(() => env.step(nest(actionLayout, action) as never));
 
   const play = async (episode: Episode & { start: Start }, job: Job): Promise<Played> => {
-    let now: Reset<Observation> = await call(() => env.reset(episode.start));
+    const { seed } = episode.start;
+    if (seed === undefined) {
+      const why = `${name} needs its seed, and it was recorded in Gymnasium: name the Gymnasium id as the simulator`;
+      throw new ElsewiseError("bad_input", `episode ${episode.number} cannot be played again: ${why}`);
+    }
+    let now: Reset<Observation> = await call(() => env.reset({ seed }));
     for (const action of rowsOf(episode.actions, choices.size).slice(0, job.time)) now = await step(action);
     const given = rowsOf(job.actions, choices.size);
     const [actions, preferred, rewards, masks]: number[][] = [[], [], [], []];

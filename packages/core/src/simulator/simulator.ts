@@ -9,6 +9,7 @@ import { type Episode, Episodes } from "./episodes.ts";
 import { checkSpaces, departure, isSameTrajectory } from "./matching.ts";
 import type { Player } from "./player.ts";
 import { Pool } from "./pool.ts";
+import { checkStart, isWoundBack, pickStart, WOUND_BACK_LIMITS } from "./starts.ts";
 import type { DrawOptions, Rollout, Trajectory } from "./types.ts";
 
 export interface RunOptions {
@@ -43,6 +44,7 @@ export class Simulator {
   private readonly drawing: Pool;
   /** For each episode, the time up to which its replay is known to be the recording. */
   private readonly matched = new Map<number, Promise<number>>();
+  private readonly picks = new Map<number, number>();
   private readonly trials = new WeakMap<Uint8Array, Promise<boolean>>();
   private isPlainOnly = false;
 
@@ -59,7 +61,7 @@ export class Simulator {
     const { layout, spec } = reader;
     [this.name, this.workers, this.layout, this.episodes] = [source.name, workers, layout, new Episodes(reader)];
     const open = async (draws: boolean): Promise<Copy> => {
-      const copy = await source.open({ layout, draws });
+      const copy = await source.open({ layout, draws, actionSpace: spec.action_space });
       try {
         checkSpaces(source.name, copy, layout, spec);
         return copy;
@@ -135,10 +137,8 @@ export class Simulator {
 
   private async play(episode: Episode, jobs: Job[], options: RunOptions, pool = this.pool): Promise<Trajectory[]> {
     const { player, signal } = options;
-    const { start, number } = episode;
-    if (!start) {
-      throw new ElsewiseError("bad_input", `episode ${number} cannot be played again: the run does not have its seed`);
-    }
+    const { number } = episode;
+    const start = { pick: this.picks.get(number), ...checkStart(episode) };
     const onnx = player && !jobs[0].plain && (await this.isTrusted(player, episode)) ? player.onnx : undefined;
     const played = await pool.use(number, async (copy) => {
       const file = onnx && (await copy.load?.(onnx)) ? onnx : undefined;
@@ -171,6 +171,8 @@ export class Simulator {
   private async match(episode: Episode, time: number): Promise<void> {
     const stretch = Math.ceil(STRETCH_VALUES / this.layout.size);
     const extend = async (matched: number): Promise<number> => {
+      if (matched < 0 && isWoundBack(episode))
+        this.picks.set(episode.number, await pickStart(episode, (tried) => this.reproduces(tried, stretch)));
       while (matched < time) {
         const from = Math.max(0, matched);
         matched = Math.min(from + stretch, episode.steps.length - 1);
@@ -187,22 +189,28 @@ export class Simulator {
     await extended;
   }
 
+  private async reproduces(episode: Episode, most: number): Promise<boolean> {
+    const job = this.replayOf(episode, 0, Math.min(most, episode.steps.length - 1), true);
+    return !(await departure(this.layout, episode, 0, (await this.play(episode, [job], {}))[0]));
+  }
+
   /** Returns only if the fault lay with a faster way of going back. */
   private async diagnose(episode: Episode, from: number, to: number): Promise<void> {
     const job = this.replayOf(episode, from, to, true);
     const [first, second] = await this.play(episode, [job, job], {});
     const how = await departure(this.layout, episode, from, first);
-    const replayed = `episode ${episode.number} is played again from its seed with the recorded actions`;
+    const [origin, limits] = isWoundBack(episode) ? ["start", `. ${WOUND_BACK_LIMITS}`] : ["seed", ""];
+    const replayed = `episode ${episode.number} is played again from its ${origin} with the recorded actions`;
     if (!isSameTrajectory(first, second)) {
       throw new ElsewiseError(
         "bad_input",
-        `the simulator ${this.name} is not deterministic: it differs each time that ${replayed}`,
+        `the simulator ${this.name} is not deterministic: it differs each time that ${replayed}${limits}`,
       );
     }
     if (how)
       throw new ElsewiseError(
         "bad_input",
-        `the simulator ${this.name} does not match the run: when ${replayed}, ${how}`,
+        `the simulator ${this.name} does not match the run: when ${replayed}, ${how}${limits}`,
       );
     this.distrustShortcuts();
   }

@@ -50,6 +50,8 @@ def fit(env: Any, shape: Shape | None = None) -> Any:
     have = env.observation_space.shape
     if have is None or _is_same(have, shape):
         return env
+    if shape[1:] == have:
+        return wrappers.FrameStackObservation(env, shape[0])
     frames, rest = divmod(math.prod(shape), math.prod(have))
     if have and frames > 1 and not rest and len(have) == len(shape):
         env = _stacked(env, frames)

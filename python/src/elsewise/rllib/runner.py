@@ -24,6 +24,7 @@ from ..identity import Identity
 from ..options import Options
 from ..spaces import Layout
 from ..spec import Spec
+from ..starts import Starts
 from ..steps import Steps
 from ..stream import Stream
 from .policy import Policy
@@ -68,6 +69,8 @@ class Runner:
         self._current: dict[int, str] = {}
         self._raw: dict[str, list[Leaves]] = {}
         self._states: dict[Hashable, Any] = {}
+        self._starts: Starts | None = None
+        self._started: dict[str, str] = {}
 
     def brief(self, pickled: Any, env_runner: Any) -> None:
         self._briefings = cloudpickle.loads(pickled if isinstance(pickled, bytes) else ray.get(pickled))
@@ -84,8 +87,15 @@ class Runner:
             self._streams[name].version = each.version
 
     def tap(self, env_runner: Any) -> None:
+        self._starts = Starts(env_runner.env)
         if any(each.taps for each in self._briefings.values()):
             env_runner.env = self._tap = _Tap(env_runner.env, self._streams[DEFAULT_MODULE_ID].layout)
+
+    def begin(self, episode: str, lane: int) -> None:
+        if self._streams and self._starts:
+            self._starts.note([lane])
+            self._started[episode] = self._starts.take()[lane]
+        self.observe(episode, lane)
 
     def observe(self, episode: str, lane: int) -> None:
         if self._streams:
@@ -112,6 +122,7 @@ class Runner:
             stream.flush()
         going_on = set(self._current.values())
         self._lanes = {episode: lane for episode, lane in self._lanes.items() if episode in going_on}
+        self._started = {episode: start for episode, start in self._started.items() if episode in going_on}
         self._raw = {episode: raw[-1:] for episode, raw in self._raw.items() if episode in going_on}
         self._states = {key: state for key, state in self._states.items() if key[0] in going_on}  # type: ignore[index]
 
@@ -146,6 +157,7 @@ class Runner:
             episodes,
             piece.t_started + np.arange(count),
             finals={count - 1: [leaf[count:] for leaf in observations]} if piece.is_done else {},
+            starts={0: self._started[key[0]]} if piece.t_started == 0 and key[0] in self._started else {},
         )
         if briefing.opaque or briefing.policy.module.is_stateful():
             self.shield("steps lack the agent's outputs", self._remember, briefing, key, piece, steps)

@@ -20,6 +20,7 @@ from ..findings import Entries, Findings
 from ..options import Options, checked, disabled, run_name
 from ..spaces import trust_arrays
 from ..spec import spec_of
+from ..starts import Starts
 from ..steps import Lanes, Steps, finals_of
 from ..stream import Stream
 from .observations import Observations, wrappers_of
@@ -156,6 +157,9 @@ class _Training:
         carries_on = earlier is not None and earlier._seen is model._last_obs and earlier.count == self.count
         self.lanes: Lanes = earlier.lanes if earlier and carries_on else Lanes(self.stream.episodes, self.count)
         self._seen: Any = model._last_obs
+        self._starts: Starts = earlier._starts if earlier and carries_on else Starts(env)
+        if not carries_on:
+            self._note_starts(np.flatnonzero(model._last_episode_starts[: self.count]).tolist())
 
     def _describe(self, model: Any, options: Options) -> tuple[str, dict[str, Any]]:
         env_id = _env_id(model.get_env())
@@ -188,7 +192,9 @@ class _Training:
         if count < len(infos):
             acted_on, actions, rewards = [leaf[:count].copy() for leaf in acted_on], actions[:count], rewards[:count]
         steps = Steps(acted_on, actions.copy(), rewards.copy(), terminations, truncations, *self.lanes.advance(ended))
+        steps.starts = self._starts.take(actions)
         if ended:
+            self._note_starts(ended)
             final = self._observations.final
             steps.finals = finals_of(ended, lambda lane: final(infos[lane].get("terminal_observation"), acted_on, lane))
         if (masks := found.get("action_masks")) is not None:
@@ -198,6 +204,12 @@ class _Training:
         for key in wanted:
             steps.custom[key] = np.array([info.get(key, np.nan) for info in infos[:count]], float).reshape(count, 1)
         self.stream.add(steps)
+
+    def _note_starts(self, lanes: list[int]) -> None:
+        self._starts.note(lanes)
+        for lane in lanes:
+            if (padding := self._observations.padding(lane)) is not None:
+                self._starts.add(lane, padding=padding.tolist())
 
     def _recurrent_outputs(self, found: dict[str, Any]) -> dict[str, Any]:
         # The last layer's new hidden state is the very output that the actor's head has just read.

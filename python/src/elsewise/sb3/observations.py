@@ -12,6 +12,9 @@ from torch import Tensor, nn
 from ..arrays import Array, Leaves
 from ..errors import say
 
+_MOST_PADDING = 2048
+"""A larger frame would not fit in the record of an episode's start."""
+
 
 def wrappers_of(env: Any) -> Iterator[Any]:
     """From the outside in."""
@@ -127,6 +130,10 @@ class Leaf:
             return None
         return (final if acted_on.dtype.kind == "f" else final.round()).astype(acted_on.dtype)
 
+    def padding(self, lane: int) -> Array | None:
+        """The frame that fills a new stack, where that is not zeros."""
+        return None if self._stacked_axis is None else self._frames(self.current, slice(self._frame()))[lane]
+
     def _raw(self) -> Array:
         return at(self._normalize and self._normalize.old_obs, self._key)  # type: ignore[no-any-return]
 
@@ -155,6 +162,10 @@ class Observations:
         if self.keys == [None]:
             return [self.leaves[0].advance(seen, ended)]
         return [leaf.advance(at(seen, key), ended) for key, leaf in zip(self.keys, self.leaves, strict=True)]
+
+    def padding(self, lane: int) -> Array | None:
+        padding = self.leaves[0].padding(lane) if self.keys == [None] else None
+        return padding if padding is not None and padding.size <= _MOST_PADDING else None
 
     def final(self, seen: Any, acted_on: Leaves, lane: int) -> Leaves | None:
         if seen is None:

@@ -3,6 +3,8 @@
 import pickle
 from typing import Any
 
+import numpy as np
+
 from ..environments.making import fit, make
 from .channel import Message
 
@@ -13,7 +15,20 @@ def environment_of(request: Message) -> Any:
     given = pickle.loads(request["recipe"]) if request["recipe"] else request["env"]
     options = {"disable_env_checker": True, **request["options"]}
     env = make(given, **options) if isinstance(given, str) else _made(given, options)
+    env = _rescaled(env, request.get("bounds"))
     return _transposed(fit(env, shape), shape) if shape else env
+
+
+def _rescaled(env: Any, bounds: Message | None) -> Any:
+    """Actions that were recorded within other bounds went through RescaleAction. A replay shows if that is so."""
+    from gymnasium import spaces, wrappers
+
+    space = env.action_space
+    if not (bounds and isinstance(space, spaces.Box) and space.is_bounded() and len(bounds["low"]) == space.low.size):
+        return env
+    low, high = (np.array(bounds[side], space.dtype).reshape(space.shape) for side in ("low", "high"))
+    is_same = np.allclose(low, space.low) and np.allclose(high, space.high)
+    return env if is_same else wrappers.RescaleAction(env, low, high)
 
 
 def _made(given: Any, options: Message) -> Any:

@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Array, Leaves
 from ..errors import ElsewiseError
 from ..spaces import Layout, describe, dtype_of, parts, shape_of
+from .starts import Resetter
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Stepper:
         self.reset_seconds = self.step_seconds = 0.0
         """What the latest reset and a replayed step took."""
         self._pulse = pulse
+        self._resetter = Resetter(env, pulse)
         self._paths = [path for path, _ in parts(self.layout.space)]
         self._action_parts = [(dtype_of(leaf), shape_of(leaf)) for _, leaf in parts(self.action_layout.space)]
         self._is_discrete = self.action_layout.space["type"] == "Discrete"
@@ -43,7 +45,7 @@ class Stepper:
         """Starts an episode as the recorded one was started."""
         self.resets += 1
         began, self.start = time.process_time(), start
-        self.observation, self.info = self.env.reset(seed=start["seed"])
+        self.observation, self.info = self._resetter.reset(start)
         self.reset_seconds = time.process_time() - began
 
     def step(self, action: Array) -> tuple[float, bool, bool]:
@@ -83,10 +85,14 @@ class Stepper:
     def _nested(self, action: Array) -> Any:
         if self._is_discrete:
             return int(action[0])
+        space = self.env.action_space if "clip" in self.start else None
+        if space is not None:
+            action = action.clip(space.low.ravel(), space.high.ravel())
         leaves: list[Any] = []
         at = 0
         for dtype, shape in self._action_parts:
             size = math.prod(shape)
+            dtype = "float64" if dtype == "float32" and "doubles" in self.start else dtype
             whole = not shape and dtype == "int64"
             leaves.append(int(action[at]) if whole else action[at : at + size].astype(dtype).reshape(shape))
             at += size

@@ -1,5 +1,6 @@
 """Turns a collector's batches into steps."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -65,6 +66,9 @@ class ElsewiseCallback:
         self._policy = None if disabled() else Policy(policy, critic, getattr(env, "full_action_spec", None))
         if self._policy:
             self._policy.scales = scales_of(env, self._policy.keys)
+        self._tap: Any = None
+        if self._policy and env is not None and "gymnasium" in sys.modules:
+            self._shield("episodes cannot be started again", self._watch_resets, env)
 
     @property
     def run(self) -> str:
@@ -102,7 +106,13 @@ class ElsewiseCallback:
             self._shield("drivers were not logged", write, self._logger, fetch(self._findings), self._frames)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_stream": None, "_findings": None, "_logger": None}
+        return {**vars(self), "_stream": None, "_findings": None, "_logger": None, "_tap": None}
+
+    def _watch_resets(self, env: Any) -> None:
+        # Only now, since TorchRL does not need Gymnasium.
+        from .starts import tap
+
+        self._tap = tap(env)
 
     def _record(self, policy: Policy, batch: Any) -> None:
         policy.catch_up(self._critic)
@@ -127,6 +137,8 @@ class ElsewiseCallback:
             *_number(stream, rows.trajectories(self._keys["traj_ids"]), done),
             finals={row: [leaf[row : row + 1] for leaf in following] for row in np.flatnonzero(done).tolist()},
         )
+        if self._tap:
+            steps.starts = self._tap.starts_in(steps.times)
         if policy.recurrent or rows.agents:
             steps.outputs = outputs_of(policy.distribution(stored), len(steps))
             self._shield("steps lack a value", self._add_value, policy, rows, steps)

@@ -58,6 +58,7 @@ def batch_of(steps: Steps) -> Message:
             "times": steps.times.astype(np.uint32),
             "policies": steps.policies,
             "seeds": steps.seeds,
+            "starts": [steps.starts.get(row) for row in range(len(steps))] if steps.starts else None,
             "outputs": steps.outputs,
             "custom": steps.custom,
             "captions": [steps.captions.get(row) for row in range(len(steps))] if steps.captions else None,
