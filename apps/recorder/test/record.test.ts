@@ -33,10 +33,11 @@ test("stores each action beside the observation that it was taken in", async () 
   const { steps } = await read("trained");
   const env = new CartPole();
   let step = env.reset({ seed: 3 });
-  const replayed = [...steps.actions].flatMap((action) => {
+  const replayed = [...steps.actions].flatMap((action, row) => {
     const { observation } = step;
+    expect(steps.seeds[row]).toBe(3 + steps.episodes[row]);
     step = env.step(action);
-    if (step.terminated || step.truncated) step = env.reset();
+    if (step.terminated || step.truncated) step = env.reset({ seed: steps.seeds[row] + 1 });
     return [...observation];
   });
   expect([...steps.observations[0]]).toEqual(replayed);
