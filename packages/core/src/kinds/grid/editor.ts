@@ -1,6 +1,7 @@
 // Edits of a sparse grid, in whole things: one vanishes, appears, moves, turns into another or changes its amounts.
 
 import type { Frame } from "@elsewise/gym";
+import { type Atom, partsOf, subsetsOf, touching } from "./atoms.ts";
 import type { Board, Thing } from "./board.ts";
 import { amend, Canvas, distanceOf, type Edit, NO_EDIT, only } from "../../library/edit.ts";
 import type { Editor, EditorContext, Emit } from "../editor.ts";
@@ -14,7 +15,7 @@ export const GRID_SETTINGS = {
   amounts: 4,
   /** Random sets of changes that are kept or undone together. More takes larger strides, for more screening. */
   subsets: 24,
-  /** Things that one round undoes. It bounds a round's work on a busy grid, which then needs more rounds. */
+  /** The most things that a round undoes one by one. More are undone in large parts, which is coarser and much quicker. */
   things: 64,
   /** On a grid too large to try every cell, things go mostly within this many cells of where their like have stood. */
   nearCells: 4,
@@ -23,12 +24,6 @@ export const GRID_SETTINGS = {
 };
 
 export type GridSettings = typeof GRID_SETTINGS;
-
-/** A thing taken off the grid, or put on it. */
-interface Atom {
-  thing: Thing;
-  added: boolean;
-}
 
 export function gridEditor(
   { library, origin, random }: EditorContext,
@@ -79,11 +74,6 @@ export function gridEditor(
     if (edit && obeysRules(edit)) emit(edit);
   }
 
-  /** On a busy grid, a round tries only some of what differs. */
-  function someOf(atoms: Atom[], most: number): Atom[] {
-    return atoms.length > most ? random.shuffle([...atoms]).slice(0, most) : atoms;
-  }
-
   function atomsOf(frame: Frame): Atom[] {
     const things = new Map(thingsIn(frame).map((thing) => [keyOf(thing), thing]));
     const missing = (from: typeof things, to: typeof things, added: boolean): Atom[] =>
@@ -91,22 +81,9 @@ export function gridEditor(
     return [...missing(originals, things, false), ...missing(things, originals, true)];
   }
 
-  /** Each atom alone, each removal with an addition that could be the same thing, and larger sets at random. */
-  function subsetsOf(atoms: Atom[]): Atom[][] {
-    const singles = someOf(atoms, settings.things);
-    const pairs = singles.flatMap((gone) =>
-      atoms
-        .filter(
-          ({ thing, added }) =>
-            added && !gone.added && (thing.shape === gone.thing.shape || thing.cells[0] === gone.thing.cells[0]),
-        )
-        .map((come) => [gone, come]),
-    );
-    const sets = Array.from({ length: atoms.length > 3 ? settings.subsets : 0 }, (_, i) =>
-      atoms.filter(() => random.uniform() < (i + 1) / (settings.subsets + 1)),
-    );
-    return [...singles.map((atom) => [atom]), ...random.shuffle(pairs).slice(0, 2 * settings.subsets), ...sets];
-  }
+  const isBusy = (atoms: Atom[]): boolean => atoms.length > settings.things;
+  const choicesOf = (atoms: Atom[]): Atom[][] =>
+    isBusy(atoms) ? partsOf(atoms, random) : subsetsOf(atoms, settings.subsets, random);
 
   /** The thing with each amount passed through `change`. */
   function altered(thing: Thing, change: (value: number, layer: number, index: number) => number): Thing {
@@ -128,6 +105,8 @@ export function gridEditor(
 
   return {
     grow(base, room, limit, emit) {
+      // One more change beside hundreds gains next to nothing, and each try copies them all.
+      if (base.at.length > settings.things && isBusy(atomsOf(canvas.show(base)))) return;
       const spent = distanceOf(library.metric, origin, base);
       const within: Emit = (edit) => void (distanceOf(library.metric, origin, edit) <= spent + room && emit(edit));
       const things = thingsIn(canvas.show(base));
@@ -171,16 +150,13 @@ export function gridEditor(
       for (const { thing } of atoms) shapes.add(thing.shape);
       const rest = only(edit, (position) => !owns(position));
       if (atoms.length > 0) emit(rest);
-      for (const subset of subsetsOf(atoms).map((undone) => new Set(undone)))
+      for (const subset of choicesOf(atoms).map((undone) => new Set(undone)))
         withAtoms(
           rest,
           atoms.filter((atom) => !subset.has(atom)),
           emit,
         );
-      for (const atom of someOf(
-        atoms.filter(({ added }) => added),
-        settings.things / 2,
-      )) {
+      for (const atom of isBusy(atoms) ? [] : atoms.filter(({ added }) => added)) {
         const { cells, layers } = atom.thing;
         if (layers.every((layer) => leaf.features[layer].categorical)) continue;
         for (let i = 0; i < settings.amounts; i++) {
@@ -203,7 +179,7 @@ export function gridEditor(
       const atoms = atomsOf(source)
         .filter(({ thing }) => rules.single || shapes.has(thing.shape))
         .map(({ thing, added }) => ({ thing: added ? altered(thing, (decoded) => decoded) : thing, added }));
-      for (const subset of [atoms, ...subsetsOf(atoms)]) withAtoms(NO_EDIT, subset, emit);
+      for (const subset of [atoms, ...choicesOf(atoms)]) withAtoms(NO_EDIT, subset, emit);
     },
 
     repair({ at, to }) {
@@ -219,15 +195,11 @@ export function gridEditor(
 
     pieces(edit) {
       const changed = new Set(edit.at);
-      let pieces: number[][] = [];
+      const positionsOf = ({ thing: { cells, layers } }: Atom): number[] =>
+        cells.flatMap((cell) => layers.map((layer) => board.position(cell, layer)));
       // A thing that goes and one that comes are one change if they share a cell, as when a large thing slides.
-      for (const { thing } of atomsOf(canvas.show(edit))) {
-        const own = new Set(thing.cells.flatMap((cell) => thing.layers.map((layer) => board.position(cell, layer))));
-        const touching = pieces.filter((piece) => piece.some((position) => own.has(position)));
-        pieces = [...pieces.filter((piece) => !touching.includes(piece)), [...own, ...touching.flat()]];
-      }
-      return pieces
-        .map((piece) => piece.filter((position) => changed.has(position)))
+      return touching(atomsOf(canvas.show(edit)))
+        .map((atoms) => [...new Set(atoms.flatMap(positionsOf))].filter((position) => changed.has(position)))
         .filter(({ length }) => length > 0);
     },
 
