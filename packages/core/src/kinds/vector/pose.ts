@@ -15,8 +15,8 @@ export type Step = [Frame, Frame];
 const [SAMPLE_STEPS, FEWEST_STEPS] = [1000, 100];
 /** How well a change must correlate with the velocity. Impacts between two steps keep that well below one. */
 const LEAST_CORRELATION = 0.8;
-/** With fewer features there is no linkage, and with more elements than the most, looking is too slow. */
-const [FEWEST_FEATURES, MOST_ELEMENTS] = [3, 1024];
+/** Three features place one rigid thing in a plane, which has no joint. Among more elements, looking is too slow. */
+const [FEWEST_FEATURES, MOST_ELEMENTS] = [4, 1024];
 
 /** The positions of the pose in a frame, or none. */
 export function poseOf(elements: Element[], steps: Step[]): number[] {
