@@ -75,6 +75,23 @@ export interface Rescue extends RescueProvenance {
   after: { return: number; steps: number };
   /** How often the episode is saved by small variations of the rescue, and by random changes of the same size. */
   luck: Luck;
+  /** In a team's run. `path`, `overruled`, the times and `policy_version` are then those of the agent that it names. */
+  team?: TeamMove;
+}
+
+/** Who had to act otherwise, and the first of its moves that is not the recorded one. */
+export interface TeamMove {
+  agent: string;
+  /** That agent's run, its episode and step there, and the step's time. */
+  run: string;
+  episode: number;
+  step: number;
+  time: number;
+  /** How often the environment had been stepped, by any agent. */
+  turn: number;
+  action: NestedAction;
+  /** What it did. */
+  instead_of: NestedAction;
 }
 
 export interface Luck {

@@ -55,6 +55,8 @@ export interface Steps {
   seeds?: Float64Array;
   /** For the first row of an episode whose seed is not known: what else starts it again, as JSON. */
   starts?: (string | null)[];
+  /** In a team's run, each row's place among the team's moves, as JSON: `[game, turn, agent]`. */
+  turns?: (string | null)[];
   outputs: Outputs;
   /** The user's own outcomes, by name. NaN where a row has none. */
   custom: Record<string, Float64Array>;
@@ -81,6 +83,8 @@ export interface RunSpec {
   gamma?: number;
   /** Why one observation does not determine the agent's outputs, if it does not. */
   policy_kind?: "recurrent" | "multi-agent";
+  /** The name that this run shares with those of the other agents in its environment. */
+  team?: string;
 }
 
 /** One frozen policy, as a function from a batch of observations to the agent's raw outputs. */

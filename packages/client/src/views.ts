@@ -60,6 +60,8 @@ export const viewSchemas = {
   }),
   moments: z.strictObject({ step: whole }),
   observation: z.strictObject({ step: whole }),
+  /** In the game of that step, at its turn or at this one. */
+  team: z.strictObject({ step: whole, turn: whole.optional() }),
   draw: frames,
   violations: frames,
   why_not: z.strictObject({ step: whole, factor: whole.optional(), action: z.number().optional() }),
@@ -80,11 +82,21 @@ export const viewSchemas = {
   study_csv: z.strictObject({ id: studyIdSchema }),
 };
 
+export interface TeamMoment {
+  /** Whose step was asked about. */
+  agent: string;
+  turn: number;
+  /** Each agent's move at that turn, or else its latest before it, or else its first. */
+  agents: { agent: string; run: string; step: number; turn: number }[];
+}
+
 export interface ViewReplies {
   summary: RunSummary;
   timeline: Timeline;
   episodes: { total: number; episodes: Episode[] };
   moments: Moments;
+  /** `null` for a step of no team. */
+  team: TeamMoment | null;
   observation: Columns;
   /** `null` where no adapter draws. */
   draw: (Picture | null)[];

@@ -20,6 +20,7 @@ from .spec import spec_of
 from .starts import Starts
 from .steps import Lanes, Steps, finals_of
 from .stream import Stream
+from .teams.views import is_team, is_turn_based
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -55,6 +56,8 @@ class Recorder:
         self._run, self._id = run_name(self._options, env_id_of(env)), new_id()
         if self._closed:
             return
+        if is_team(env):
+            raise ElsewiseError("this environment has several agents: record it with elsewise.watch(env, …)")
         vector = hasattr(env, "single_observation_space")
         self._width: int | None = env.num_envs if vector else None
         self._count: int = min(self._width or 1, self._options.get("envs", sys.maxsize))
@@ -208,7 +211,13 @@ class Recorder:
 
 
 def watch(env: Env, model: Any = None, witness: WitnessFunction | None = None, **options: Any) -> Env:
-    """The environment, wrapped so that it records itself. The arguments are those of Recorder."""
+    """The environment, wrapped so that it records itself. The arguments are those of Recorder, or else TeamRecorder."""
+    if is_team(env):
+        from .teams.recorder import TeamRecorder
+        from .teams.wrappers import RecordedParallelEnv, RecordedTurnBasedEnv
+
+        kind = RecordedTurnBasedEnv if is_turn_based(env) else RecordedParallelEnv
+        return cast(Env, kind(env, TeamRecorder(env, model, witness, **options)))
     from .wrappers import RecordedEnv, RecordedVectorEnv
 
     wrapper = RecordedVectorEnv if hasattr(env, "single_observation_space") else RecordedEnv

@@ -33,12 +33,15 @@ class Steps:
     """The seed that each row's episode was reset with, as doubles, or NaN."""
     starts: dict[int, str] = field(default_factory=dict)
     """For the first row of an episode, how it started, as `Starts` writes it."""
+    turns: dict[int, str] = field(default_factory=dict)
+    """For each row of a team's run, its place among the team's moves, as `turn_text` writes it."""
 
     def __len__(self) -> int:
         return len(self.times)
 
     def take(self, rows: Array) -> "Steps":
-        moved = {row: to for to, row in enumerate(rows.tolist())} if self.finals or self.captions or self.starts else {}
+        sparse = self.finals or self.captions or self.starts or self.turns
+        moved = {row: to for to, row in enumerate(rows.tolist())} if sparse else {}
         return Steps(
             observations=[leaf[rows] for leaf in self.observations],
             **{name: getattr(self, name)[rows] for name in _COLUMNS},
@@ -49,6 +52,7 @@ class Steps:
             policies=None if self.policies is None else self.policies[rows],
             seeds=None if self.seeds is None else self.seeds[rows],
             starts={moved[row]: text for row, text in self.starts.items() if row in moved},
+            turns={moved[row]: text for row, text in self.turns.items() if row in moved},
         )
 
 
@@ -78,6 +82,8 @@ def join(batches: list[Steps]) -> Steps:
             joined.captions[start + row] = text
         for row, text in batch.starts.items():
             joined.starts[start + row] = text
+        for row, text in batch.turns.items():
+            joined.turns[start + row] = text
         start += len(batch.times)
     return joined
 

@@ -1,5 +1,6 @@
 """On a real Ray. Runners are processes of their own wherever `runners` is above zero."""
 
+import json
 import os
 import signal
 from functools import partial
@@ -228,7 +229,6 @@ def two_agents():
     [
         (lambda: configure(use_lstm=True, lstm_cell_size=4, max_seq_len=4), "recurrent", ["lstm"], ["logits", "value"]),
         (with_unknown_connector, "recurrent", ["unknown"], ["logits"]),
-        (two_agents, "multi-agent", ["team-p0", "team-p1"], ["logits", "value"]),
     ],
 )
 def test_what_one_observation_cannot_answer_is_recorded_and_refused_by_name(server, config, kind, runs, outputs):
@@ -246,6 +246,26 @@ def test_what_one_observation_cannot_answer_is_recorded_and_refused_by_name(serv
         assert all(len(stored[output]) == len(stored) and np.isfinite(stored[output]).all() for output in outputs)
         with elsewise.connect(name) as run, pytest.raises(elsewise.ElsewiseError, match=kind):
             run.explain(step=0, goals=elsewise.up("value"), timeout=240)
+
+
+def test_each_module_of_a_team_is_a_witness_and_its_steps_know_their_turn(server):
+    algorithm = build(two_agents(), run="team")
+    for _ in range(2):
+        algorithm.train()
+    algorithm.stop()
+    for agent in (0, 1):
+        stored = server.stored(f"team-p{agent}")
+        assert stored.spec["team"] == "team" and stored.episodes()
+        close(stored["reward"], 10 * (stored["time"] + 1))
+        turns = [json.loads(turn)[1:] for turn in stored.table["turn"].to_pylist()]
+        assert turns == [[time, str(agent)] for time in stored["time"]]
+    with elsewise.connect("team-p1") as run:
+        team = run.server.request({"type": "view", "run": run.name, "name": "team", "params": {"step": 1}}, 60)
+        assert [(each["run"], each["turn"]) for each in team["agents"]] == [("team-p0", 1), ("team-p1", 1)]
+        assessed = run.assess(stored["observation"][0], timeout=240)
+    assert assessed["evidence"] == "agent"
+    expected = stored.ask(stored.policies()[-1], stored["observation"][:1])
+    assert assessed["outcomes"]["value"] == pytest.approx(expected["value"][0], abs=1e-4)
 
 
 def test_findings_join_the_results_and_inspect_plays_the_algorithm(server):

@@ -12,6 +12,7 @@ import { amend, route } from "../route.ts";
 import type { Run } from "../run.ts";
 import { Lanes } from "./lanes.tsx";
 import type { Moment } from "./moments.ts";
+import { TeamSwitch } from "./team.tsx";
 
 interface TimelineProps {
   run: Run;
@@ -105,6 +106,7 @@ export function TimelinePanel({ run, step, moment, playing, setPlaying }: Timeli
           Step
           <NumberField label="Step" whole min={0} max={run.steps - 1} value={step} onChange={seek} />
         </label>
+        <TeamSwitch run={run} step={step} />
         <p class="place">
           <span>
             Episode <b>{count(episode.episode)}</b>

@@ -34,6 +34,7 @@ const batchSchema = z.strictObject({
   policies: tensor,
   seeds: tensor.optional(),
   starts: z.array(z.string().max(65_536).nullable()).optional(),
+  turns: z.array(z.string().max(4096).nullable()).optional(),
   outputs: outputs.default({}),
   custom: z.record(name, tensor).default({}),
   captions: z.array(z.string().max(4096).nullable()).optional(),

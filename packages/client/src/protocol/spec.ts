@@ -136,6 +136,7 @@ export const specSchema: z.ZodType<RunSpec> = z.strictObject({
     .optional(),
   gamma: z.number().min(0).max(1).optional(),
   policy_kind: z.enum(["recurrent", "multi-agent"]).optional(),
+  team: name.optional(),
 });
 
 /** A run's name is one folder's name, so it cannot lead anywhere else. */

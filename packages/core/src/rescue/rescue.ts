@@ -8,13 +8,15 @@ import type { Simulator } from "../simulator/simulator.ts";
 import { luckOf } from "./luck.ts";
 import { movesOf } from "./moves.ts";
 import { searchRescue } from "./search.ts";
-import { type Overruled, reasonFor, rescueSentence } from "./sentence.ts";
+import { type Names, type Overruled, reasonFor, rescueSentence } from "./sentence.ts";
 import { type Task, taskOf } from "./task.ts";
 import { type Trial, Trials } from "./trials.ts";
 
 export interface RescueOptions {
   /** The run's action space, with the names to use. */
   actionSpace?: Space;
+  /** For an agent of a team. */
+  names?: Names;
   /** The version of the player's policy, to report. */
   version?: number | null;
   /** How many of the simulator's workers this rescue may keep busy just now. */
@@ -131,5 +133,5 @@ async function answerOf(
     ...provenance,
   };
   const space = options.actionSpace ?? simulator.actionSpace;
-  return { ...answer, text: rescueSentence(answer, found.overruled, space, !trials.moves.offsets) };
+  return { ...answer, text: rescueSentence(answer, found.overruled, space, !trials.moves.offsets, options.names) };
 }

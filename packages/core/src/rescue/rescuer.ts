@@ -17,6 +17,7 @@ import { PolicyChoice } from "../run/policy-choice.ts";
 import { playerOf } from "../simulator/player.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 import { rescue } from "./rescue.ts";
+import { rescueTeam } from "./team.ts";
 
 export interface RescuerOptions extends AdapterOptions {
   /** The run's simulator, if the user named or offers one. The caller closes it. */
@@ -48,12 +49,15 @@ export class Rescuer {
       signal?.throwIfAborted();
       const witness = await this.witnessFor(simulator, parsed);
       const { spec, layout } = simulator.episodes.reader;
-      return rescue(simulator, playerOf(witness, layout), parsed, {
+      const [player, { teammates }] = [playerOf(witness, layout), simulator];
+      const options = {
         actionSpace: withNames(spec, adapterFor(spec, this.options)).action_space,
         version: witness.version,
         share: () => Math.max(1, Math.floor(simulator.workers / limit.activeCount)),
         signal,
-      });
+      };
+      if (teammates) return rescueTeam(simulator, teammates, player, parsed, options);
+      return rescue(simulator, player, parsed, options);
     });
   }
 

@@ -5,6 +5,13 @@ import { actionNamesOf, type Space } from "@elsewise/gym";
 import { counted, figure, listed } from "../english/grammar.ts";
 
 /** One step at which the agent is overruled, with flat actions. */
+/** Whose episode it is, and who is overruled. */
+export interface Names {
+  episode: number;
+  agent: string;
+  actor: string;
+}
+
 export interface Overruled {
   time: number;
   action: Float64Array;
@@ -19,6 +26,7 @@ export function rescueSentence(
   overruled: Overruled[],
   space: Space,
   isDiscrete: boolean,
+  { episode, agent, actor }: Names = { episode: rescue.episode, agent: "the agent", actor: "it" },
 ): string {
   const { before, after, luck, point_of_no_return: last } = rescue;
   const would = luck.verdict === "luck" ? "might" : "would";
@@ -41,7 +49,7 @@ export function rescueSentence(
     : last === before.steps - 1
       ? "That was its last step."
       : `After step ${last} nothing that was tried ${after.return > before.return ? "saves it" : "does that"}.`;
-  return `In episode ${rescue.episode} the agent ${would} have had ${returns} if it ${deed}. ${later} ${verdicts[luck.verdict]}: ${counts}.`;
+  return `In episode ${episode} ${agent} ${would} have had ${returns} if ${actor} ${deed}. ${later} ${verdicts[luck.verdict]}: ${counts}.`;
 }
 
 export function reasonFor(

@@ -15,7 +15,7 @@ export const COLUMN_OF = {
   seeds: "seed",
 } as const;
 
-export const TEXT_COLUMN_OF = { captions: "caption", starts: "start" } as const;
+export const TEXT_COLUMN_OF = { captions: "caption", starts: "start", turns: "turn" } as const;
 export const TEXTS = Object.keys(TEXT_COLUMN_OF) as (keyof typeof TEXT_COLUMN_OF)[];
 
 export const CUSTOM = "custom.";
@@ -74,7 +74,10 @@ export function conform(steps: Steps, fields: Map<string, Field>): Steps {
   }
   if (steps.actions) fit("action", steps.actions, "float64");
   if (steps.seeds) fit("seed", steps.seeds, "float64");
-  if (steps.starts && !fields.has("start")) added.push({ name: "start", dtype: "text", shape: [] });
+  for (const key of TEXTS) {
+    const name = TEXT_COLUMN_OF[key];
+    if (steps[key] && !fields.has(name)) added.push({ name, dtype: "text", shape: [] });
+  }
   if (Object.hasOwn(steps.custom, "__proto__"))
     throw new ElsewiseError("bad_input", "no outcome may be named __proto__");
   for (const name in steps.custom) fit(CUSTOM + name, steps.custom[name], "float64");

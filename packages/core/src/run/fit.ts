@@ -51,6 +51,7 @@ export function fitBatch(batch: Batch, layout: Layout, widths: Widths): Steps {
     ),
     captions,
     starts: batch.starts,
+    turns: batch.turns,
     finals: finals && {
       rows: fit("final rows", finals.rows, "uint32"),
       observations: leaves("final observations", finals.observations),

@@ -8,7 +8,9 @@ export function checkAgreement(run: string, stored: RunSpec, wanted: RunSpec): v
   const essentials = (spec: RunSpec): unknown => {
     const isCategorical = (name: string): boolean => !!spec.outcomes?.find((own) => own.name === name)?.categorical;
     const outcomes = (wanted.outcomes ?? []).map(({ name }) => [name, { categorical: isCategorical(name) }]);
-    return { ...spec, gamma: undefined, outcomes: Object.fromEntries(outcomes) };
+    // The first release marked a team's runs by their kind, and a later training may ask for the same names.
+    const policy_kind = spec.policy_kind === "multi-agent" ? undefined : spec.policy_kind;
+    return { ...spec, policy_kind, team: undefined, gamma: undefined, outcomes: Object.fromEntries(outcomes) };
   };
   const conflict = firstDifference(essentials(stored), essentials(wanted), []);
   if (conflict) throw new ElsewiseError("bad_input", `the run "${run}" ${conflict}: give this one another name`);

@@ -8,7 +8,8 @@ import {
   type Query,
   type RescueQuery,
 } from "@elsewise/client";
-import type { Encoded, SearchCalls, ViewCalls } from "./children/calls.ts";
+import type { Catalogue } from "./catalogue.ts";
+import type { Encoded, RunRef, SearchCalls, ViewCalls } from "./children/calls.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { Child } from "./children/child.ts";
 import type { Run } from "./run.ts";
@@ -20,18 +21,22 @@ export class Questions {
   readonly #search: Child<SearchCalls>;
   readonly #views: Child<ViewCalls>;
   readonly #training: Training;
+  readonly #catalogue: Catalogue;
   #pending = 0;
 
-  constructor(search: Child<SearchCalls>, views: Child<ViewCalls>, training: Training) {
+  constructor(search: Child<SearchCalls>, views: Child<ViewCalls>, training: Training, catalogue: Catalogue) {
     this.#search = search;
     this.#views = views;
     this.#training = training;
+    this.#catalogue = catalogue;
   }
 
   explain(run: Run, query: Query | RescueQuery, wait: boolean, signal: AbortSignal): Promise<Encoded> {
     if (isRescueQuery(query)) return this.#rescue(run, query, signal);
     const options = { signal, onEvent: () => this.#training.learn(run) };
-    return this.#withModel(run, wait, signal, () => this.#search.call("explain", { run: run.ref, query }, options));
+    return this.#withModel(run, wait, signal, () =>
+      this.#search.call("explain", { run: this.#withTeam(run), query }, options),
+    );
   }
 
   assess(
@@ -55,7 +60,13 @@ export class Questions {
   async #rescue(run: Run, query: RescueQuery, signal: AbortSignal): Promise<Encoded> {
     await run.look();
     checkExists(run);
-    return this.#search.call("rescue", { run: run.ref, query }, { signal });
+    return this.#search.call("rescue", { run: this.#withTeam(run), query }, { signal });
+  }
+
+  /** A simulator asks the other agents too. */
+  #withTeam({ ref, spec }: Run): RunRef {
+    const members = spec?.team === undefined ? [] : this.#catalogue.list.filter((run) => run.spec?.team === spec.team);
+    return { ...ref, team: members.map(({ name, witness }) => ({ name, witness })) };
   }
 
   async #withModel<T>(run: Run, wait: boolean, signal: AbortSignal, ask: () => Promise<T>): Promise<T> {

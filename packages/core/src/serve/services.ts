@@ -50,7 +50,7 @@ export class Services {
     this.intake = new Intake(intakeShare(setup.memory));
     this.#unwatch = watchMemory(setup.memory, this.children, warn);
     this.training = new Training(this.children.trainer, idleMs, warn);
-    this.questions = new Questions(this.children.search, this.children.views, this.training);
+    this.questions = new Questions(this.children.search, this.children.views, this.training, this.catalogue);
     this.disk = disk;
     this.warn = warn;
   }

@@ -1,6 +1,7 @@
 // One copy of an environment, in this process or another. A simulator is one or more of them.
 
 import type { Columns, Frame, Layout, Space } from "@elsewise/gym";
+import type { Witness } from "../agent/witness.ts";
 import type { Episode, Start } from "./episodes.ts";
 import type { Playing } from "./player.ts";
 import type { DrawOptions, Image, Standing } from "./types.ts";
@@ -10,6 +11,8 @@ export interface SimulatorSource {
   /** For messages. */
   name: string;
   open(options: OpenOptions): Promise<Copy>;
+  /** For the other agents of a team: the policy that a run's producer answers for just now. */
+  offered?: (run: string) => Witness | undefined;
 }
 
 export interface OpenOptions {
@@ -19,6 +22,9 @@ export interface OpenOptions {
   draws: boolean;
   /** The run's actions. */
   actionSpace?: Space;
+  /** In a team's run: an agent that has the run's spaces, and whose rewards count, if not those of the one that plays. */
+  agent?: string;
+  scored?: string;
 }
 
 export interface Copy {

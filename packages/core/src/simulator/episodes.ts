@@ -4,6 +4,7 @@ import { ElsewiseError } from "@elsewise/client";
 import { type Frame, frameAt } from "@elsewise/gym";
 import pLimit from "p-limit";
 import type { RunReader } from "../run/reader.ts";
+import { type Turn, turnOf } from "../run/team.ts";
 import { type Start, startOf } from "./starts.ts";
 
 export type { Start };
@@ -26,7 +27,12 @@ export interface Episode {
   masked: boolean;
   /** The recorded observations from one time up to another. */
   frames(from: number, to: number): AsyncGenerator<Frame>;
+  /** In a team's run. The function that it makes answers one worker's questions about the other agents' moves. */
+  others?: () => (asking: unknown) => Promise<Float64Array>;
 }
+
+/** Adds the other agents to an episode that began with that turn. */
+type Seating = (episode: Episode, turn: Turn) => Promise<Episode>;
 
 const CACHED_EPISODES = 256;
 
@@ -36,10 +42,15 @@ export class Episodes {
   private readonly spans = new Map<number, { first: number; last: number; ended: boolean; return: number }>();
   private readonly cache = new Map<number, Episode>();
   private readonly oneAtATime = pLimit(1);
+  private readonly seating?: Seating;
   private scanned = 0;
 
-  constructor(reader: RunReader) {
-    this.reader = reader;
+  constructor(reader: RunReader, seating?: Seating) {
+    [this.reader, this.seating] = [reader, seating];
+  }
+
+  forget(number: number): void {
+    this.cache.delete(number);
   }
 
   async get(number: number): Promise<Episode> {
@@ -78,6 +89,7 @@ export class Episodes {
     }
     const [steps, actions, rewards]: number[][] = [[], [], []];
     const facts: Pick<Episode, "start" | "ending" | "policy" | "masked"> = { policy: 0, masked: false };
+    let turn: Turn | undefined;
     for await (const batch of this.reader.read(span.first, span.last + 1, { observations: false })) {
       const width = (batch.actions?.length ?? 0) / batch.count;
       for (let row = 0; row < batch.count; row++) {
@@ -86,16 +98,18 @@ export class Episodes {
         actions.push(...batch.actions.subarray(row * width, (row + 1) * width));
         rewards.push(batch.rewards?.[row] ?? NaN);
         facts.start ??= startOf(batch, row);
+        turn ??= turnOf(batch, row);
         facts.policy = batch.policies[row];
         facts.masked ||= batch.outputs.mask !== undefined;
         if (batch.truncations[row]) facts.ending = "truncated";
         if (batch.terminations[row]) facts.ending = "terminated";
       }
     }
-    const episode: Episode = {
+    const alone: Episode = {
       ...{ number, steps, actions: Float64Array.from(actions), rewards: Float64Array.from(rewards), ...facts },
       frames: (from, to) => this.frames(steps.slice(from, to)),
     };
+    const episode = turn && this.seating ? await this.seating(alone, turn) : alone;
     if (span.ended) this.cache.set(number, episode);
     if (this.cache.size > CACHED_EPISODES) this.cache.delete([...this.cache.keys()][0]);
     return episode;

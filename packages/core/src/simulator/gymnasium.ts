@@ -27,13 +27,15 @@ interface Opened {
 export function gymnasium(id: string, { options, connect = localWorker }: GymnasiumOptions = {}): SimulatorSource {
   return {
     name: id,
-    async open({ layout, draws, actionSpace }) {
+    async open({ layout, draws, actionSpace, agent, scored }) {
       const worker = new Worker(id, connect);
       const shape = layout.leaves[0].name === "" ? layout.leaves[0].shape : undefined;
       const open = {
         type: "open",
         env: id,
         shape,
+        agent,
+        scored,
         bounds: actionSpace && boundsOf(actionSpace),
         options: { ...options, ...(draws && { render_mode: "rgb_array" }) },
       };
@@ -84,9 +86,13 @@ function copyOf(worker: Worker, layout: Layout, opened: Opened): Copy {
       agents.set(onnx, held.includes(load.agent) ? load.agent : -1);
       return held.includes(load.agent);
     },
-    async play({ number, start, actions, masked }, jobs, signal) {
-      const act = ({ job, observations, mask }: Message): Promise<Float64Array> =>
-        (jobs[job as number].agent as Playing)(typed(observations as Columns), 1, (mask as Uint8Array) ?? undefined);
+    async play({ number, start, actions, masked, others }, jobs, signal) {
+      const another = others?.();
+      const act = (asking: Message): Promise<Float64Array> => {
+        if (another && "agent" in asking) return another(asking);
+        const playing = jobs[asking.job as number].agent as Playing;
+        return playing(typed(asking.observations as Columns), 1, (asking.mask as Uint8Array) ?? undefined);
+      };
       const play = { type: "play", episode: number, start, actions, masked, choices, jobs: jobs.map(sent) };
       const { results, restore } = await worker.request<{ results: Played[]; restore: Copy["restore"] }>(play, {
         act,

@@ -3,6 +3,7 @@
 import { ElsewiseError } from "@elsewise/client";
 import type { Layout, Space } from "@elsewise/gym";
 import type { RunReader } from "../run/reader.ts";
+import { turnOf } from "../run/team.ts";
 import { type Choices, choicesOf, isSameAction, rowsOf } from "./actions.ts";
 import type { Copy, Job, SimulatorSource } from "./copy.ts";
 import { type Episode, Episodes } from "./episodes.ts";
@@ -10,6 +11,7 @@ import { checkSpaces, departure, isSameTrajectory } from "./matching.ts";
 import type { Player } from "./player.ts";
 import { Pool } from "./pool.ts";
 import { checkStart, isWoundBack, pickStart, WOUND_BACK_LIMITS } from "./starts.ts";
+import { Teammates } from "./teammates.ts";
 import type { DrawOptions, Rollout, Trajectory } from "./types.ts";
 
 export interface RunOptions {
@@ -32,6 +34,10 @@ export class Simulator {
   readonly workers: number;
   readonly layout: Layout;
   readonly episodes: Episodes;
+  readonly source: SimulatorSource;
+  /** In a team's run. They are closed with this simulator, unless they were lent to it. */
+  readonly teammates?: Teammates;
+  private readonly lent?: Teammates;
   /** The simulator's own actions. A run that was imported may not know their bounds. */
   actionSpace!: Space;
   choices!: Choices;
@@ -49,19 +55,23 @@ export class Simulator {
   private isPlainOnly = false;
 
   /** Starts one worker, and checks its spaces against the run's. The others start when there is work for them. */
-  static async open(reader: RunReader, source: SimulatorSource, workers = 1): Promise<Simulator> {
-    const simulator = new Simulator(reader, source, workers);
+  static async open(reader: RunReader, source: SimulatorSource, workers = 1, lent?: Teammates): Promise<Simulator> {
+    const simulator = new Simulator(reader, source, workers, lent);
     await simulator.pool.use(-1, async ({ actionSpace, canSetState, canDraw }) => {
       Object.assign(simulator, { actionSpace, choices: choicesOf(actionSpace), canSetState, canDraw });
     });
     return simulator;
   }
 
-  private constructor(reader: RunReader, source: SimulatorSource, workers: number) {
+  private constructor(reader: RunReader, source: SimulatorSource, workers: number, lent?: Teammates) {
     const { layout, spec } = reader;
-    [this.name, this.workers, this.layout, this.episodes] = [source.name, workers, layout, new Episodes(reader)];
+    const teammates = spec.team === undefined ? undefined : (lent ?? new Teammates(reader, source));
+    [this.name, this.workers, this.layout, this.source] = [source.name, workers, layout, source];
+    [this.teammates, this.lent] = [teammates, lent];
+    this.episodes = new Episodes(reader, teammates?.seated.bind(teammates));
     const open = async (draws: boolean): Promise<Copy> => {
-      const copy = await source.open({ layout, draws, actionSpace: spec.action_space });
+      const agent = teammates && turnOf(await reader.step(0), 0)?.agent;
+      const copy = await source.open({ layout, draws, actionSpace: spec.action_space, agent });
       try {
         checkSpaces(source.name, copy, layout, spec);
         return copy;
@@ -120,7 +130,7 @@ export class Simulator {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.pool.close(), this.drawing.close()]);
+    await Promise.all([this.pool.close(), this.drawing.close(), this.lent ? undefined : this.teammates?.close()]);
   }
 
   private jobOf(rollout: Rollout, time: number, { player, plain = false }: RunOptions): Job {

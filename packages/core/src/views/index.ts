@@ -13,6 +13,7 @@ import type { Layout } from "@elsewise/gym";
 import type * as z from "zod";
 import { batched, type BatchedAdapter } from "../adapters/batched.ts";
 import type { Explainer } from "../explain/index.ts";
+import { Team } from "../run/team.ts";
 import { buildStudy, csvOf, infoOf, StudyFolder } from "../study/index.ts";
 import { type Adapted, adapted } from "./adapted.ts";
 import { mapOf } from "./map.ts";
@@ -21,6 +22,7 @@ import { pictureOf } from "./picture.ts";
 import { Reasons } from "./reasons.ts";
 import { RunIndex } from "./run-index.ts";
 import { Survey } from "./survey.ts";
+import { teamAt } from "./team.ts";
 import { timelineOf } from "./timeline.ts";
 import { historyOf } from "./training.ts";
 
@@ -41,6 +43,7 @@ export class Views {
   readonly #reasons = new Reasons();
   readonly #survey = new Survey();
   #opening?: Promise<RunIndex>;
+  #team?: Team;
 
   readonly #handlers: Handlers = {
     summary: async () => (await this.#fresh()).summary(),
@@ -51,6 +54,10 @@ export class Views {
     },
     moments: async ({ step }) => momentsAt(await this.#index(), step),
     observation: async ({ step }) => (await (await this.#index()).reader.step(step)).observations,
+    team: async (params) => {
+      const { reader } = await this.#index();
+      return teamAt(reader, (this.#team ??= new Team(reader)), params);
+    },
     highlights: async (params) => highlightsIn(await this.#index(), params),
     picture: async (params) => ({ svg: await pictureOf(await this.#index(), await this.#adapted(), params) }),
     draw: async ({ frames }) => (await this.#adapted()).draw(frames),

@@ -73,9 +73,11 @@ class ElsewiseCallback(RLlibCallback):  # type: ignore[misc]
 
     def on_episode_step(self, *, episode: Any, env_runner: Any, env_index: int, **_: Any) -> None:
         self._shield("an observation was missed", runner_of(env_runner).observe, episode.id_, env_index)
+        self._shield("a turn was missed", runner_of(env_runner).turns.note, episode)
 
     def on_episode_start(self, *, episode: Any, env_runner: Any, env_index: int, **_: Any) -> None:
         self._shield("an observation was missed", runner_of(env_runner).begin, episode.id_, env_index)
+        self._shield("a turn was missed", runner_of(env_runner).turns.note, episode)
 
     def on_sample_end(self, *, env_runner: Any = None, samples: Any, **_: Any) -> None:
         if env_runner is not None:

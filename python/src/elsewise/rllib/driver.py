@@ -1,7 +1,6 @@
 """The driver's part. Runners have no trained critic, so it sends them a frozen copy of each whole module."""
 
 import atexit
-import re
 import time
 import weakref
 from functools import partial
@@ -20,6 +19,7 @@ from ..options import Options, run_name
 from ..spaces import Layout
 from ..spec import spec_of
 from ..stream import Stream
+from ..teams.turns import member_run
 from ..transport.address import find, given_url
 from .connectors import Preparation, kind_of, pieces_of, pipeline_of
 from .policy import Policy
@@ -57,10 +57,11 @@ class Driver:
                 env_id if raw and not config.env_config else None,
                 env_id=env_id if raw else None,
                 gamma=float(config.gamma),
-                policy_kind="multi-agent" if config.is_multi_agent else "recurrent" if stateful else None,
+                policy_kind="recurrent" if stateful else None,
+                team=run if config.is_multi_agent else None,
             )
-            suffix = "-" + re.sub(r"[^\w-]", "-", str(name)) if len(self._modules) > 1 else ""
-            self._streams[name] = Stream(run + suffix, spec, options, model=module)
+            own_run = member_run(run, name) if len(self._modules) > 1 else run
+            self._streams[name] = Stream(own_run, spec, options, model=module)
         alone = self._streams.get(DEFAULT_MODULE_ID)
         self.findings = Findings(alone.link) if log and alone else None
         algorithm.cleanup = partial(self._clean_up, algorithm.cleanup)

@@ -28,6 +28,7 @@ from ..starts import Starts
 from ..steps import Steps
 from ..stream import Stream
 from .policy import Policy
+from .turns import Turns
 
 
 @dataclass
@@ -61,6 +62,7 @@ def brief(pickled: Any, env_runner: Any) -> None:
 class Runner:
     def __init__(self) -> None:
         self.shield = Shield()
+        self.turns = Turns()
         self._briefings: dict[str, Briefing] = {}
         self._streams: dict[str, Stream] = {}
         self._missed = 0
@@ -108,6 +110,7 @@ class Runner:
         if not self._streams:
             # An evaluation runner, or one that restarted and has yet to hear from the driver.
             self._missed += sum(map(len, samples))
+            self.turns.keep(set())
             return
         for name, each in self._briefings.items():
             self._streams[name].outdated = not _has_weights_of(each.policy.module, acting, name)
@@ -121,6 +124,7 @@ class Runner:
             self._missed = 0
             stream.flush()
         going_on = set(self._current.values())
+        self.turns.keep(going_on)
         self._lanes = {episode: lane for episode, lane in self._lanes.items() if episode in going_on}
         self._started = {episode: start for episode, start in self._started.items() if episode in going_on}
         self._raw = {episode: raw[-1:] for episode, raw in self._raw.items() if episode in going_on}
@@ -156,6 +160,7 @@ class Runner:
             last & piece.is_truncated,
             episodes,
             piece.t_started + np.arange(count),
+            turns=self.turns.take(*key, piece.t_started, count),
             finals={count - 1: [leaf[count:] for leaf in observations]} if piece.is_done else {},
             starts={0: self._started[key[0]]} if piece.t_started == 0 and key[0] in self._started else {},
         )

@@ -20,9 +20,11 @@ _MOST_NETWORKS = 8
 
 class Worker:
     def __init__(self, channel: Channel, request: Message) -> None:
-        self._player = Player(Stepper(environment_of(request), channel.pulse), channel, {})
+        env = _seat_of(request, channel) if "agent" in request else environment_of(request)
+        self._player = Player(Stepper(env, channel.pulse), channel, {})
         self._replay = Replay(self._player)
-        self._restorer: Restorer | None = None
+        # The faster ways are tried out with arbitrary actions, which a game with rules may refuse.
+        self._restorer: Restorer | None = self._replay if "agent" in request else None
 
     def open(self, _: Message) -> Message:
         stepper = self._player.stepper
@@ -61,6 +63,13 @@ class Worker:
             return self._replay
         self._restorer = self._restorer or fastest(self._player, episode, job["time"])
         return self._restorer
+
+
+def _seat_of(request: Message, channel: Channel) -> Any:
+    # Here, so that a missing Gymnasium is an answer to the request and not a crash.
+    from .seat import seat_of
+
+    return seat_of(request, channel)
 
 
 def _finite(space: Any) -> Any:

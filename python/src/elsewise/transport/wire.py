@@ -59,6 +59,7 @@ def batch_of(steps: Steps) -> Message:
             "policies": steps.policies,
             "seeds": steps.seeds,
             "starts": [steps.starts.get(row) for row in range(len(steps))] if steps.starts else None,
+            "turns": [steps.turns.get(row) for row in range(len(steps))] if steps.turns else None,
             "outputs": steps.outputs,
             "custom": steps.custom,
             "captions": [steps.captions.get(row) for row in range(len(steps))] if steps.captions else None,

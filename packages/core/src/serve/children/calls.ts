@@ -28,6 +28,8 @@ export interface RunRef {
   revision: string;
   /** The policy version that a producer offers to answer for. */
   witness: number | null;
+  /** The same for each run of its team. */
+  team?: Pick<RunRef, "name" | "witness">[];
   /** The parts of an adapter that clients offer. */
   offeredParts: RemotePart[];
   envId?: string;

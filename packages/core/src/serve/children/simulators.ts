@@ -9,6 +9,7 @@ import type { Simulator } from "../../simulator/simulator.ts";
 import type { Connect } from "../../simulator/worker-process.ts";
 import type { RunRef } from "./calls.ts";
 import { parent, setup } from "./parent.ts";
+import { offerFor } from "./witnesses.ts";
 
 /** Workers are heavy, so only the runs that were asked about last keep theirs. */
 const MOST_OPEN = 4;
@@ -20,9 +21,10 @@ export function simulatorOf(run: RunRef): Promise<Simulator> | undefined {
   const named = setup.simulator && isNamedFor(setup.simulator.env, run.envId) ? setup.simulator : undefined;
   const key = `${run.key} ${offer?.key}`;
   let simulator = open.get(key);
-  if (offer)
-    simulator ??= simulatorOnDemand(folder, gymnasium(offer.name, { connect: by(run.name, offer.key) }), offer.workers);
-  else if (named) simulator ??= simulatorOnDemand(folder, namedSource(named.env, folder, named.module), named.workers);
+  const from = (source: SimulatorSource, workers?: number): OnDemand =>
+    simulatorOnDemand(folder, { ...source, offered: (name) => offerFor({ name })() }, workers);
+  if (offer) simulator ??= from(gymnasium(offer.name, { connect: by(run.name, offer.key) }), offer.workers);
+  else if (named) simulator ??= from(namedSource(named.env, folder, named.module), named.workers);
   if (!simulator) return undefined;
   open.delete(key);
   open.set(key, simulator);

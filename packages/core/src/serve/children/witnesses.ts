@@ -8,7 +8,8 @@ import { parent } from "./parent.ts";
 
 const offers = new Map<string, Witness>();
 
-export function noteOffer({ name: run, witness: version }: RunRef): void {
+export function noteOffer({ name: run, witness: version, team }: Pick<RunRef, "name" | "witness" | "team">): void {
+  team?.forEach(noteOffer);
   if (version === null) offers.delete(run);
   else if (offers.get(run)?.version !== version) {
     // The same object for as long as the version lasts, because searches share batches by it.
@@ -24,6 +25,6 @@ export function noteOffer({ name: run, witness: version }: RunRef): void {
   }
 }
 
-export function offerFor({ name }: RunRef): () => Witness | undefined {
+export function offerFor({ name }: Pick<RunRef, "name">): () => Witness | undefined {
   return () => offers.get(name);
 }
