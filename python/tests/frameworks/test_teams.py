@@ -111,6 +111,10 @@ def test_a_rescue_names_the_teammate_who_blundered_and_the_move(server):
         }
         assert (rescue.before["return"], rescue.after["return"]) == (0, 1)
         assert rescue.text.startswith("In episode 1 ann would have had a return of 1 instead of 0 if bob had")
+        names = ["left", "right"]
+        assert rescue.text.endswith(
+            f"bob at its step 3, turn 3 of the game: {names[1 - took]} instead of {names[took]}."
+        )
         own = run.rescue(episode=2)["team"]
         assert (own["agent"], own["time"]) == ("ann", 2)
 

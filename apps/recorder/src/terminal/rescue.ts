@@ -13,10 +13,13 @@ export function renderRescue(answer: RescueAnswer, space?: Space): string {
   if (!answer.found) return plain(answer.text);
   const { overruled, before, after, tried, path, policy_version: policy } = answer;
   const names = actionNamesOf(space);
+  // The actions may be those of a teammate, which has a space of its own.
   const shown = (action: NestedAction): string =>
-    [...(space ? flatten(layoutOf(space), action) : [])]
-      .map((value, i) => names[i].labels?.[value] ?? formatNumber(value))
-      .join(", ");
+    answer.team
+      ? JSON.stringify(action)
+      : [...(space ? flatten(layoutOf(space), action) : [])]
+          .map((value, i) => names[i].labels?.[value] ?? formatNumber(value))
+          .join(", ");
   const rows = [
     ["step", "the agent prefers", "rescue"],
     ...overruled.map(({ time, action, instead_of }) => [String(time), shown(instead_of), shown(action)]),
@@ -32,7 +35,7 @@ export function renderRescue(answer: RescueAnswer, space?: Space): string {
   const footer = [
     "confirmed by replay",
     `${tried.rollouts} rollouts`,
-    `from step ${path.from} of the run`,
+    `from step ${path.from} of the run${answer.team ? ` ${plain(answer.team.run)}` : ""}`,
     policy !== null && `policy ${policy}`,
   ];
   const lines = [

@@ -1,7 +1,8 @@
 // Which agent of a team had to act otherwise. Each is searched in turn, and the others answer by their own policies.
 
 import { ElsewiseError, type Rescue, type RescueAnswer, type RescueQuery } from "@elsewise/client";
-import { flatten, layoutOf, nest } from "@elsewise/gym";
+import { actionNamesOf, flatten, type Layout, layoutOf, nest } from "@elsewise/gym";
+import { formatValue } from "@elsewise/gym/picture";
 import { movesIn, type Part, turnOf } from "../run/team.ts";
 import { isSameAction, rowsOf } from "../simulator/actions.ts";
 import { type Player, playerOf } from "../simulator/player.ts";
@@ -41,6 +42,7 @@ export async function rescueTeam(
     const asked = { ...query, goals, episode: part.episode, timeout_ms: within(others.length - i) };
     const answer = await inSeat(simulator, part, own.agent, (seat) =>
       rescue(seat, playerOf(witness, seat.layout), asked, {
+        actionSpace: part.reader.spec.action_space,
         version: witness.version,
         names: told(part),
         signal: options.signal,
@@ -52,11 +54,7 @@ export async function rescueTeam(
   }
 
   const timedOut = answers.some(({ timed_out }) => timed_out) && { timed_out: true as const };
-  if (best) {
-    const { agent, time, turn } = best.team;
-    const text = `${best.text} The move to change is that of ${agent} at its step ${time}, turn ${turn} of the game.`;
-    return { ...best, ...timedOut, episode: query.episode, text };
-  }
+  if (best) return { ...best, ...timedOut, episode: query.episode };
   if (first.found || others.length === 0) return first;
   const nobody = "Nothing that was tried for another agent does it without a cost to that agent";
   return { ...first, ...timedOut, reason: `${first.reason}. ${nobody}`, text: `${first.text} ${nobody}.` };
@@ -95,11 +93,17 @@ async function placed(answer: Rescue, part: Part, teammates: Teammates): Promise
   const differs = (action: Float64Array, i: number): boolean =>
     from + i < recorded.length && !isSameAction(action, recorded[from + i]);
   const time = from + Math.max(0, actions.findIndex(differs));
-  const { agent, run, episode, reader } = part;
+  const { agent, run, episode } = part;
   const { step, turn } = (await movesIn(part))[time];
-  const took = nest(layoutOf(reader.spec.action_space ?? noActions()), recorded[time]);
-  const move = { time, step, turn, action: answer.path.actions[time - from], instead_of: took };
-  return { ...answer, team: { agent, run, episode, ...move } };
+  const [action, instead_of] = [actions[time - from], recorded[time]].map((flat) => nest(actionLayoutOf(part), flat));
+  const names = actionNamesOf(part.reader.spec.action_space);
+  const shown = (flat: Float64Array): string => [...flat].map((value, i) => formatValue(value, names[i])).join(", ");
+  const move = `${shown(actions[time - from])} instead of ${shown(recorded[time])}`;
+  return {
+    ...answer,
+    team: { agent, run, episode, step, time, turn, action, instead_of },
+    text: `${answer.text} The move to change is that of ${agent} at its step ${time}, turn ${turn} of the game: ${move}.`,
+  };
 }
 
 /** Later, or as late with fewer steps at which its own policy is overruled. */
@@ -117,11 +121,12 @@ function sharesGain(simulator: Simulator, part: Part, found: Found, signal?: Abo
   });
 }
 
-function actionsOf({ path }: Rescue, { reader }: Part): Float64Array[] {
-  const layout = layoutOf(reader.spec.action_space ?? noActions());
+function actionsOf({ path }: Rescue, part: Part): Float64Array[] {
+  const layout = actionLayoutOf(part);
   return path.actions.map((action) => Float64Array.from(flatten(layout, action)));
 }
 
-function noActions(): never {
+function actionLayoutOf({ reader: { spec } }: Part): Layout {
+  if (spec.action_space) return layoutOf(spec.action_space);
   throw new ElsewiseError("bad_input", "the run has no actions, so no simulator can play it again");
 }
