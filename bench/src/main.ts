@@ -9,6 +9,7 @@ const ALL = [
   "headline",
   "cases",
   "rescue",
+  "rewind",
   "settings",
   "scale",
   "nearest",

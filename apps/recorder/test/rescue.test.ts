@@ -108,3 +108,22 @@ test.each(["canniballs", "assault"])("%s plays again from any step", async (name
   const recorded = steps.rewards.reduce((sum, reward, i) => sum + (steps.episodes[i] === 1 ? reward : 0), 0);
   expect(answer).toMatchObject({ found: false, before: { return: recorded }, tried: { earliest: 0 } });
 });
+
+test("the command and the server rewind to the same observation, which the game itself shows", async () => {
+  const question = ["--step", "5", "--outcome", "action", "--change", "--method", "rewind", "--json"];
+  const { path, observation } = JSON.parse((await elsewise("explain", RUN, ...question, "--env", "cartpole")).stdout);
+  const { steps } = await readRun(RUN);
+  const [env, seed] = [new CartPole(), steps.episodes[path.from]];
+  const actions = [...steps.actions.subarray(steps.episodes.indexOf(seed), path.from), ...path.actions];
+  const seen = [env.reset({ seed }), ...actions.map((action) => env.step(action))];
+  expect([...seen.at(-1).observation]).toEqual(observation.map((value) => expect.closeTo(value, 6)));
+
+  const module = new URL("../dist/simulator.js", import.meta.url).href;
+  const simulator = { env: "cartpole", module };
+  const server = await createServer({ runs: join(cwd, "runs"), port: 0, announce: false, simulator });
+  onTestFinished(() => server.close());
+  const observer = await connect({ url: server.url, token: server.token });
+  onTestFinished(() => observer.close());
+  const query = { step: 5, goals: [{ outcome: "action", direction: "change" }], method: "rewind" };
+  expect((await observer.explain("pole", query)).path).toEqual(path);
+});

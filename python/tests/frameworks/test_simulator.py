@@ -64,6 +64,8 @@ def test_an_edit_has_consequences_where_the_state_can_be_set(server):
     with elsewise.inspect(model, "Pendulum-v1", episodes=5, browser=False) as run:
         angle = [feature["name"] for feature in run.info()["spec"]["observation_space"]["features"][:2]]
         answer = run.explain(step=190, goals=elsewise.up("value", 1e-3), freeze=angle, consequences=True)
+        rewound = run.explain(step=190, goals=elsewise.up("value", 1e-3), method="rewind")
+    assert rewound["path"]["actions"], rewound.text
     assert answer.found, answer.text
     env = gym.make("Pendulum-v1").unwrapped
     env.reset()

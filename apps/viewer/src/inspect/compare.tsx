@@ -1,6 +1,6 @@
 // The same question, answered by each method.
 
-import { type Answer, type MethodName, METHODS } from "@elsewise/client";
+import { ALL_METHODS, type Answer, type MethodName, METHODS } from "@elsewise/client";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Loaded, Notice } from "../parts/notice.tsx";
@@ -15,7 +15,8 @@ import { QuestionForm, useRegions } from "./question.tsx";
 export function Compare(props: ModeProps): VNode {
   const { run, moment, question, resting, modes } = props;
   const [answers, setAnswers] = useState<Partial<Record<MethodName, Answer>>>({});
-  const methods = METHODS.filter((method) => !question.raw || method !== "auto");
+  const offered: readonly MethodName[] = run.info.simulator && !question.raw ? ALL_METHODS : METHODS;
+  const methods = offered.filter((method) => !question.raw || method !== "auto");
   const asked = resting ? methods.map((method) => answers[method]).find((answer) => answer?.acted?.note) : undefined;
   return (
     <>

@@ -1,6 +1,6 @@
 // The form for a question: its goals, what must not change, and how to search.
 
-import { METHODS, type Question, type Region } from "@elsewise/client";
+import { ALL_METHODS, type Question, type Region } from "@elsewise/client";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { FeatureSearch, named, NumberField, Select } from "../parts/controls.tsx";
@@ -88,7 +88,7 @@ export function MethodField({
       <Select
         label="Method"
         value={question.method ?? "auto"}
-        options={named(METHODS)}
+        options={named(ALL_METHODS)}
         onChange={(method) => onChange({ method })}
       />
     </label>

@@ -129,7 +129,8 @@ export function masksOf(
   rows: number,
   maskOf: (row: number) => ArrayLike<number> | undefined,
 ): Uint8Array | undefined {
-  const width = context.factors?.reduce((a, b) => a + b) ?? 0;
+  if (!context.factors) return undefined;
+  const width = context.factors.reduce((a, b) => a + b);
   let masks: Uint8Array | undefined;
   for (let row = 0; row < rows; row++) {
     const mask = maskOf(row);

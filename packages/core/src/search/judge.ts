@@ -9,7 +9,7 @@ import type { Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 
 /** The agent's last digits change with the size of a batch: by less than this share of an outcome's magnitude. */
-const ROUNDING = 1e-5;
+export const ROUNDING = 1e-5;
 
 export async function judge(problem: Problem, settings: Settings, chosen: Screened[]): Promise<Verdict[]> {
   if (chosen.length === 0) return [];

@@ -8,7 +8,8 @@ import { grow } from "./proposers/grow.ts";
 import { latentProposer, POINTS_AT_ONCE, sceneProposer, walkProposer } from "./proposers/latent.ts";
 import { neighbours, nun, NUN_TRIES } from "./proposers/neighbours.ts";
 import { repair } from "./proposers/repair.ts";
-import { rewindProposer } from "./proposers/rewind/rewind.ts";
+import { rewindProposer } from "./proposers/simulated/rewind.ts";
+import { stateProposer } from "./proposers/simulated/state.ts";
 import { shrink } from "./proposers/shrink.ts";
 import type { Walk } from "./proposers/walk.ts";
 import type { Settings } from "./settings.ts";
@@ -93,7 +94,7 @@ export function methodOf(
   const isOn = (key: string): boolean => options.weights?.latent !== 0 && options.weights?.[key] !== 0;
   const latent = isOn("latent_proposals") ? [latentProposer(way)] : [];
   return {
-    proposers: [shrink, repair, neighbours, exchange, ...latent, grow, rewindProposer(1), ...others],
+    proposers: [shrink, repair, neighbours, exchange, ...latent, grow, stateProposer, rewindProposer(1), ...others],
     settings: { ...settings, screening: settings.screening && isOn("screening"), rewindNeighbours: 0 },
   };
 }

@@ -52,9 +52,9 @@ export const SETTINGS = {
   /** About the most steps of the simulator that a rewind takes. More finds nearer paths, in more time. */
   rewindSteps: 1200,
   /** The most steps that it goes back at first. More reaches further, and each rollout takes longer. */
-  rewindDepth: 16,
+  rewindDepth: 8,
   /** Recorded steps that meet the goals that it also goes back from. Each may cost a replay of its episode. */
-  rewindNeighbours: 1,
+  rewindNeighbours: 2,
 
   ...KIND_SETTINGS,
 };

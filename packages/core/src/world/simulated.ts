@@ -15,7 +15,7 @@ type Limits = Omit<Standing, "ended">;
 /** Real bodies sink into the floor and press past their joints' limits a little. So many recorded frames show how far. */
 const SAMPLE = 256;
 /** An edit may do so as far as this share of them does, or as the query itself. */
-const USUAL = 0.95;
+const USUAL = 0.99;
 
 const usualLimits = new WeakMap<Simulator, Promise<Limits>>();
 
@@ -37,6 +37,7 @@ export function simulatorSource(simulator: Simulator, library: Library, from: nu
     const overlap = Math.max(usual.overlap, home.standing.overlap);
     const overreach = Math.max(usual.overreach, home.standing.overreach);
     const shownHome = frameAt(layout, home.observations, 0);
+    const ranges = rangesOf(library);
     const canvas = new Canvas(origin);
 
     const completed = (edit: Edit, { standing, observations }: Trajectory): Edit | undefined => {
@@ -52,7 +53,9 @@ export function simulatorSource(simulator: Simulator, library: Library, from: nu
     };
     return {
       replaces: true,
-      allows: withinRecordedRange(library),
+      // A simulator takes any speed, but the agent has met only some.
+      allows: ({ at, to }) =>
+        at.every((position, i) => to[i] >= ranges[position].low && to[i] <= ranges[position].high),
       async review(edits) {
         const open = edits.filter(({ real }) => !real).map(({ edit }) => edit);
         const shown = await show(open.map((edit) => canvas.show(edit).slice()));
@@ -72,10 +75,9 @@ async function limitsIn(library: Library, show: (frames: Frame[]) => Promise<Tra
   return { overlap: usual("overlap"), overreach: usual("overreach") };
 }
 
-/** A simulator takes any speed, but the agent has met only some. */
-function withinRecordedRange({ layout, cases }: Library): (edit: Edit) => boolean {
-  const ranges = layout.leaves.flatMap((leaf, i) =>
+/** The recorded range at each position of a frame. */
+export function rangesOf({ layout, cases }: Library): Record<"low" | "high", number>[] {
+  return layout.leaves.flatMap((leaf, i) =>
     Array.from(featuresOf(layout, leaf), (feature) => cases.profile[i][feature]),
   );
-  return ({ at, to }) => at.every((position, i) => to[i] >= ranges[position].low && to[i] <= ranges[position].high);
 }

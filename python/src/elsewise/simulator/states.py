@@ -59,7 +59,10 @@ def _body(env: Any, wanted: Array, changed: Array) -> tuple[Array, Message]:
     shown = state[env.observation_structure.get("skipped_qpos", 0) :]
     np.copyto(shown, wanted[: len(shown)], where=changed[: len(shown)])
     pose = state[: model.nq]
-    mujoco.mj_normalizeQuat(model, pose)
+    # A reset adds noise to a quaternion too, and shows it so.
+    if changed[: env.observation_structure["qpos"]].any():
+        mujoco.mj_normalizeQuat(model, pose)
+    _set_motors(env, wanted, changed)
     env.set_state(pose, state[model.nq :])
     mujoco.mj_rnePostConstraint(model, data)
     limited = np.flatnonzero(model.jnt_limited)
@@ -69,6 +72,21 @@ def _body(env: Any, wanted: Array, changed: Array) -> tuple[Array, Message]:
         "overlap": -float(data.contact.dist.min(initial=0)),
         "overreach": float(np.maximum(low - angles, angles - high).max(initial=0)),
     }
+
+
+def _set_motors(env: Any, wanted: Array, changed: Array) -> None:
+    """An observation that shows the actuators' forces shows the last action, so that is set to give them."""
+    import mujoco
+
+    model, parts = env.model, env.observation_structure
+    if not parts.get("qfrc_actuator"):
+        return
+    # The forces are the last of the joints', since a free root has none.
+    end = sum(parts.get(name, 0) for name in ("qpos", "qvel", "cinert", "cvel", "qfrc_actuator"))
+    motors = np.flatnonzero(model.actuator_trntype == mujoco.mjtTrn.mjTRN_JOINT)
+    at = end - model.nv + model.jnt_dofadr[model.actuator_trnid[motors, 0]]
+    controls = wanted[at] / (model.actuator_gear[motors, 0] * model.actuator_gainprm[motors, 0])
+    env.data.ctrl[motors] = np.where(changed[at], controls, env.data.ctrl[motors])
 
 
 def _plain(env: Any, wanted: Array, changed: Array, ends: Callable[[Array], Any]) -> tuple[Array, Message]:

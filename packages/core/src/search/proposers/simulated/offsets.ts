@@ -2,21 +2,19 @@
 
 import { bounded, type Choices } from "../../../simulator/actions.ts";
 import { type Path, type Place, recordedPath } from "../../../simulator/path.ts";
+import type { Paths, Reached } from "./paths.ts";
+import type { Controls } from "./picture.ts";
 
-export type Continuous = Choices & { factors?: undefined };
-
-/** Offsets are in halves of the element's range, and each lies between its `low` and `high`. */
-export interface Controls {
-  low: number[];
-  high: number[];
-  pathOf(offsets: ArrayLike<number>): Path;
-}
+type Continuous = Choices & { factors?: undefined };
 
 /** Each control costs a rollout, so an action with many elements goes less far back. */
-const MOST_CONTROLS = 72;
+const MOST_CONTROLS = 56;
+/** In halves of an element's range. */
+const PROBE = 0.15;
 
 /** The stretches last 1, 1, 2, 4… steps, going back from the anchor. */
-export function controlsOf({ episode, time }: Place, choices: Continuous, deepest: number): Controls {
+export function actionControls(paths: Paths, { episode, time }: Place, choices: Continuous): Controls<Reached> {
+  const deepest = paths.trials.settings.rewindDepth;
   const { size } = choices;
   const stretches = Math.max(1, Math.floor(MOST_CONTROLS / size));
   const recorded = recordedPath(episode, time - Math.min(deepest, 2 ** (stretches - 1)), Math.max(1, time));
@@ -41,17 +39,14 @@ export function controlsOf({ episode, time }: Place, choices: Continuous, deepes
       const [most, limit] = offsets[control] > 0 ? [high[control], ceiling[i]] : [low[control], floor[i]];
       return most === 0 ? value : value + (offsets[control] / most) * (limit - value);
     });
-  return {
-    low,
-    high,
-    pathOf(offsets) {
-      const steered = actions.map((_, index) => bounded(moved(offsets, index), choices));
-      // A recorded action may lie outside the bounds. Up to the first change, it stays as it was.
-      const first = steered.findIndex((action, index) => action.some((value, i) => value !== actions[index][i]));
-      const kept = first < 0 ? actions.length : first;
-      return { episode, time: recorded.time + kept, actions: steered.slice(kept) };
-    },
+  const pathOf = (offsets: Float64Array): Path => {
+    const steered = actions.map((_, index) => bounded(moved(offsets, index), choices));
+    // A recorded action may lie outside the bounds. Up to the first change, it stays as it was.
+    const first = steered.findIndex((action, index) => action.some((value, i) => value !== actions[index][i]));
+    const kept = first < 0 ? actions.length : first;
+    return { episode, time: recorded.time + kept, actions: steered.slice(kept) };
   };
+  return { low, high, probe: PROBE, show: (list) => paths.ends(list.map(pathOf)), isSpent: () => paths.isSpent() };
 }
 
 /** Where an element has no bound, twice the largest size that the episode gave it stands in. */

@@ -2,7 +2,7 @@
 
 import type { Random } from "@elsewise/gym";
 import { type Path, type Place, recordedPath } from "../../../simulator/path.ts";
-import type { Arrival, Trials } from "./trials.ts";
+import type { Arrival, Paths } from "./paths.ts";
 
 type Factors = Record<"factors" | "starts", number[]>;
 
@@ -13,7 +13,8 @@ const OVERRUN = 2;
 /** So many generations in a row that show nothing new and nearer end the search. */
 const MOST_BARREN = 2;
 
-export async function evolve(trials: Trials, anchors: Place[], choices: Factors, budget: number): Promise<void> {
+export async function evolve(paths: Paths, anchors: Place[], choices: Factors): Promise<void> {
+  const { trials } = paths;
   const { problem, settings } = trials;
   const { random } = problem;
   const draw = (): Float64Array =>
@@ -21,11 +22,13 @@ export async function evolve(trials: Trials, anchors: Place[], choices: Factors,
   const openings = openingsOf(anchors, settings.rewindDepth, random, () => someActions(choices, draw));
   let parents: Arrival[] = [];
 
-  for (let barren = 0; trials.spent < budget && barren < MOST_BARREN && !problem.isOver();) {
-    const paths = openings.splice(0, parents.length > 0 ? GENERATION / 2 : GENERATION);
-    while (parents.length > 0 && paths.length < GENERATION)
-      paths.push(altered(random.pick(parents).path, random, draw));
-    const nearer = (await trials.along(paths)).filter(({ edit, cost }) => edit.at.length > 0 && cost < trials.bound);
+  for (let barren = 0; barren < MOST_BARREN && !paths.isSpent();) {
+    const generation = openings.splice(0, parents.length > 0 ? GENERATION / 2 : GENERATION);
+    while (parents.length > 0 && generation.length < GENERATION)
+      generation.push(altered(random.pick(parents).real.path, random, draw));
+    const nearer = (await paths.along(generation)).filter(
+      ({ edit, cost }) => edit.at.length > 0 && cost < trials.bound,
+    );
     await trials.judge(nearer, settings.roundQuota);
     // The answer is altered to come nearer, and the nearest misses below its cost to meet the goals.
     const hopeful = [...parents, ...nearer].filter(({ cost, slack }) => cost <= trials.bound && slack > -Infinity);
