@@ -105,7 +105,8 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
     loose.wayBack(base, frame, [loose.budgetFrom(frame, undone)], 0);
 
   return {
-    reach: wide.vicinities.at(-1)?.reach,
+    // Otherwise most of the reach is in doubt, and looking for frames that only nearly meet the goals is wasted time.
+    reach: isPrecise ? wide.vicinities.at(-1)?.reach : undefined,
 
     grow(base, room, limit, emit) {
       if (isPrecise || base.at.length <= settings.units)
