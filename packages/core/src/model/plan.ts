@@ -10,13 +10,16 @@ import type { Design } from "./design.ts";
 /** Little data is used up sooner. */
 const MOST_EPOCHS = 100;
 const FEWEST_UPDATES = 300;
+/** Training holds a batch many times over, so that of frames with this many values, such as colour screens, is small. */
+const [HUGE_FRAME, HUGE_FRAME_BATCH] = [2 ** 16, 8];
 /** Where frames recur this often on average, only the distinct ones count, and a batch holds an eighth of them. */
 const [RECURRING, BATCH_SHARE, SMALLEST_BATCH] = [4, 1 / 8, 32];
 
 /** `effort` is the share of a full round's updates. */
-export function planOf({ parts }: Design, frames: number, effort: number, distinct = frames): Plan {
+export function planOf({ parts }: Design, frames: number, effort: number, distinct = frames, frameSize = 1): Plan {
   const [slowest] = Object.keys(NETWORKS).filter((name) => parts.some(({ network }) => network === name));
-  const { updates, batch: usual, rate } = NETWORKS[slowest].plan;
+  const { updates, batch: planned, rate } = NETWORKS[slowest].plan;
+  const usual = frameSize >= HUGE_FRAME ? Math.min(planned, HUGE_FRAME_BATCH) : planned;
   const recurring = RECURRING * distinct <= frames;
   const batch = recurring
     ? Math.min(usual, Math.max(SMALLEST_BATCH, 8 * Math.round((BATCH_SHARE * distinct) / 8)))

@@ -86,7 +86,7 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
       : []);
 
   const distinct = distinctFrames(library, training);
-  const plan = { ...planOf(design, training.length, effort, distinct), warm: previous !== undefined };
+  const plan = { ...planOf(design, training.length, effort, distinct, layout.size), warm: previous !== undefined };
   const earlier = previous?.updates ?? 0;
   const updates = earlier + plan.updates;
   const witnessCalls = (previous?.witnessCalls ?? 0) + relabelled + lessons.length;

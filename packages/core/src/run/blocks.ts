@@ -9,7 +9,7 @@ import { bytesOf, joinable, joinSteps, sliceSteps } from "./batches.ts";
 import { COLUMN_OF, CUSTOM, leafColumn, TEXT_COLUMN_OF, TEXTS } from "./fields.ts";
 
 // Required and not imported, for the reason given in arrow.ts.
-const { compressFrame, decompressFrame } = createRequire(import.meta.url)("lz4-napi") as typeof Lz4;
+const { compressFrame, decompressFrame, decompressFrameSync } = createRequire(import.meta.url)("lz4-napi") as typeof Lz4;
 
 /** A reader holds one block unpacked at a time, so this bounds its memory and the cost of reading one step. */
 export const BLOCK_BYTES = 2 << 20;
@@ -19,6 +19,9 @@ export const OWN_BLOCK_BYTES = 128 << 10;
 
 /** Shorter rows are vectors of measurements, which do not compress. */
 const PACKED_ROW_BYTES = 64;
+
+/** Longer rows are unpacked on this thread: the library's allocator holds on to 200 MB of what its other threads made. */
+const SCREEN_ROW_BYTES = 16 << 10;
 
 /** Consecutive batches, of which the first row is step `first`, in as few blocks as their size allows. */
 export async function packSteps(batches: Steps[], layout: Layout, first: number): Promise<Block[]> {
@@ -110,7 +113,11 @@ async function pack(values: NumericArray, leaf: Leaf): Promise<Column["values"]>
 async function unpack({ values }: Column, leaf: Leaf): Promise<NumericArray> {
   if (!("frame" in values)) return values;
   const Type = ARRAYS[leaf.dtype];
-  const { buffer, byteOffset, byteLength } = await decompressFrame(values.frame);
+  const { frame } = values;
+  const { buffer, byteOffset, byteLength } =
+    leaf.size * Type.BYTES_PER_ELEMENT < SCREEN_ROW_BYTES
+      ? await decompressFrame(frame)
+      : decompressFrameSync(Buffer.from(frame.buffer, frame.byteOffset, frame.byteLength));
   return new Type(buffer as ArrayBuffer, byteOffset, byteLength / Type.BYTES_PER_ELEMENT);
 }
 
