@@ -9,7 +9,9 @@ import { bytesOf, joinable, joinSteps, sliceSteps } from "./batches.ts";
 import { COLUMN_OF, CUSTOM, leafColumn, TEXT_COLUMN_OF, TEXTS } from "./fields.ts";
 
 // Required and not imported, for the reason given in arrow.ts.
-const { compressFrame, decompressFrame, decompressFrameSync } = createRequire(import.meta.url)("lz4-napi") as typeof Lz4;
+const { compressFrame, decompressFrame, decompressFrameSync } = createRequire(import.meta.url)(
+  "lz4-napi",
+) as typeof Lz4;
 
 /** A reader holds one block unpacked at a time, so this bounds its memory and the cost of reading one step. */
 export const BLOCK_BYTES = 2 << 20;
