@@ -13,7 +13,7 @@ export interface Busy {
 }
 
 /** There is room for the busy patches of this share of the frames, and for this many more, which an edit may add. */
-const [COVERED, SPARE] = [0.999, 8];
+const [COVERED, SPARE] = [0.99, 8];
 /** With more than this share of the patches, choosing them saves nothing. */
 const LARGEST_SHARE = 0.5;
 
