@@ -17,6 +17,10 @@ export type OutcomeValues = Record<string, number>;
 export interface Counterfactual extends Simulated {
   /** In the user's own units and shape. */
   observation: Observation;
+  /** For an agent with memory: observations that replace those just before the step, oldest first. */
+  history?: Observation[];
+  /** The first of them: how many steps before the step it is, what was really seen there, and what changed. */
+  earlier?: { steps: number; actual: Observation; changes: Change[] };
   evidence: Evidence;
   /** The proposer that it came from, before it was repaired and shrunk. */
   proposer: string;
@@ -57,6 +61,8 @@ export interface Provenance {
   policy_version: number | null;
   /** Present when the query gave a step. */
   acted?: ActedBy;
+  /** For an agent with memory: how many earlier steps it needs to judge the step as it does, or more than that. */
+  reach?: { steps: number; or_more?: true };
   /** How many observations the witness was asked about. */
   witness_calls: number;
   /** The deadline cut the search short, so more time might give another answer. */
@@ -84,4 +90,10 @@ export function guessedIn({
   after_evidence: sources = {},
 }: Partial<Pick<Counterfactual, "evidence" | "after_evidence">>): string[] {
   return evidence === "model" ? [] : Object.keys(sources).filter((name) => sources[name] === "model");
+}
+
+/** How far back an agent's memory matters, in words. */
+export function reachText({ steps, or_more: orMore }: NonNullable<Provenance["reach"]>): string {
+  if (steps === 0) return "needs no earlier step";
+  return `reaches back ${orMore ? "more than " : ""}${steps} ${steps === 1 ? "step" : "steps"}`;
 }

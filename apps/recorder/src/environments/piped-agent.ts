@@ -15,8 +15,16 @@ export async function answerOverPipe(input: Readable, output: Writable): Promise
   let model: Uint8Array;
   let isOwnExport: boolean;
   let witness: OnnxWitness;
+  let state: Float32Array | undefined;
   async function answer(request: Request): Promise<object> {
-    if (request.type === "ask") return witness.ask(request.observation, 1, { masks: request.mask });
+    if (request.type === "ask") {
+      const { memory } = witness;
+      if (!memory) return witness.ask(request.observation, 1, { masks: request.mask });
+      const before = (!request.first && state) || new Float32Array(memory.size);
+      const { outputs, states } = await memory.step(request.observation, 1, before, request.mask);
+      state = states;
+      return outputs;
+    }
     if (request.type === "load") {
       const { source } = request;
       isOwnExport = typeof source !== "string";
@@ -26,7 +34,7 @@ export async function answerOverPipe(input: Readable, output: Writable): Promise
     const { observation_space, action_space } = parse(specSchema, request.spec, "the environment");
     const options = { actions: action_space, map: request.map, inOrder: isOwnExport };
     witness = await onnxWitness(model, layoutOf(observation_space), null, options);
-    return { onnx: witness.toOnnx() };
+    return { onnx: witness.toOnnx(), recurrent: witness.memory !== undefined };
   }
 
   for await (const message of messagesIn(input)) {

@@ -10,6 +10,7 @@ import {
   guessedIn,
   type OutcomeInfo,
   type OutcomeValues,
+  reachText,
 } from "@elsewise/client";
 import { flatten, type Frame, type Layout } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
@@ -38,6 +39,7 @@ export function renderAnswer(answer: Answer, view: AnswerView): string {
     answer.step !== undefined && `step ${answer.step}`,
     answer.method,
     policyName(answer.policy_version, answer.acted?.policy),
+    answer.reach && reachText(answer.reach),
     answer.timed_out && "cut short by the deadline",
   ]
     .filter(Boolean)
@@ -49,12 +51,17 @@ export function renderAnswer(answer: Answer, view: AnswerView): string {
 }
 
 function renderOne(counterfactual: Counterfactual, before: OutcomeValues, source: string, view: AnswerView): string {
-  const { text, changes, after, evidence, measures, observation } = counterfactual;
+  const { text, changes, after, evidence, measures, observation, earlier, history } = counterfactual;
+  const when = earlier && `${earlier.steps} ${earlier.steps === 1 ? "step" : "steps"} earlier`;
   const { layout, original, adapter, outcomes = [] } = view;
   const infoOf = (name: string): OutcomeInfo | undefined => outcomes.find((outcome) => outcome.name === name);
   const shown = (name: string, value: number): string => infoOf(name)?.labels?.[value] ?? formatNumber(value);
   const rows = [
     ["changed", "actual", "counterfactual"],
+    ...(earlier?.changes ?? [])
+      .slice(0, MOST_CHANGES)
+      .map(changeRow)
+      .map(([name, ...values]) => [`${name}, ${when}`, ...values]),
     ...changes.slice(0, MOST_CHANGES).map(changeRow),
     ...(changes.length > MOST_CHANGES ? [[`and ${changes.length - MOST_CHANGES} more`, "", ""]] : []),
     ["outcome", "", ""],
@@ -73,11 +80,17 @@ function renderOne(counterfactual: Counterfactual, before: OutcomeValues, source
       .trimEnd();
     return headings.includes(r) ? styled("dim", line) : line;
   });
-  const frames = [original, flatten(layout, observation)];
-  const [left, right] = frames.map(
-    (frame, i) => adapter?.text?.(layout, frame) ?? screenText(layout, frame, frames[1 - i]),
-  );
-  const boards = left && right ? [...sideBySide(left, right), ""] : [];
+  const boardsOf = (frames: Frame[], ...title: string[]): string[] => {
+    const [left, right] = frames.map(
+      (frame, i) => adapter?.text?.(layout, frame) ?? screenText(layout, frame, frames[1 - i]),
+    );
+    return left && right ? [...title, ...sideBySide(left, right), ""] : [];
+  };
+  const then = earlier && history && [earlier.actual, history[0]].map((one) => flatten(layout, one));
+  const boards = [
+    ...(then && when ? boardsOf(then, when) : []),
+    ...boardsOf([original, flatten(layout, observation)], ...(then ? ["now"] : [])),
+  ];
   const played = counterfactual.consequences ? [plain(counterfactual.consequences.text), ""] : [];
   const footer = styled("dim", `${VOUCHERS[evidence]} · distance ${formatNumber(measures.odiff)} · ${source}`);
   return [

@@ -1,6 +1,6 @@
 // The actual scene beside its counterfactual.
 
-import { type Answer, type Counterfactual, guessedIn, type Question } from "@elsewise/client";
+import { type Answer, type Counterfactual, guessedIn, type Question, reachText } from "@elsewise/client";
 import { flatten, type Frame } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
@@ -9,6 +9,7 @@ import { count, Segments } from "../parts/controls.tsx";
 import { Notice, Problem } from "../parts/notice.tsx";
 import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
 import { SceneView } from "../parts/scene.tsx";
+import { Earlier } from "./earlier.tsx";
 import { type Remote, useRemote } from "../remote.ts";
 import { amend } from "../route.ts";
 import type { Run } from "../run.ts";
@@ -122,6 +123,7 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
             )}
           </article>
         </div>
+        {found && <Earlier run={run} found={found} />}
         <footer>
           <Outcomes
             run={run}
@@ -145,6 +147,7 @@ function Provenance({ answer, found }: { answer: Answer; found: Counterfactual }
   return (
     <p class="provenance">
       <Measures found={found} />
+      {answer.reach && ` · ${reachText(answer.reach)}`}
       <br />
       {answer.method} · <span title="The proposer that this answer came from">proposed by {found.proposer}</span> ·
       model {answer.model_version} · {policyName(answer.policy_version, answer.acted?.policy)}

@@ -1,11 +1,12 @@
 // The recorded rows that a new agent is asked about before it is trusted.
 
 import type { Outputs } from "@elsewise/client";
-import { ARRAYS, type Columns, type Frame, type NumericArray } from "@elsewise/gym";
+import { ARRAYS, type Columns, type NumericArray } from "@elsewise/gym";
 import { maskIn } from "../library/scores.ts";
 import { episodeBefore } from "../run/episode.ts";
 import type { RunReader, StoredSteps } from "../run/reader.ts";
-import type { Witness } from "./witness.ts";
+import { recollectionOf } from "./recollection.ts";
+import type { Witness, WitnessCall } from "./witness.ts";
 
 export interface Recorded {
   count: number;
@@ -17,7 +18,9 @@ export interface Recorded {
   mask?: NumericArray;
   /** The newest policy version among them. */
   version: number;
-  episodeOf(row: number): Promise<Frame[]>;
+  /** Each row's step in this run. */
+  steps: number[];
+  reader: RunReader;
 }
 
 /** The rows are spread over a window, because neighbouring steps are nearly the same. Large frames get fewer. */
@@ -62,12 +65,25 @@ export async function recordedRows(reader: RunReader, version = Infinity): Promi
     actions: acted ? gathered((steps) => steps.actions, Float64Array) : undefined,
     mask: maskIn(outputs),
     version: Math.max(...sample.map(({ steps, row }) => steps.policies[row])),
-    episodeOf: (i) => episodeBefore(reader, sample[i].steps.first + sample[i].row),
+    steps: sample.map(({ steps, row }) => steps.first + row),
+    reader,
   };
 }
 
-export async function askAbout(witness: Witness, { observations, count, mask, episodeOf }: Recorded): Promise<Outputs> {
-  return witness.ask(observations, count, { masks: mask && Uint8Array.from(mask), episodeOf });
+export async function askAbout(witness: Witness, recorded: Recorded): Promise<Outputs> {
+  const { observations, count, mask, steps, reader } = recorded;
+  return witness.ask(observations, count, {
+    masks: mask && Uint8Array.from(mask),
+    ...(await pastOf(witness, reader, steps)),
+  });
+}
+
+/** What a witness is to know of the episodes before these steps. */
+export async function pastOf({ memory }: Witness, reader: RunReader, steps: number[]): Promise<WitnessCall> {
+  return {
+    episodeOf: (row) => episodeBefore(reader, steps[row]),
+    states: memory && (await recollectionOf(memory, reader).statesAt(steps)),
+  };
 }
 
 type ArrayType = new (length: number) => NumericArray;

@@ -14,6 +14,7 @@ import type { LoadedSnapshot } from "./loaded.ts";
 import { maskReasons } from "./mask-reasons.ts";
 import { type Moment, seenBy } from "./moment.ts";
 import { pose } from "./pose.ts";
+import { reachOf } from "./reach.ts";
 import { obstacleIn, reasonFor } from "./reasons.ts";
 import { relabelledBy } from "./relabelled.ts";
 import { type Solve, solverOf } from "./solver.ts";
@@ -53,6 +54,7 @@ export async function answerTo(
     policy,
     agent: ask,
     masked,
+    recent: agent?.witness.memory && (await moment.recent()),
     otherPolicy,
     relabelled,
     signal,
@@ -70,6 +72,7 @@ export async function answerTo(
     results.map((result) => describe(loaded, problem, { ...query, goals }, result, visited)),
   );
 
+  const reach = await reachOf(problem);
   const [before, version] = [loaded.valuesOf(problem.before), agent ? agent.version : policy];
   const provenance: Provenance = {
     ...(query.step !== undefined && { step: query.step }),
@@ -81,6 +84,7 @@ export async function answerTo(
     model_version: loaded.snapshot.version,
     policy_version: version,
     ...(moment.acted && { acted: actedBy(moment.acted, version, before, loaded.outcomes) }),
+    ...(reach && { reach }),
     witness_calls: calls,
     ...(timedOut() && { timed_out: true }),
   };
@@ -97,7 +101,7 @@ export async function answerTo(
 async function withAlternatives(first: Result, count: number, problem: Problem, solve: Solve): Promise<Result[]> {
   const results = [first];
   let variant = problem;
-  while (results.length < count && !problem.isOver()) {
+  while (results.length < count && results[results.length - 1].edit.at.length > 0 && !problem.isOver()) {
     variant = variant.with({ constraints: avoiding(variant, results[results.length - 1].edit) });
     const found = obstacleIn(variant) ? undefined : (await solve(variant)).found;
     if (!found) break;

@@ -8,6 +8,7 @@ import type { Problem } from "../search/problem.ts";
 import type { Result } from "../search/raw.ts";
 import { changesBetween, withLeaders } from "../words/changes.ts";
 import { sentence } from "../words/sentence.ts";
+import { changedPastOf, sentenceWithPast } from "./history.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
 import { toldPath } from "./simulation.ts";
 import { withThingNames } from "./things.ts";
@@ -36,7 +37,9 @@ export async function describe(
   const changes = await withThingNames(loaded.folder, withLeaders(layout, tested, leaders));
   const [before, after] = [loaded.valuesOf(problem.before), loaded.valuesOf(y)];
   const scenes = { layout, kinds, original: origin, counterfactual: frame, changes, ...typical };
-  const text = sentence({ ...scenes, goals, before, after, outcomes, evidence, style });
+  const told = { ...scenes, goals, before, after, outcomes, evidence, style };
+  const changed = real?.path ? undefined : await changedPastOf(loaded, problem, edit);
+  const text = changed ? sentenceWithPast(told, changed) : sentence(told);
 
   const point = z ?? (await loaded.embed([frame]))[0];
   visited?.push(point);
@@ -48,7 +51,7 @@ export async function describe(
   };
   const outcomesAfter = { after, after_evidence: loaded.evidenceOf(y, sources) };
   const found = { observation: nest(layout, frame), evidence, proposer, text, changes, ...outcomesAfter, measures };
-  if (!real?.path || !problem.simulation) return found;
-  const told = toldPath(real.path, problem.simulation, loaded.spec.action_space);
-  return { ...found, path: told.path, text: `${text} ${told.text}` };
+  if (!real?.path || !problem.simulation) return { ...found, ...changed?.keys };
+  const way = toldPath(real.path, problem.simulation, loaded.spec.action_space);
+  return { ...found, path: way.path, text: `${text} ${way.text}` };
 }

@@ -10,17 +10,23 @@ import type { Library } from "../library/library.ts";
 import { NEGLIGIBLE } from "../library/odiff.ts";
 import { episodeBefore } from "../run/episode.ts";
 import type { RunReader } from "../run/reader.ts";
+import type { Recent } from "../search/problem.ts";
 
 export interface Moment {
   origin: Frame;
   /** The recorded outcomes. */
   recorded?: Float64Array;
   context: Context;
+  /** The last observations before it, for an agent with memory. */
+  recent(): Promise<Recent>;
   /** The policy version that gave them. */
   policy?: number;
   /** For a step: the version that took it, and the action that it chose. */
   acted?: { policy: number; choices: Float32Array };
 }
+
+/** How far back an answer may change an episode: so many steps, and fewer of large observations. */
+const RECENT = { steps: 256, values: 2 ** 20 };
 
 /** A user's observation as a frame. `what` names it in errors. */
 export function frameOf(layout: Layout, observation: unknown, what = "the observation"): Frame {
@@ -41,16 +47,23 @@ export async function momentOf(
   let frames: Promise<Frame[]> | undefined;
   const episode = async (): Promise<Frame[]> =>
     step === undefined ? [] : (frames ??= reader().then((opened) => episodeBefore(opened, step)));
+  const recent = async (): Promise<Recent> => {
+    const most = Math.min(RECENT.steps, Math.ceil(RECENT.values / layout.size));
+    const last = step === undefined ? [] : await episodeBefore(await reader(), step, most);
+    return { step, frames: last, whole: last.length < most };
+  };
   const inLibrary = (row: number): Moment => ({
     origin: library.frame(row),
+    recent,
     recorded: library.y(row),
-    context: { episode, mask: library.mask(row) },
+    context: { episode, step, mask: library.mask(row) },
     policy: cases.policies?.[row],
   });
   if (step === undefined) {
     const origin = frameOf(layout, observation);
     const [{ row, distance }] = library.nearest(origin, 1);
-    return distance < NEGLIGIBLE ? { ...inLibrary(row), origin } : { origin, context: { episode } };
+    if (distance >= NEGLIGIBLE) return { origin, recent, context: { episode } };
+    return { ...inLibrary(row), origin, ...(cases.remembers && { recorded: library.withoutPolicy(library.y(row)) }) };
   }
   const row = library.rowOf(step);
   if (row !== undefined && cases.acted) {
@@ -72,8 +85,9 @@ export async function momentOf(
   const comparable = cases.policies?.includes(acted.policy) ?? false;
   return {
     origin,
+    recent,
     acted,
-    context: { episode, mask: maskIn(outputs) },
+    context: { episode, step, mask: maskIn(outputs) },
     recorded: outcomeRowsOf(schema, comparable ? outputs : {}, custom, 1),
     ...(comparable && { policy: policies[0] }),
   };

@@ -2,10 +2,12 @@
 
 import { ElsewiseError } from "@elsewise/client";
 import { type Agent, agentOf } from "../agent/agent.ts";
+import { readerOf } from "../agent/check.ts";
 import { checkWitness, storedWitness } from "../agent/onnx/witness.ts";
 import type { Witness } from "../agent/witness.ts";
 import type { Library } from "../library/library.ts";
 import { PolicyChoice } from "../run/policy-choice.ts";
+import type { RunReader } from "../run/reader.ts";
 
 /** After a failure, a producer is left alone for this long, so that queries do not each wait for it. */
 const BACK_OFF_MS = 5000;
@@ -19,6 +21,7 @@ export class Policies {
   /** One for each witness, because searches share their calls through it. */
   private readonly agents = new WeakMap<Witness["ask"], Agent>();
   private readonly warned = new Set<number>();
+  private reader?: Promise<RunReader>;
   private failedAt = -Infinity;
 
   constructor(folder: string, library: Library, given?: () => Witness | undefined) {
@@ -38,7 +41,9 @@ export class Policies {
     await checkWitness(this.folder, witness);
     const known = this.agents.get(witness.ask);
     const agent =
-      known?.version === witness.version ? known : agentOf(witness, this.library.layout, this.library.schema);
+      known?.version === witness.version
+        ? known
+        : agentOf(witness, this.library.layout, this.library.schema, () => this.openRun());
     this.agents.set(witness.ask, agent);
     return agent;
   }
@@ -66,6 +71,10 @@ export class Policies {
     if (version === undefined) return undefined;
     if (stored.includes(version)) return this.open(version).catch((error) => this.warnOnce(version, error));
     return performance.now() - this.failedAt > BACK_OFF_MS ? given : undefined;
+  }
+
+  private openRun(): Promise<RunReader> {
+    return (this.reader ??= readerOf(this.folder));
   }
 
   private warnOnce(version: number, { message }: Error): undefined {

@@ -26,7 +26,7 @@ export interface Posed {
   timedOut(): boolean;
 }
 
-export interface Asking extends Pick<Problem, "agent" | "policy" | "simulation"> {
+export interface Asking extends Pick<Problem, "agent" | "policy" | "recent" | "simulation"> {
   masked?: MaskedAgent;
   otherPolicy: boolean;
   relabelled?: Relabelled;
@@ -40,7 +40,7 @@ export async function pose(
   query: Query,
   wanted: Goal[],
   { origin, recorded }: Moment,
-  { agent, policy, masked, otherPolicy, relabelled, signal, simulation }: Asking,
+  { agent, policy, masked, otherPolicy, relabelled, recent, signal, simulation }: Asking,
 ): Promise<Posed> {
   const { layout, library, latent, detect, snapshot } = loaded;
   const { calibration, design } = snapshot;
@@ -55,7 +55,7 @@ export async function pose(
 
   // The user's own rules come first, because a simulator knows all that is possible and would leave them out.
   const worlds = [...loaded.worlds];
-  if (simulation && query.method !== "rewind")
+  if (simulation && query.method !== "rewind" && !recent)
     worlds.push(simulatorSource(simulation.simulator, library, simulation.from));
   const [{ z, y, errors }, told, ...knowledge] = await Promise.all([
     latent.encode(framesOf(origin, [NO_EDIT])),
@@ -81,13 +81,11 @@ export async function pose(
     const isFree = masked?.withholds ? (position: number) => allowed(position) && masked.isFree(position) : allowed;
     // A method as published edits nothing, and editors take time to set up.
     const editors = query.raw ? [] : loaded.editors({ origin, random, isFree });
-    const world = worldOf([
-      ...[masked?.world, ...knowledge].flatMap((source) => source ?? []),
-      recordedKnowledge(editors),
-    ]);
+    const known = [masked?.world, ...knowledge].flatMap((source) => source ?? []);
+    const world = worldOf([...known, recordedKnowledge(editors)]);
     const reach = Math.min(...editors.map((editor) => editor.reach ?? Infinity));
     const neighbours = new Neighbours(library, question, reach, relabelled?.y);
-    const seams = { agent, policy, world, simulation, model, library, neighbours, editors };
+    const seams = { agent, policy, world, rules: worldOf(known), simulation, recent, model, library, neighbours, editors };
     return { ...question, ...seams, random, isOver, with: (changes) => problemOf({ ...question, ...changes }) };
   };
   return { problem: problemOf({ origin, before, goals, constraints }), sources, timedOut: () => late };

@@ -60,7 +60,11 @@ async function label(agent: Agent, library: Library, rows: number[], y: Float64A
   for (let start = 0; start < rows.length; start += size) {
     const part = rows.slice(start, start + size);
     const frames = { count: part.length, frameAt: (i: number) => library.frame(part[i]) };
-    const told = await agent.ask(frames, (i) => ({ episode: async () => [], mask: library.mask(part[i]) }));
+    const told = await agent.ask(frames, (i) => ({
+      episode: async () => [],
+      step: library.steps[part[i]],
+      mask: library.mask(part[i]),
+    }));
     told.forEach((value, at) => {
       if (!Number.isNaN(value)) y[part[Math.floor(at / width)] * width + (at % width)] = value;
     });

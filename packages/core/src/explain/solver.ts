@@ -3,7 +3,7 @@
 import { ElsewiseError, type MethodName, type Query } from "@elsewise/client";
 import { named } from "../library/names.ts";
 import { searchToTheLimit } from "../search/furthest.ts";
-import { methodOf, SWITCHES, walkOf, WALKS } from "../search/methods.ts";
+import { methodOf, methodWithMemory, SWITCHES, walkOf, WALKS } from "../search/methods.ts";
 import type { Problem } from "../search/problem.ts";
 import { rawNun, rawWalk, type Solution } from "../search/raw.ts";
 import { search } from "../search/search.ts";
@@ -28,6 +28,14 @@ export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName,
 
   const method = methodOf(name, loaded.layout, loaded.settings, options, loaded.proposers);
   return async (problem) => {
+    if (problem.recent) {
+      if (name !== "auto" && name !== "rewind")
+        refuse(
+          `${name} changes one observation with no regard to those before it: an agent with memory takes auto or rewind`,
+        );
+      const { passed, closest } = await search(problem, methodWithMemory(name, loaded.settings, loaded.proposers));
+      return { found: passed[0], closest };
+    }
     const { passed, closest } = await (name === "auto" ? searchToTheLimit : search)(problem, method);
     return { found: passed[0], closest };
   };

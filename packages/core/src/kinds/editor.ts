@@ -21,6 +21,11 @@ export interface Editor {
    * are most like the origin otherwise. Each call gives the next best.
    */
   exchange?(slackOf: (row: number) => number, room: number, emit: Emit): void;
+  /**
+   * For an agent with memory, where this kind knows how things move: other ways in which the last `frames` could have
+   * gone, on the lines of these recorded rows. Each group is of one family, likeliest first.
+   */
+  histories?(frames: Frame[], rows: number[]): History[][];
   /** Moves the edit to values that its elements can take. */
   repair(edit: Edit): Edit;
   isPossible(edit: Edit): boolean;
@@ -28,6 +33,14 @@ export interface Editor {
   pieces(edit: Edit): number[][];
   /** For each changed position that only follows from others: the position that has moved it most. */
   leaders?(edit: Edit): Map<number, number>;
+}
+
+/** Another end to an episode. */
+export interface History {
+  /** About how far it is from the recorded one. */
+  cost: number;
+  /** What replaces the last observations, the present one included, oldest first. Nothing if it could not occur. */
+  frames(): Frame[] | undefined;
 }
 
 export interface EditorContext {

@@ -13,6 +13,19 @@ export interface Edit {
   mask?: ArrayLike<number>;
   /** The observations that led to it, oldest first, where those are not the ones that led to the origin. */
   episode?: () => Promise<Frame[]>;
+  /** The same for an agent with memory, which need not read again what it has read before. */
+  past?: Past;
+}
+
+/** An episode as it was recorded until `back` steps before `step`, and then other observations. */
+export interface Past {
+  /** Without one, the episode begins with those observations. */
+  step?: number;
+  back: number;
+  /** Oldest first. */
+  frames(): Frame[] | Promise<Frame[]>;
+  /** What they add to the cost of an answer. */
+  cost?: number;
 }
 
 export const NO_EDIT: Edit = { at: [], to: [] };
@@ -53,8 +66,8 @@ export function distanceOf(metric: Metric, origin: Frame, { at, to }: Edit): num
   return sum;
 }
 
-export function hashOf({ at, to }: Edit): number {
-  let hash = 0;
+export function hashOf({ at, to, past }: Edit): number {
+  let hash = past?.cost ? mixFloat(past.back, past.cost) : 0;
   for (let i = 0; i < at.length; i++) hash = mixFloat(mix(hash, at[i]), to[i]);
   return hash;
 }

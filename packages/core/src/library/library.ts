@@ -17,8 +17,10 @@ export interface Cases {
   steps: Float64Array;
   /** Each row's episode or, where there are too few of those, its stretch of the recording. */
   groups: Uint32Array;
-  /** Where there is a grid or an image: the row of the step before each, in its episode, or -1. */
+  /** The row of the step before each, in its episode, or -1. */
   previous?: Int32Array;
+  /** The agent has memory, so that each row's outcomes belong to that row's own past. */
+  remembers?: boolean;
   y: Float64Array;
   schema: OutcomeSchema;
   profile: Profile;
@@ -72,10 +74,10 @@ export class Library {
     return this.cases.y.subarray(row * this.schema.width, (row + 1) * this.schema.width);
   }
 
-  /** The same without what another policy version gave, which is no evidence for this one. */
+  /** The same without what another policy version gave, or this one after another past, which is no evidence. */
   recordedBy(policy: number | null, row: number): Float64Array {
-    const { policies } = this.cases;
-    return !policies || policies[row] === policy ? this.y(row) : this.withoutPolicy(this.y(row));
+    const { policies, remembers } = this.cases;
+    return !remembers && (!policies || policies[row] === policy) ? this.y(row) : this.withoutPolicy(this.y(row));
   }
 
   /** Rows of outcomes with only the user's own, and NaN for the agent's. */

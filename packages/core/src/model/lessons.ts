@@ -3,6 +3,8 @@
 import { columnsOf } from "@elsewise/gym";
 import { masksOf, outcomeRowsOf } from "../library/outcomes.ts";
 import type { Library } from "../library/library.ts";
+import { pastOf } from "../agent/recorded.ts";
+import type { RunReader } from "../run/reader.ts";
 import type { Witness } from "../agent/witness.ts";
 import { type Mask, maskByRules } from "../world/masks/masks.ts";
 import { maskRulesOf } from "../world/masks/rules.ts";
@@ -19,7 +21,12 @@ const [ASK_FRAMES, ASK_VALUES] = [256, 2 ** 19];
 /** The share of each batch that the lessons make up. */
 const LESSON_SHARE = 0.25;
 
-export async function takeLessons(library: Library, witness: Witness, offered: Variation[]): Promise<Lesson[]> {
+export async function takeLessons(
+  library: Library,
+  witness: Witness,
+  offered: Variation[],
+  reader?: RunReader,
+): Promise<Lesson[]> {
   const { layout, schema } = library;
   const rules = maskRulesOf(library);
   const maskOf = (variation: Variation): Mask | undefined =>
@@ -34,7 +41,11 @@ export async function takeLessons(library: Library, witness: Witness, offered: V
       asked.map((variation) => frameOf(library, variation)),
     );
     const masks = masksOf(schema, asked.length, (i) => maskOf(asked[i]));
-    const outputs = await witness.ask(columns, asked.length, { masks });
+    const steps = asked.map(({ row }) => library.steps[row]);
+    const outputs = await witness.ask(columns, asked.length, {
+      masks,
+      ...(reader && (await pastOf(witness, reader, steps))),
+    });
     const y = outcomeRowsOf(schema, { mask: masks, ...outputs }, {}, asked.length);
     lessons.push(
       ...asked.map((variation, i) => ({

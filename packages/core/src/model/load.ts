@@ -1,10 +1,12 @@
 // Reads a run into a library, with outcomes that describe one policy as far as that can be had.
 
 import { ElsewiseError, type Outputs, type Steps } from "@elsewise/client";
-import { ARRAYS, type Columns, isFloat, type Layout, type NumericArray } from "@elsewise/gym";
+import { ARRAYS, type Columns, type Frame, isFloat, type Layout, type NumericArray } from "@elsewise/gym";
 import { outcomesOf } from "@elsewise/interestingness";
 import { rowsWithoutOutputs } from "../run/unlabelled.ts";
-import type { RunReader } from "../run/index.ts";
+import { recollectionOf } from "../agent/recollection.ts";
+import { episodeBefore } from "../run/episode.ts";
+import type { RunReader, StoredSteps } from "../run/index.ts";
 import { choicesIn } from "../library/acted.ts";
 import { FramesBuilder, grown } from "../library/frames.ts";
 import { maskIn } from "../library/scores.ts";
@@ -66,7 +68,7 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
       const stale =
         witness &&
         (rowsWithoutOutputs(batch).length > 0 || batch.policies.some((version) => version !== witness.version));
-      const told = stale ? await relabel(witness, layout, batch) : batch.outputs;
+      const told = stale ? await relabel(witness, reader, batch) : batch.outputs;
       const given = { ...told, mask: maskIn({ ...told, mask: told.mask ?? maskIn(batch.outputs) }) };
       const finite = finiteRows(layout, batch, given);
       const rows = knownRows ? finite.filter((row) => knownRows.has(batch.first + row)) : finite;
@@ -112,7 +114,8 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
     kinds,
     steps,
     groups: groupsOf(episodes),
-    ...(layout.leaves.some(({ grid }) => grid) && { previous: previousRows(episodes, times) }),
+    previous: previousRows(episodes, times),
+    ...((witness?.memory || spec.policy_kind === "recurrent") && { remembers: true }),
     y:
       known && knownRows
         ? rowsAt(
@@ -189,7 +192,10 @@ async function sampleOf(reader: RunReader, count: number): Promise<Columns> {
   });
 }
 
-async function relabel(witness: Witness, layout: Layout, { observations, count, outputs }: Steps): Promise<Outputs> {
+async function relabel(witness: Witness, reader: RunReader, batch: StoredSteps): Promise<Outputs> {
+  if (witness.memory) return recollectionOf(witness.memory, reader).outputsFor(batch);
+  const { layout } = reader;
+  const { first, observations, count, outputs } = batch;
   const mask = maskIn(outputs);
   const width = (mask?.length ?? 0) / count;
   const table = new Table();
@@ -198,7 +204,8 @@ async function relabel(witness: Witness, layout: Layout, { observations, count, 
     const rows = Math.min(chunk, count - start);
     const columns = layout.leaves.map(({ size }, i) => observations[i].subarray(start * size, (start + rows) * size));
     const masks = mask && Uint8Array.from(mask.subarray(start * width, (start + rows) * width));
-    table.add(await witness.ask(columns, rows, { masks }), rows, [...Array(rows).keys()]);
+    const episodeOf = (row: number): Promise<Frame[]> => episodeBefore(reader, first + start + row);
+    table.add(await witness.ask(columns, rows, { masks, episodeOf }), rows, [...Array(rows).keys()]);
   }
   return table.build();
 }

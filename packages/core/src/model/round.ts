@@ -59,7 +59,7 @@ export async function currentPolicy(reader: RunReader): Promise<string> {
 export async function trainRound(reader: RunReader, options: RoundOptions): Promise<Round> {
   const { version, seed, effort, previous, witness, busyWitness } = options;
   const { layout, spec, count: steps } = reader;
-  if (spec.policy_kind) {
+  if (spec.policy_kind === "multi-agent") {
     throw new ElsewiseError(
       "bad_input",
       `the policy is ${spec.policy_kind}, so one observation does not determine its outputs`,
@@ -80,9 +80,9 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
     return variationsOf(library, editorsOf(library, rules), training, count, random);
   };
   const lessons = await (witness
-    ? takeLessons(library, witness, vary(MOST_LESSONS))
+    ? takeLessons(library, witness, vary(MOST_LESSONS), reader)
     : busyWitness
-      ? takeLessons(library, busyWitness, vary(BUSY_LESSONS)).catch(() => [])
+      ? takeLessons(library, busyWitness, vary(BUSY_LESSONS), reader).catch(() => [])
       : []);
 
   const distinct = distinctFrames(library, training);

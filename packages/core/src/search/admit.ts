@@ -10,7 +10,8 @@ export type Admit = (proposals: Proposal[], proposer: string, bound: number) => 
 
 /** odiff, and a little more for each further change. */
 export function costOf({ origin, library }: Problem, { crowding }: Settings, edit: Edit): number {
-  return distanceOf(library.metric, origin, edit) * (1 + Math.min(1, crowding * (edit.at.length - 1)));
+  const present = distanceOf(library.metric, origin, edit) * (1 + Math.min(1, crowding * (edit.at.length - 1)));
+  return present + (edit.past?.cost ?? 0);
 }
 
 export function admissionTo(problem: Problem, settings: Settings): Admit {
@@ -30,7 +31,7 @@ export function admissionTo(problem: Problem, settings: Settings): Admit {
       const constrained = constraints.apply(given);
       const edit = constrained === given ? given : world.repair(constrained);
       const cost = costOf(problem, settings, edit);
-      if (edit.at.length === 0 || !(cost < bound) || !constraints.holds(edit)) continue;
+      if ((edit.at.length === 0 && !edit.past?.cost) || !(cost < bound) || !constraints.holds(edit)) continue;
 
       const real = edit === given ? proposal.real : undefined;
       const seen = real ? occurred : edited;

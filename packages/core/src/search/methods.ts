@@ -5,6 +5,7 @@ import type { Layout } from "@elsewise/gym";
 import type { Method, Proposer } from "./proposer.ts";
 import { exchange } from "./proposers/exchange.ts";
 import { grow } from "./proposers/grow.ts";
+import { history } from "./proposers/history.ts";
 import { latentProposer, POINTS_AT_ONCE, sceneProposer, walkProposer } from "./proposers/latent.ts";
 import { neighbours, nun, NUN_TRIES } from "./proposers/neighbours.ts";
 import { repair } from "./proposers/repair.ts";
@@ -62,6 +63,12 @@ export type WalkOptions = Partial<Pick<Walk, "weights" | "toward" | "visited">>;
 export function walkOf(name: keyof typeof WALKS, { weights = {}, ...options }: WalkOptions): Walk {
   const terms = Object.entries(weights).filter(([term]) => !SWITCHES.includes(term));
   return { ...WALKS[name], ...options, weights: { ...WALKS[name].weights, ...Object.fromEntries(terms) } };
+}
+
+/** For an agent with memory. The proposers that change the present alone would have it jump from what came before. */
+export function methodWithMemory(name: "auto" | "rewind", settings: Settings, others: readonly Proposer[]): Method {
+  const proposers = name === "rewind" ? [rewindProposer(0)] : [history, rewindProposer(0), ...others];
+  return { proposers, settings: { ...settings, refines: false, crowding: 0 } };
 }
 
 /** `others` are the user's own proposers, which `auto` runs beside its own. */

@@ -9,7 +9,8 @@ const MODEL_TOLERANCE = 0.02;
 /** The part of the answer that meets the goals by itself. The rest only keeps the scene possible, or the constraints. */
 export async function neededPart(problem: Problem, answer: Edit, restsOnModel: boolean): Promise<Edit> {
   const pieces = problem.editors.flatMap((editor) => editor.pieces(answer));
-  if (pieces.length < 2) return answer;
+  // What an agent with memory sees now is of a piece with what it saw before.
+  if (pieces.length < 2 || problem.recent) return answer;
   const without = (undone: number[][]): Edit => {
     const positions = new Set(undone.flat());
     return only(answer, (position) => !positions.has(position));

@@ -1,6 +1,6 @@
 // One query, made ready for a search.
 
-import type { Random } from "@elsewise/gym";
+import type { Frame, Random } from "@elsewise/gym";
 import type { Editor } from "../kinds/editor.ts";
 import type { Edit } from "../library/edit.ts";
 import type { Library } from "../library/library.ts";
@@ -18,7 +18,11 @@ export interface Problem extends Question {
   /** The version that the answer is about. Only its own recorded outcomes are evidence. */
   policy: number | null;
   world: World;
+  /** The same without what the recording teaches. */
+  rules: World;
   simulation?: Simulation;
+  /** For an agent with memory: the step, and the last observations before it, oldest first. */
+  recent?: Recent;
   model: Guide;
   library: Library;
   neighbours: Neighbours;
@@ -28,6 +32,13 @@ export interface Problem extends Question {
   isOver(): boolean;
   /** The same moment with other goals or constraints, and with its random numbers started again. */
   with(changes: Partial<Pick<Question, "goals" | "constraints">>): Problem;
+}
+
+export interface Recent {
+  step?: number;
+  frames: Frame[];
+  /** They go back to the start of the episode. */
+  whole: boolean;
 }
 
 /** The simulator, as one search uses it. */

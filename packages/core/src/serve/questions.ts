@@ -120,7 +120,7 @@ export class Questions {
     checkExists(run);
     if (run.model) return;
     const kind = run.spec?.policy_kind;
-    if (kind) {
+    if (kind === "multi-agent") {
       throw new ElsewiseError(
         "bad_input",
         `the policy is ${kind}, so one observation cannot answer a question about it`,

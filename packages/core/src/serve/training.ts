@@ -40,7 +40,12 @@ export class Training {
   learn(run: Run): void {
     const job = this.#jobs.get(run);
     if (job && !job.stopped) return job.touch();
-    if (run.steps === 0 || run.spec?.policy_kind || performance.now() < (this.#retries.get(run)?.at ?? 0)) return;
+    if (
+      run.steps === 0 ||
+      run.spec?.policy_kind === "multi-agent" ||
+      performance.now() < (this.#retries.get(run)?.at ?? 0)
+    )
+      return;
     if (this.#waiting.has(run)) return;
     this.#waiting.add(run);
     this.#schedule();

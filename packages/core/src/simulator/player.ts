@@ -3,6 +3,8 @@
 import { ElsewiseError, type Outputs } from "@elsewise/client";
 import { type Columns, type Frame, frameAt, type Layout } from "@elsewise/gym";
 import { actionName, outcomesOf } from "@elsewise/interestingness";
+import { copyRow, type Memory, replay } from "../agent/memory.ts";
+import { KeptStates } from "../agent/states.ts";
 import type { Witness } from "../agent/witness.ts";
 import { bounded, type Choices } from "./actions.ts";
 import type { Episode } from "./episodes.ts";
@@ -21,7 +23,10 @@ const players = new WeakMap<Witness["ask"], Player>();
 
 /** The same for the same witness, so that a worker loads its file once. */
 export function playerOf(witness: Witness & { toOnnx?(): Uint8Array }, layout: Layout): Player {
-  const player = players.get(witness.ask) ?? { join: joining(witness, layout), onnx: witness.toOnnx?.() };
+  const { memory } = witness;
+  const player =
+    players.get(witness.ask) ??
+    (memory ? { join: remembering(memory, layout) } : { join: joining(witness, layout), onnx: witness.toOnnx?.() });
   players.set(witness.ask, player);
   return player;
 }
@@ -43,6 +48,34 @@ function joining(witness: Witness, layout: Layout): Player["join"] {
       now += count;
       seen.push({ observations, count });
       const outputs = await witness.ask(observations, count, { masks, episodeOf: (row) => before(first + row) });
+      return preferredOf({ ...outputs, ...(masks && { mask: masks }) }, count, choices);
+    };
+  };
+}
+
+function remembering(memory: Memory, layout: Layout): Player["join"] {
+  // Episodes are numbered within a run, and each run's simulator has its own choices.
+  const byRun = new WeakMap<Choices, KeptStates>();
+  return (episode, time, choices) => {
+    const kept = byRun.get(choices) ?? new KeptStates(memory, layout);
+    byRun.set(choices, kept);
+    const read = async (count: number): Promise<Frame[]> => {
+      const frames: Frame[] = [];
+      for await (const frame of episode.frames(time - count, time)) frames.push(frame);
+      return frames;
+    };
+    let state: Float32Array | undefined;
+    return async (observations, count, masks) => {
+      state ??= await kept.before(episode.steps[0], time, read);
+      const width = (masks?.length ?? 0) / count;
+      const outputs: Outputs = {};
+      [state] = await replay(
+        memory,
+        layout,
+        [{ state, length: count, frameAt: (row) => frameAt(layout, observations, row) }],
+        (stepped, row) => copyRow(stepped.outputs, [0, 1], outputs, [row, count]),
+        (row) => masks?.subarray(row * width, (row + 1) * width),
+      );
       return preferredOf({ ...outputs, ...(masks && { mask: masks }) }, count, choices);
     };
   };

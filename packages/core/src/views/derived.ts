@@ -2,6 +2,7 @@
 
 import { OUTPUT_NAMES, type Outputs } from "@elsewise/client";
 import { columnsOf, frameAt } from "@elsewise/gym";
+import { pastOf } from "../agent/recorded.ts";
 import type { Witness } from "../agent/witness.ts";
 import type { RunReader, StoredSteps } from "../run/index.ts";
 import { PolicyChoice } from "../run/policy-choice.ts";
@@ -53,7 +54,7 @@ export class Derived {
   }
 
   async #complete(steps: StoredSteps, rows: number[]): Promise<DerivedSteps> {
-    const stored = rows.length > 0 && !this.#reader.spec.policy_kind ? await this.choice.stored() : [];
+    const stored = rows.length > 0 && this.#reader.spec.policy_kind !== "multi-agent" ? await this.choice.stored() : [];
     if (stored.length === 0) return steps;
     const groups = new Map<number, number[]>();
     for (let [i, version] = [0, 0]; i < rows.length; i++) {
@@ -83,9 +84,11 @@ export class Derived {
       for (const row of within) frames.push(frameAt(layout, observations, row));
     }
     if (frames.length < rows.length) return undefined;
-    const asking = this.#turn.then(async () =>
-      (await this.#witness(version))?.ask(columnsOf(layout, frames), rows.length),
-    );
+    const asking = this.#turn.then(async () => {
+      const witness = await this.#witness(version);
+      const asked = rows.map((row) => steps.first + row);
+      return witness?.ask(columnsOf(layout, frames), rows.length, await pastOf(witness, this.#reader, asked));
+    });
     return (this.#turn = asking.catch(() => undefined));
   }
 

@@ -20,6 +20,8 @@ export interface SentenceInput extends Omit<ClauseContext, "causal"> {
   style?: Question["style"];
   /** The kind of each leaf. Without them, each is recognised from the two frames. */
   kinds?: readonly string[];
+  /** When the changes are, if not now: "20 steps earlier". */
+  when?: string;
 }
 
 /** The most clauses that a sentence can carry; the rest are counted. */
@@ -46,8 +48,9 @@ export function sentence(given: SentenceInput): string {
   const infoOf = (goal: Goal): OutcomeInfo | undefined => outcomes.find(({ name }) => name === goal.outcome);
   const verdicts = listed([...new Set(told.map((goal) => verdict(goal, infoOf(goal), before, after, causal)))]);
   const clauses = listed(merged(clausesOf(input, causal)));
-  if (causal) return `The agent ${verdicts}${evidence === "model" ? ", probably" : ""} because ${clauses}.`;
-  return `The agent would ${evidence === "model" ? "probably " : ""}have ${verdicts} if ${clauses}.`;
+  const when = input.when ? `, ${input.when},` : "";
+  if (causal) return `The agent ${verdicts}${evidence === "model" ? ", probably" : ""} because${when} ${clauses}.`;
+  return `The agent would ${evidence === "model" ? "probably " : ""}have ${verdicts} if${when} ${clauses}.`;
 }
 
 function clausesOf(input: SentenceInput, causal: boolean): string[] {

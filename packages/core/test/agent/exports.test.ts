@@ -249,9 +249,9 @@ describe("a further input", () => {
   test("is a dummy if it changes nothing, a state if it is carried over, and otherwise unknown", async () => {
     const run = await recordRun(CHOOSER);
     await expectAgreement(run, withState("state_in", "state_out", 0), ["logits"]);
-    await expect(witnessForRun(run.folder, withState("state_in_0", "state_out_0", 1))).rejects.toThrow(
-      'is recurrent ("state_out_0" is the next "state_in_0")',
-    );
+    const recurrent = withState("state_in_0", "state_out_0", 1);
+    expect((await witnessForRun(run.folder, recurrent, { otherPolicy: true })).memory.size).toBe(3);
+    await expect(witnessForRun(run.folder, recurrent)).rejects.toThrow("the ONNX agent");
     await expect(witnessForRun(run.folder, withState("prev_action", "extra", 1))).rejects.toThrow(
       /depends on "prev_action", which is no part of the run's observations/,
     );

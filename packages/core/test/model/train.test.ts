@@ -86,12 +86,12 @@ test.each([
   expect(reason).toContain("value does not depend on the observation");
 });
 
-test("a run without outcomes, a recurrent policy and an untrained run are refused by name", async () => {
+test("a run without outcomes, a multi-agent policy and an untrained run are refused by name", async () => {
   const bare = await toy({ ...WAVE, agent: () => ({}) }).record();
   await expect(trainRun(bare.folder)).rejects.toThrow("the run has no outcomes");
   await expect(bare.open()).rejects.toThrow('has no model yet; "elsewise train"');
-  const recurrent = await toy({ ...WAVE, policy_kind: "recurrent" }).record();
-  await expect(trainRun(recurrent.folder)).rejects.toThrow("the policy is recurrent");
+  const team = await toy({ ...WAVE, policy_kind: "multi-agent" }).record();
+  await expect(trainRun(team.folder)).rejects.toThrow("the policy is multi-agent");
 });
 
 test("a snapshot reads back whole, replaces the one before, and is rebuilt when damaged", async () => {

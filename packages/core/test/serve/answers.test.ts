@@ -109,8 +109,8 @@ it("says why a run can have no model, in place of waiting for ever", async () =>
   await expect(client.explain("run", query, { wait: true })).rejects.toThrow(/has no model yet: .*output/);
   expect((await client.runs())[0].problem).toContain("output");
 
-  const source = recorder(server, { run: "lstm", spec: { ...spec, policy_kind: "recurrent" } });
+  const source = recorder(server, { run: "team", spec: { ...spec, policy_kind: "multi-agent" } });
   source.recordBatch(batch(0, 10));
-  await expect(client.explain("lstm", query, { wait: true })).rejects.toThrow("the policy is recurrent");
+  await expect(client.explain("team", query, { wait: true })).rejects.toThrow("the policy is multi-agent");
   await source.close();
 });

@@ -11,6 +11,8 @@ export interface Batch {
   count: number;
   /** The legal actions. Without it, all are. */
   mask?: NumericArray;
+  /** A recurrent agent's. Without them, zeros. */
+  states?: Float32Array;
 }
 
 export function fedWith(graph: Graph, layout: Layout, feeds: Feed[], batch: Batch): Fed[] {
@@ -44,9 +46,10 @@ export function sideBySide(parts: NumericArray[], count: number, columns?: [numb
   return joined;
 }
 
-function valuesOf(feed: Feed, layout: Layout, { observations, count, mask }: Batch): NumericArray {
+function valuesOf(feed: Feed, layout: Layout, { observations, count, mask, states }: Batch): NumericArray {
   const length = feed.shape.reduce<number>((product, side) => product * (side ?? 1), count);
-  if (feed.from === "zeros") return new Float32Array(length);
+  if (feed.from === "state" && states) return sideBySide([states], count, feed.columns);
+  if (feed.from === "zeros" || feed.from === "state") return new Float32Array(length);
   if (feed.from === "mask") return mask ?? new Float32Array(length).fill(1);
   const parts = (feed.leaves ?? []).map((leaf) => {
     const classes = feed.oneHot ? classesOf(layout, leaf) : [];

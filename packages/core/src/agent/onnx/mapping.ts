@@ -13,10 +13,12 @@ const feedSchema = z.object({
   input: z.string(),
   /** `null` stands for the number of rows. */
   shape: numbers,
-  from: z.enum(["observation", "mask", "zeros"]),
+  from: z.enum(["observation", "mask", "zeros", "state"]),
+  /** For a state: the output that is its next value. */
+  next: z.string().optional(),
   /** The leaves of the observation that it takes, side by side. */
   leaves: z.array(index).optional(),
-  /** Only these of their columns. */
+  /** Only these of their columns, or of the whole state's. */
   columns: span.optional(),
   /** Categories become one flag for each class, as `gymnasium.spaces.flatten` has them. */
   oneHot: z.boolean().optional(),

@@ -2,16 +2,18 @@
 
 import { actionShapeOf, ARRAYS, isFloat, type Layout, type Space } from "@elsewise/gym";
 import { CLOSE, Disagreement } from "../agreement.ts";
+import { Recollection } from "../recollection.ts";
 import type { Recorded } from "../recorded.ts";
 import type { Found } from "./actions.ts";
 import { refusal } from "./errors.ts";
 import { type Batch, classesOf, fedWith } from "./feeds.ts";
 import { describeInputs, waysToFeed } from "./inputs.ts";
 import { type Feed, HOW_TO_MAP, type Mapping, type UserMap } from "./mapping.ts";
+import { memoryOf, nextStatesIn } from "./memory.ts";
 import { claimOf, STATE_NAME } from "./names.ts";
 import type { Network } from "./network.ts";
 import { type Match, matchOutputs } from "./outputs.ts";
-import { type State, stateOf } from "./state.ts";
+import { type State, stateOf, withStates } from "./state.ts";
 
 export interface MatchOptions {
   /** The run's action space. */
@@ -94,16 +96,22 @@ async function trials(
   const shape = space ? actionShapeOf(space) : {};
   const made: Trial[] = [];
   let random: Set<string> | undefined;
-  let blocked: State[] | undefined;
-  for (const feeds of ways) {
-    const fed = fedWith(graph, layout, feeds, batch);
-    const states = await stateOf(network, feeds, fedWith(graph, layout, feeds, firstRow(layout, batch)), 1);
-    if (states.length > 0) {
-      blocked ??= states;
-      continue;
-    }
-    const probed = random || names.length === 0 ? undefined : await network.probe(fed, count, names);
+  let blocked: State | undefined;
+  for (const way of ways) {
+    const states = await stateOf(network, way, fedWith(graph, layout, way, firstRow(layout, batch)), 1);
+    const unknown = states.find(({ output }) => !output);
+    blocked ??= unknown;
+    if (unknown) continue;
+    const feeds = withStates(way, states);
+    let fed = fedWith(graph, layout, feeds, batch);
+    const asked = [...names, ...nextStatesIn(feeds)];
+    let probed = random || names.length === 0 ? undefined : await network.probe(fed, count, asked);
     const drawn = (random ??= probed?.random ?? new Set());
+    const memory = memoryOf(network, layout, feeds);
+    if (memory && recorded) {
+      const remembered = await new Recollection(memory, recorded.reader).statesAt(recorded.steps);
+      [fed, probed] = [fedWith(graph, layout, feeds, { ...batch, states: remembered }), undefined];
+    }
     const tensors = probed?.tensors ?? (names.length > 0 ? await network.run(fed, count, names) : new Map());
     const found = wanted
       .filter(({ name, scores }) => ![name, ...(scores?.tensors ?? [])].some((tensor) => drawn.has(tensor)))
@@ -114,16 +122,14 @@ async function trials(
         claim: claimOf(output.name, map),
       }));
     const match = matchOutputs({ found, tensors, count, space, shape, recorded });
-    const sampled = graph.outputs.map(({ name }) => name).filter((name) => !found.some((each) => each.name === name));
+    const used = [...found.map(({ name }) => name), ...nextStatesIn(feeds)];
+    const sampled = graph.outputs.map(({ name }) => name).filter((name) => !used.includes(name));
     made.push({ ...match, feeds, sampled });
     if (match.error === undefined || (match.error < EXACT && match.faults.length === 0)) break;
   }
   if (made.length > 0 || !blocked) return made;
-  const [{ input, output }] = blocked;
   throw refusal(
-    output
-      ? `is recurrent ("${output}" is the next "${input}"), so a single observation cannot answer a question about it`
-      : `depends on "${input}", which is no part of the run's observations. Say what it is with ${HOW_TO_MAP}`,
+    `depends on "${blocked.input}", which is no part of the run's observations. Say what it is with ${HOW_TO_MAP}`,
   );
 }
 
@@ -152,7 +158,8 @@ function rankOf({ error = 0, faults }: Trial): number {
 
 /** Whether they give some input different parts of the observation. */
 function differ(a: Feed[], b: Feed[]): boolean {
-  const partOf = ({ from, leaves, columns }: Partial<Feed> = {}): string => JSON.stringify([from, leaves, columns]);
+  const partOf = ({ from, leaves, columns }: Partial<Feed> = {}): string =>
+    JSON.stringify(from === "state" || from === "zeros" ? [] : [from, leaves, columns]);
   return a.some((feed) => partOf(feed) !== partOf(b.find(({ input }) => input === feed.input)));
 }
 

@@ -8,6 +8,7 @@ import type { Witness } from "../witness.ts";
 import { fedWith } from "./feeds.ts";
 import { type Mapping, mappingIn, type UserMap, withMapping } from "./mapping.ts";
 import { madeUpRows, matchNetwork, type MatchOptions } from "./match.ts";
+import { memoryOf, nextStatesIn } from "./memory.ts";
 import { Network } from "./network.ts";
 import { outputsOf, tensorsIn } from "./reading.ts";
 
@@ -56,13 +57,17 @@ export async function storedWitness(folder: string, layout: Layout, version: num
   return witnessOf(model, layout, version, async (network) => {
     if (noted) {
       const batch = madeUpRows(layout);
-      await network.probe(fedWith(network.graph, layout, noted.feeds, batch), batch.count, tensorsIn(noted.reading));
+      const names = [...tensorsIn(noted.reading), ...nextStatesIn(noted.feeds)];
+      await network.probe(fedWith(network.graph, layout, noted.feeds, batch), batch.count, names);
       return noted;
     }
     const reader = await readerOf(folder);
     const recorded = await recordedRows(reader, version);
     // Actions alone prove nothing here, because a policy in training may explore at every step.
-    const otherPolicy = recorded?.version !== version || Object.keys(recorded.outputs).every((name) => name === "mask");
+    const onlyActions = Object.keys(recorded?.outputs ?? {}).every((name) => name === "mask");
+    // In training, a recurrent agent acts on a state that earlier versions of it have left.
+    const inherited = reader.spec.policy_kind === "recurrent" && version > 0;
+    const otherPolicy = recorded?.version !== version || onlyActions || inherited;
     return matchNetwork(network, layout, { actions: reader.spec.action_space, recorded, otherPolicy, inOrder: true });
   });
 }
@@ -76,10 +81,12 @@ async function witnessOf(
   const network = await Network.open(model);
   const mapping = await mappingOf(network).catch((error) => network.close().then(() => Promise.reject(error)));
   const names = tensorsIn(mapping.reading);
+  const memory = memoryOf(network, layout, mapping.feeds, names, outputsOf.bind(null, mapping.reading));
   return {
     version,
-    async ask(observations, count, call) {
-      const fed = fedWith(network.graph, layout, mapping.feeds, { observations, count, mask: call?.masks });
+    ...(memory && { memory }),
+    async ask(observations, count, { masks, states } = {}) {
+      const fed = fedWith(network.graph, layout, mapping.feeds, { observations, count, mask: masks, states });
       return outputsOf(mapping.reading, await network.run(fed, count, names), count);
     },
     toOnnx: () => withMapping(model, mapping),

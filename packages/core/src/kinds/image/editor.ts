@@ -6,6 +6,7 @@ import type { SparseLeaf } from "../../library/frames.ts";
 import { Nearest } from "../../library/nearest.ts";
 import type { Editor, EditorContext, Emit } from "../editor.ts";
 import { type Exchange, exchangesFor } from "./exchanges.ts";
+import { screenHistories } from "./histories.ts";
 import { centresOf, costOf, distanceOf } from "./paths.ts";
 import type { Catalogue } from "./rules.ts";
 import { Stage } from "./stage.ts";
@@ -146,6 +147,9 @@ export function screenEditor(
         );
       }
     },
+    ...(screen.positions.length === 1 && {
+      histories: (frames, rows) => screenHistories(library, index, catalogue, frames, rows),
+    }),
     borrow(source, emit) {
       for (const scene of borrowings(recordedLike(source))) offer(NO_EDIT, scene, emit);
     },

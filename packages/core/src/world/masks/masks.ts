@@ -46,6 +46,7 @@ export async function maskedAgent(
     agent.ask(framesOf(origin, edits), (i) => ({
       ...context,
       episode: edits[i].episode ?? context.episode,
+      past: edits[i].past,
       mask: masks[i],
     }));
   const isFree = (): boolean => true;

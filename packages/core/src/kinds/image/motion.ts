@@ -1,0 +1,80 @@
+// How the things of a screen move from step to step: where each sort is in each row, and how it can change its course.
+
+import type { Library } from "../../library/library.ts";
+import type { Catalogue, Mover } from "./rules.ts";
+
+/** Its y and x. NaN where it is not to be seen, and infinite where that is unknown or there are several. */
+export type Place = [number, number];
+
+export interface Motion extends Mover {
+  /** By row of the library: y, then x. */
+  places: Float32Array;
+  /** Along each axis: the longest usual step, and the largest usual change from one step to the next. */
+  speed: Place;
+  swerve: Place;
+}
+
+/** The shares of recorded steps that count as usual. Bounces are among the swerves, and must not count. */
+const USUAL = { speed: 0.98, swerve: 0.8 };
+
+const known = new WeakMap<Catalogue, Motion[]>();
+
+export function motionsOf(library: Library, catalogue: Catalogue): Motion[] {
+  const motions = known.get(catalogue) ?? [...catalogue.movers.values()].map((one) => learn(library, catalogue, one));
+  known.set(catalogue, motions);
+  return motions;
+}
+
+export function placeIn({ places }: Pick<Motion, "places">, row: number): Place {
+  return [places[2 * row], places[2 * row + 1]];
+}
+
+export function isSeen([y]: Place): boolean {
+  return Number.isFinite(y);
+}
+
+/** Whether a thing that has followed `from` until before this lag could follow `to` from it on. Both are by lag. */
+export function canSwitch({ speed, swerve }: Motion, from: Place[], to: Place[], lag: number): boolean {
+  if (lag + 2 >= Math.min(from.length, to.length)) return false;
+  const course = [from[lag + 2], from[lag + 1], to[lag], ...(lag > 0 ? [to[lag - 1]] : [])];
+  if (!course.every(isSeen)) {
+    // What brings a thing back cannot be seen, so both must have just lost it, in the same step.
+    const hasJustGone = (way: Place[]): boolean => Number.isNaN(way[lag][0]) && Number.isNaN(way[lag + 1][0]);
+    return [from, to].every((way) => hasJustGone(way) && isSeen(way[lag + 2]));
+  }
+  return [0, 1].every((axis) => {
+    const steps = course.slice(1).map((place, i) => place[axis] - course[i][axis]);
+    const own = to[lag][axis] - to[lag + 1][axis];
+    const spread = Math.max(...steps, own) - Math.min(...steps, own);
+    return Math.abs(steps[1]) <= speed[axis] && spread <= swerve[axis];
+  });
+}
+
+/** Whether two things are near enough to meet in the step before or after. */
+export function mayMeet(one: Motion, a: Place, other: Motion, b: Place): boolean {
+  const sizes = [one.height + other.height, one.width + other.width];
+  const reach = (axis: number): number => sizes[axis] / 2 + Math.max(one.speed[axis], other.speed[axis]) + 1;
+  return Math.abs(a[0] - b[0]) <= reach(0) && Math.abs(a[1] - b[1]) <= reach(1);
+}
+
+function learn({ count, cases }: Library, { paths }: Catalogue, mover: Mover): Motion {
+  const places = new Float32Array(2 * count).fill(Infinity);
+  paths.rows.forEach((row, scene) => {
+    places.fill(NaN, 2 * row, 2 * row + 2);
+    for (let path = paths.starts[scene]; path < paths.starts[scene + 1]; path++) {
+      if (paths.sorts[path] !== mover.sort) continue;
+      const isFirst = Number.isNaN(places[2 * row]);
+      places.set(isFirst ? paths.centres.subarray(2 * path, 2 * path + 2) : [Infinity, Infinity], 2 * row);
+    }
+  });
+  const before = (row: number): number => cases.previous?.[row] ?? -1;
+  const stepInto = (row: number, axis: number): number => places[2 * row + axis] - places[2 * before(row) + axis];
+  const usual = (share: number, amountAt: (row: number, axis: number) => number): Place =>
+    [0, 1].map((axis) => {
+      const amounts = new Float64Array(count).map((_, row) => Math.abs(amountAt(row, axis)));
+      const sorted = amounts.filter(Number.isFinite).sort();
+      return sorted[Math.floor(share * sorted.length)] ?? 0;
+    }) as Place;
+  const swerve = usual(USUAL.swerve, (row, axis) => stepInto(row, axis) - stepInto(before(row), axis));
+  return { ...mover, places, speed: usual(USUAL.speed, stepInto), swerve };
+}

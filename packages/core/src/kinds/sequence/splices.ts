@@ -1,0 +1,124 @@
+// Other ends to an episode, for observations of any kind: parts of what came before a recorded step that meets the
+// goals take the place of the same parts here. A lag is a number of steps before the present.
+
+import { cast, type Frame, locate } from "@elsewise/gym";
+import { amend, distanceOf, type Edit, editBetween, hashOf, NO_EDIT, only } from "../../library/edit.ts";
+import { mix } from "../../library/hash.ts";
+import type { Library } from "../../library/library.ts";
+import type { History } from "../editor.ts";
+import { couldBegin, oddMoves, rowsBack } from "./steps.ts";
+
+/** By lag: the edit of that step's observation. */
+type Splice = Map<number, Edit>;
+
+/** So many recorded steps lend their past: those that are most like the present. */
+const DONORS = 24;
+/** A drift towards a donor goes these shares of the way. */
+const DRIFTS = [0.125, 0.25, 0.5, 0.75, 1];
+
+/** `frames` end with the present, and `whole` says that they begin with the episode. `rows` meet the goals. */
+export function splicedHistories(
+  library: Library,
+  frames: Frame[],
+  whole: boolean,
+  rows: number[],
+  isPossible: (frame: Frame) => boolean,
+): History[] {
+  const own = frames.toReversed();
+  const wanted = new Set(rows);
+  const donors = library.nearest(own[0], DONORS, { row: (row) => wanted.has(row) });
+  const splices = new Map<number, Splice>();
+  for (const { row } of donors) {
+    const lent = rowsBack(library, row, own.length - Number(!whole));
+    const differences = lent.map((earlier, lag) => editBetween(own[lag], library.frame(earlier)));
+    for (const splice of [...partsOf(library, own, differences), ...driftsTo(library, own, differences)]) {
+      const key = [...splice].reduce((hash, [lag, edit]) => mix(mix(hash, lag), hashOf(edit)), 0);
+      if (splice.size > 0) splices.set(key, splice);
+    }
+  }
+
+  const usual: number[] = [];
+  const oddInto = (lag: number): number => (usual[lag] ??= oddMoves(library, own[lag + 1], own[lag]).length);
+  const framesOf = (splice: Splice): Frame[] | undefined => {
+    const oldest = Math.max(...splice.keys());
+    const shown = own.slice(0, oldest + 2).map((frame, lag) => applied(frame, splice.get(lag)));
+    if (![...splice.keys()].every((lag) => isPossible(shown[lag]))) return undefined;
+    if (oldest === own.length - 1 && !couldBegin(library, shown[oldest])) return undefined;
+    for (let lag = shown.length - 2; lag >= 0; lag--) {
+      const changed = [lag, lag + 1].flatMap((each) => splice.get(each)?.at ?? []);
+      if (changed.length === 0) continue;
+      const odd = oddMoves(library, shown[lag + 1], shown[lag]);
+      if (odd.some((position) => changed.includes(position)) || (odd.length > 0 && odd.length > oddInto(lag)))
+        return undefined;
+    }
+    return shown.slice(0, oldest + 1).reverse();
+  };
+  return [...splices.values()].map((splice) => ({
+    cost: [...splice].reduce((sum, [lag, edit]) => sum + distanceOf(library.metric, own[lag], edit), 0),
+    frames: () => framesOf(splice),
+  }));
+}
+
+/** Each feature, and all at once: over each run of steps in which they differ, and over all. */
+function* partsOf({ layout }: Library, own: Frame[], differences: Edit[]): Generator<Splice> {
+  const featureOf = (position: number): string => {
+    const { leaf, feature } = locate(layout, position);
+    return `${leaf.offset} ${feature}`;
+  };
+  const features = new Set(differences.flatMap(({ at }) => at.map(featureOf)));
+  const alone = [...features].map((one) => differences.map((edit) => only(edit, (at) => featureOf(at) === one)));
+  for (const edits of [...alone, differences]) {
+    const all: Splice = new Map();
+    let run: Splice = new Map();
+    for (const [lag, edit] of [...edits, NO_EDIT].entries()) {
+      if (edit.at.length > 0) for (const splice of [all, run]) splice.set(lag, edit);
+      else if (run.size > 0) {
+        yield* [run, lasting(own, run)];
+        run = new Map();
+      }
+    }
+    yield all;
+  }
+}
+
+/** The oldest change of a run, through all the steps around it in which those elements keep their values. */
+function lasting(own: Frame[], run: Splice): Splice {
+  const lag = Math.max(...run.keys());
+  const edit = run.get(lag) as Edit;
+  const holds = (other: number): boolean => edit.at.every((position) => own[other]?.[position] === own[lag][position]);
+  let latest = lag;
+  while (holds(latest - 1)) latest--;
+  const splice: Splice = new Map();
+  for (let other = latest; holds(other); other++) splice.set(other, edit);
+  return splice;
+}
+
+/** Over the last 1, 2, 4 … steps, the observations move evenly from their own towards the donor's. */
+function* driftsTo({ layout, cases }: Library, own: Frame[], differences: Edit[]): Generator<Splice> {
+  const between = (from: number, to: number, position: number, share: number): number => {
+    const { leaf, feature } = locate(layout, position);
+    const { levels, whole } = cases.profile[layout.leaves.indexOf(leaf)][feature];
+    if (levels) return share < 0.5 ? from : to;
+    const value = from + share * (to - from);
+    return cast(leaf.dtype, whole ? Math.round(value) : value);
+  };
+  for (let length = 1; length <= Math.min(32, differences.length); length *= 2) {
+    for (const drift of DRIFTS) {
+      const splice: Splice = new Map();
+      differences.slice(0, length).forEach(({ at, to }, lag) => {
+        const share = drift * (1 - lag / length);
+        const values = at.map((position, i) => between(own[lag][position], to[i], position, share));
+        const edit = amend(own[lag], NO_EDIT, at, values);
+        if (edit.at.length > 0) splice.set(lag, edit);
+      });
+      yield splice;
+    }
+  }
+}
+
+function applied(frame: Frame, edit: Edit | undefined): Frame {
+  if (!edit) return frame;
+  const result = frame.slice();
+  edit.at.forEach((position, i) => (result[position] = edit.to[i]));
+  return result;
+}
