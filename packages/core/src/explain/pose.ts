@@ -85,7 +85,18 @@ export async function pose(
     const world = worldOf([...known, recordedKnowledge(editors)]);
     const reach = Math.min(...editors.map((editor) => editor.reach ?? Infinity));
     const neighbours = new Neighbours(library, question, reach, relabelled?.y);
-    const seams = { agent, policy, world, rules: worldOf(known), simulation, recent, model, library, neighbours, editors };
+    const seams = {
+      agent,
+      policy,
+      world,
+      rules: worldOf(known),
+      simulation,
+      recent,
+      model,
+      library,
+      neighbours,
+      editors,
+    };
     return { ...question, ...seams, random, isOver, with: (changes) => problemOf({ ...question, ...changes }) };
   };
   return { problem: problemOf({ origin, before, goals, constraints }), sources, timedOut: () => late };

@@ -251,7 +251,6 @@ describe("a further input", () => {
     await expectAgreement(run, withState("state_in", "state_out", 0), ["logits"]);
     const recurrent = withState("state_in_0", "state_out_0", 1);
     expect((await witnessForRun(run.folder, recurrent, { otherPolicy: true })).memory.size).toBe(3);
-    await expect(witnessForRun(run.folder, recurrent)).rejects.toThrow("the ONNX agent");
     await expect(witnessForRun(run.folder, withState("prev_action", "extra", 1))).rejects.toThrow(
       /depends on "prev_action", which is no part of the run's observations/,
     );

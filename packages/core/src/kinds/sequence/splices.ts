@@ -3,6 +3,7 @@
 
 import { cast, type Frame, locate } from "@elsewise/gym";
 import { amend, distanceOf, type Edit, editBetween, hashOf, NO_EDIT, only } from "../../library/edit.ts";
+import { grouped } from "../../library/grouped.ts";
 import { mix } from "../../library/hash.ts";
 import type { Library } from "../../library/library.ts";
 import type { History } from "../editor.ts";
@@ -10,6 +11,9 @@ import { couldBegin, oddMoves, rowsBack } from "./steps.ts";
 
 /** By lag: the edit of that step's observation. */
 type Splice = Map<number, Edit>;
+
+/** Splices with one label, and about one cost, are a family: the failure of one speaks against the rest. */
+type Labelled = [label: string, splice: Splice];
 
 /** So many recorded steps lend their past: those that are most like the present. */
 const DONORS = 24;
@@ -23,17 +27,17 @@ export function splicedHistories(
   whole: boolean,
   rows: number[],
   isPossible: (frame: Frame) => boolean,
-): History[] {
+): History[][] {
   const own = frames.toReversed();
   const wanted = new Set(rows);
   const donors = library.nearest(own[0], DONORS, { row: (row) => wanted.has(row) });
-  const splices = new Map<number, Splice>();
+  const splices = new Map<number, Labelled>();
   for (const { row } of donors) {
     const lent = rowsBack(library, row, own.length - Number(!whole));
     const differences = lent.map((earlier, lag) => editBetween(own[lag], library.frame(earlier)));
-    for (const splice of [...partsOf(library, own, differences), ...driftsTo(library, own, differences)]) {
+    for (const [label, splice] of [...partsOf(library, own, differences), ...driftsTo(library, own, differences)]) {
       const key = [...splice].reduce((hash, [lag, edit]) => mix(mix(hash, lag), hashOf(edit)), 0);
-      if (splice.size > 0) splices.set(key, splice);
+      if (splice.size > 0 && !splices.has(key)) splices.set(key, [label, splice]);
     }
   }
 
@@ -53,31 +57,34 @@ export function splicedHistories(
     }
     return shown.slice(0, oldest + 1).reverse();
   };
-  return [...splices.values()].map((splice) => ({
+  const histories = [...splices.values()].map(([label, splice]) => ({
+    label,
     cost: [...splice].reduce((sum, [lag, edit]) => sum + distanceOf(library.metric, own[lag], edit), 0),
     frames: () => framesOf(splice),
   }));
+  return [...grouped(histories, ({ label, cost }) => `${label} ${Math.round(Math.log2(cost))}`).values()];
 }
 
 /** Each feature, and all at once: over each run of steps in which they differ, and over all. */
-function* partsOf({ layout }: Library, own: Frame[], differences: Edit[]): Generator<Splice> {
+function* partsOf({ layout }: Library, own: Frame[], differences: Edit[]): Generator<Labelled> {
   const featureOf = (position: number): string => {
     const { leaf, feature } = locate(layout, position);
     return `${leaf.offset} ${feature}`;
   };
   const features = new Set(differences.flatMap(({ at }) => at.map(featureOf)));
-  const alone = [...features].map((one) => differences.map((edit) => only(edit, (at) => featureOf(at) === one)));
-  for (const edits of [...alone, differences]) {
+  for (const part of [...features, "all"]) {
+    const edits = differences.map((edit) => only(edit, (at) => part === "all" || featureOf(at) === part));
     const all: Splice = new Map();
     let run: Splice = new Map();
     for (const [lag, edit] of [...edits, NO_EDIT].entries()) {
       if (edit.at.length > 0) for (const splice of [all, run]) splice.set(lag, edit);
       else if (run.size > 0) {
-        yield* [run, lasting(own, run)];
+        const label = `${part} from ${Math.round(Math.log2(lag))}`;
+        for (const splice of [run, lasting(own, run)]) yield [label, splice];
         run = new Map();
       }
     }
-    yield all;
+    yield [part, all];
   }
 }
 
@@ -94,7 +101,7 @@ function lasting(own: Frame[], run: Splice): Splice {
 }
 
 /** Over the last 1, 2, 4 … steps, the observations move evenly from their own towards the donor's. */
-function* driftsTo({ layout, cases }: Library, own: Frame[], differences: Edit[]): Generator<Splice> {
+function* driftsTo({ layout, cases }: Library, own: Frame[], differences: Edit[]): Generator<Labelled> {
   const between = (from: number, to: number, position: number, share: number): number => {
     const { leaf, feature } = locate(layout, position);
     const { levels, whole } = cases.profile[layout.leaves.indexOf(leaf)][feature];
@@ -111,7 +118,7 @@ function* driftsTo({ layout, cases }: Library, own: Frame[], differences: Edit[]
         const edit = amend(own[lag], NO_EDIT, at, values);
         if (edit.at.length > 0) splice.set(lag, edit);
       });
-      yield splice;
+      yield [`drift for ${length}`, splice];
     }
   }
 }

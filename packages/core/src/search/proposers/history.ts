@@ -13,7 +13,7 @@ import type { Settings } from "../settings.ts";
 /** The agent is asked about so many at once. */
 const BATCH = 12;
 /** Each wave tries the next of every family that could better the answer. */
-const WAVES = 12;
+const WAVES = 32;
 /** An answer must have this much slack, since a long replay gathers rounding errors. */
 const SPARE = 1e-3;
 /** Every changed past costs something, and an older one a little more. */
@@ -42,7 +42,7 @@ async function bestHistory(problem: Problem, settings: Settings, recent: Recent,
   const families =
     knowing.length > 0
       ? knowing.flatMap((editor) => editor.histories?.(frames, rows) ?? [])
-      : splicedHistories(library, frames, recent.whole, rows, isPossible).map((one) => [one]);
+      : splicedHistories(library, frames, recent.whole, rows, isPossible);
 
   let [bound, asked] = [limit, 0];
   let best: { edit: Edit; slack: number } | undefined;
