@@ -33,7 +33,9 @@ class Answer(dict[str, Any]):
         self.changes: list[dict[str, Any]] = data.get("changes", [])
         self.observation: Any = _arrays(layout, data["observation"]) if self.found else None
         """As the environment would have given it: NumPy arrays, in dicts and tuples where the space has them."""
-        shared = {key: value for key, value in data.items() if key != "alternatives"}
+        self.history: list[Any] = [_arrays(layout, earlier) for earlier in data.get("history", [])]
+        """For an agent with memory: the observations that replace those just before the step, oldest first."""
+        shared = {key: value for key, value in data.items() if key not in ("alternatives", "history", "earlier")}
         self.alternatives = [Answer(shared | other, layout, draw) for other in data.get("alternatives", [])]
 
     def picture(self) -> str:

@@ -34,6 +34,8 @@ class Recorder:
 
     `witness(model, observations)` gives the agent's outputs for a batch, as a dict. With it, `step` needs no
     outputs, and counterfactuals are checked against frozen copies of `model`.
+
+    For a recurrent model, `memory` is the size of its state. The witness then takes that too, and returns "state".
     """
 
     def __init__(
@@ -44,11 +46,12 @@ class Recorder:
         *,
         autoreset: Autoreset | None = None,
         recurrent: bool = False,
+        memory: int = 0,
         gamma: float | None = None,
         **options: "Unpack[Options]",
     ) -> None:
         self._options = checked(options)
-        self._model, self._witness = model, witness
+        self._model, self._witness, self._memory = model, witness, memory
         self._closed = disabled()
         self._stream: Stream | None = None
         self._acted_on: Leaves | None = None
@@ -63,7 +66,7 @@ class Recorder:
         self._count: int = min(self._width or 1, self._options.get("envs", sys.maxsize))
         self._autoreset = _autoreset_of(env, autoreset) if vector else "Disabled"
         observed, chosen = (getattr(env, f"{'single_' * vector}{name}_space") for name in ("observation", "action"))
-        kind = "recurrent" if recurrent else None
+        kind = "recurrent" if recurrent or memory else None
         self._spec = spec_of(observed, chosen, self._options, env, env_id=env_id_of(env), policy_kind=kind, gamma=gamma)
         self._layout = Layout(self._spec["observation_space"])
         self._actions = Layout(self._spec["action_space"], "the action")
@@ -72,7 +75,10 @@ class Recorder:
         if np.isinf(getattr(chosen, "high", 0)).any():
             # ClipAction leaves no bounds, and the simulator may be the environment inside it.
             self._starts.clip = True
-        if framework_of(model) and not witness:
+        if memory:
+            # Raises for a model that will not do, as nothing may later.
+            agent_of(self._layout, model, witness, memory)
+        elif framework_of(model) and not witness:
             self._model, self._witness = followed_policy(self._layout, model)
 
     @property
@@ -123,7 +129,7 @@ class Recorder:
             self._model = model
         if stream := self._own_stream():
             stream.end_version()
-            if model is not None and (agent := agent_of(self._layout, model, self._witness)):
+            if model is not None and (agent := agent_of(self._layout, model, self._witness, self._memory)):
                 stream.replace(agent, model)
 
     def flush(self) -> None:
@@ -153,7 +159,7 @@ class Recorder:
     def _open(self, observations: Leaves) -> Stream:
         if self._stream is None or self._stream.inherited:
             trust_arrays(self._spec["observation_space"], observations)
-            agent = agent_of(self._layout, self._model, self._witness)
+            agent = agent_of(self._layout, self._model, self._witness, self._memory)
             spec, identity = copy.deepcopy(self._spec), identity_of(self._options, self._model, self._id)
             self._stream = LoopStream(self._run, spec, self._options, agent, model=self._model, identity=identity)
             self._lanes = Lanes(self._stream.episodes, self._count)

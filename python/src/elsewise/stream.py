@@ -57,7 +57,7 @@ class Stream:
         """The agent that can be asked is older than the one that acts, so rows get no outputs."""
         self._options = options
         self.leader = leader
-        self._witnesses = leader and not spec.get("policy_kind")
+        self._kind = spec.get("policy_kind")
         self._shield = Shield()
         self._fresh: list[Steps] = []
         self._labelled: list[Steps] = []
@@ -130,7 +130,8 @@ class Stream:
 
     def publish(self) -> None:
         """Makes the agent, as it is now, the witness."""
-        if self._witnesses and self.watched and not self.link.stopped:
+        fits = self.watched and self._kind in (None, "recurrent" if self.watched.remembers else None)
+        if self.leader and fits and self.watched and not self.link.stopped:
             self._ask("the witness was not updated", self._publish, self.watched)
 
     def pause(self, finished: bool = False) -> None:

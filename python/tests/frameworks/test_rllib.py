@@ -244,6 +244,11 @@ def test_what_one_observation_cannot_answer_is_recorded_and_refused_by_name(serv
         close(stored["terminated"] | stored["truncated"], time + 1 == Counter.length(lane, episode))
         close(stored["reward"], 10 * (time + 1))
         assert all(len(stored[output]) == len(stored) and np.isfinite(stored[output]).all() for output in outputs)
+        if name == "lstm":
+            with elsewise.connect(name) as run:
+                answer = run.explain(step=3, goals=elsewise.up("value"), timeout=240)
+            assert answer["before_evidence"]["value"] == "agent" and "reach" in answer
+            continue
         with elsewise.connect(name) as run, pytest.raises(elsewise.ElsewiseError, match=kind):
             run.explain(step=0, goals=elsewise.up("value"), timeout=240)
 

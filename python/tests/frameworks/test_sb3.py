@@ -108,7 +108,7 @@ def test_a_seeded_run_ends_with_the_same_bits(server, eager, notices, capfd, rec
     assert np.isfinite(stored["value"]).all()
     impure = case in ("noisy", "counting")
     assert len(notices.matching("cannot be a witness")) == impure
-    assert len(stored.policies()) > 1 or impure or case == "RecurrentPPO"
+    assert len(stored.policies()) > 1 or impure
     assert (capfd.readouterr().out, list(recwarn), torch.get_num_threads()) == ("", [], 1)
     assert torch.is_grad_enabled()
 
@@ -338,8 +338,9 @@ def test_a_recurrent_policy_is_recorded_with_the_outputs_that_it_acted_on(server
     stored = record(server, model, 64, [note])
     check_counter(stored)
     check_outputs(stored, dict(zip(("value", "probs"), map(torch.cat, zip(*acted, strict=True)), strict=True)))
-    with elsewise.connect() as run, pytest.raises(elsewise.ElsewiseError, match="recurrent"):
-        run.explain(step=0, goals=elsewise.up("value"), timeout=240)
+    with elsewise.connect() as run:
+        answer = run.explain(step=7, goals=elsewise.up("value"), timeout=240)
+    assert answer["before_evidence"]["value"] == "agent" and "reach" in answer
 
 
 def test_stages_of_training_continue_one_run_and_the_callback_can_be_saved(server):

@@ -163,7 +163,7 @@ def test_a_q_policy_is_recorded_without_its_exploration_and_the_callback_can_be_
         check_outputs(found, {"q": batch["action_value"]})
 
 
-def test_a_recurrent_policy_is_recorded_and_refused_by_name(server):
+def test_a_recurrent_policy_is_asked_with_its_memory(server):
     memory = LSTMModule(3, 4, in_key="observation", out_key="embedding")
     env = TransformedEnv(counters(), InitTracker()).append_transform(memory.make_tensordict_primer())
     actor = categorical(env, TensorDictSequential(memory, TensorDictModule(network(4, 3), ["embedding"], ["logits"])))
@@ -172,8 +172,11 @@ def test_a_recurrent_policy_is_recorded_and_refused_by_name(server):
     stored = stored_run(server, "remembering")
     check_counter(stored)
     check_outputs(stored, {"logits": batch["logits"], "value": critic(batch)["state_value"].detach()})
-    with elsewise.connect("remembering") as run, pytest.raises(elsewise.ElsewiseError, match="recurrent"):
-        run.explain(step=0, goals=elsewise.up("value"), timeout=240)
+    step = int(stored["observation"][:, 2].argmax())
+    with elsewise.connect("remembering") as run:
+        answer = run.explain(step=step, goals=elsewise.up("value"), timeout=240)
+    assert answer["before_evidence"]["value"] == "agent"
+    assert answer.before["value"] == pytest.approx(float(stored["value"][step].item()), abs=1e-4)
 
 
 def test_a_collector_with_worker_processes(server):

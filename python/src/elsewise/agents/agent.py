@@ -80,12 +80,19 @@ class FunctionAgent:
         return None
 
 
-def agent_of(layout: Layout, model: Any, witness: WitnessFunction | None) -> Agent | None:
+def agent_of(layout: Layout, model: Any, witness: WitnessFunction | None, memory: int = 0) -> Agent | None:
+    """`memory` is the size of a recurrent model's state."""
     if model is None and witness is None:
         return None
     if model is None and _is_module(witness):
         model, witness = witness, None
     witness = witness or _call
+    if memory:
+        if not _is_module(model):
+            raise ElsewiseError("with memory=, the model must be a torch module, so that it can be exported")
+        from .memory import RecurrentAgent, WitnessedWithMemory
+
+        return RecurrentAgent(WitnessedWithMemory(layout, model, witness), memory)
     if not _is_module(model):
         return FunctionAgent(layout, model, witness)
     from .torch import TorchAgent, Witnessed
@@ -93,8 +100,8 @@ def agent_of(layout: Layout, model: Any, witness: WitnessFunction | None) -> Age
     return TorchAgent(Witnessed(layout, model, witness))
 
 
-def _call(model: Any, observations: Any) -> Any:
-    return model(observations)
+def _call(model: Any, *inputs: Any) -> Any:
+    return model(*inputs)
 
 
 def _is_module(value: object) -> bool:

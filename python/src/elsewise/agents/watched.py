@@ -39,9 +39,14 @@ class Watched:
         self._published: int | None = None
         self._published_at = -float("inf")
 
+    @property
+    def remembers(self) -> bool:
+        """Its outputs depend on the episode so far, so only the server, which has that, can ask it about a step."""
+        return getattr(self.agent, "remembers", False)
+
     def label(self, observations: Leaves) -> Outputs:
         self.try_out(observations)
-        return self._outputs(observations)
+        return {} if self.remembers else self._outputs(observations)
 
     def _outputs(self, observations: Leaves) -> Outputs:
         if self._pure:
@@ -84,7 +89,7 @@ class Watched:
 
     def copy(self) -> Labeller | None:
         """Answers as the agent does now, whatever it learns later."""
-        return _guarded(self.agent.frozen(), self._probe) if self._pure else None
+        return _guarded(self.agent.frozen(), self._probe) if self._pure and not self.remembers else None
 
     def forget(self) -> None:
         """Its next change has been counted already."""
@@ -104,7 +109,7 @@ class Watched:
         frozen = self.agent.frozen()
         if onnx := self._export(frozen):
             link.upload(version, onnx)
-        else:
+        elif not self.remembers:
             link.offer(version, partial(_answer, _guarded(frozen, self._probe), self._layout))
         self._published, self._published_at = version, time.monotonic()
         # The first export also loads the exporter, which says nothing about the next.
@@ -118,7 +123,8 @@ class Watched:
                 raise ElsewiseError(f"it has {len(onnx) >> 20} MiB, and the server takes {MESSAGE_BYTES >> 20}")
         except Exception as error:
             self._exports = False
-            say(f"the policy does not export to ONNX ({cause_of(error)}), so it is a witness only until exit")
+            consequence = "cannot be a witness" if self.remembers else "is a witness only until exit"
+            say(f"the policy does not export to ONNX ({cause_of(error)}), so it {consequence}")
             return None
         return onnx
 

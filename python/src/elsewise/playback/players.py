@@ -81,6 +81,8 @@ def _of_onnx(process: OnnxProcess, path: Path, env: Any, options: Options, more:
     env = fit(env, process.load(path))
     spec = _spec(env, options)
     ready = process.prepare(spec, more.get("map"))
+    if ready["recurrent"]:
+        spec["policy_kind"] = "recurrent"
     return Player(env, spec, process.ask, onnx=ready["onnx"], masked=env.has_wrapper_attr("action_masks"))
 
 

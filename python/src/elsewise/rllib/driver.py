@@ -22,6 +22,7 @@ from ..stream import Stream
 from ..teams.turns import member_run
 from ..transport.address import find, given_url
 from .connectors import Preparation, kind_of, pieces_of, pipeline_of
+from .memory import recurrent_agent
 from .policy import Policy
 from .runner import Briefing, brief
 
@@ -77,6 +78,8 @@ class Driver:
             alone = self._kind != "opaque" and not policy.module.is_stateful()
             if alone:
                 stream.replace(TorchAgent(policy))
+            elif self._kind != "opaque":
+                stream.replace(recurrent_agent(policy))
             if stream.watched:
                 stream.watched.try_out(stream.layout.example())
             if self._shared and not alone:

@@ -23,6 +23,7 @@ from ..spec import spec_of
 from ..starts import Starts
 from ..steps import Lanes, Steps, finals_of
 from ..stream import Stream
+from .memory import recurrent_agent
 from .observations import Observations, wrappers_of
 from .policy import Policy, is_recurrent
 
@@ -146,7 +147,8 @@ class _Training:
             self._policy = Policy(model.policy, observations.keys, [leaf.preparation for leaf in observations.leaves])
         except ElsewiseError as error:
             say(f"steps are recorded without the agent's outputs: {cause_of(error)}")
-        agent = TorchAgent(self._policy) if hasattr(self, "_policy") and not self._recurrent else None
+        as_agent = recurrent_agent if self._recurrent else TorchAgent
+        agent = as_agent(self._policy) if hasattr(self, "_policy") else None
         if earlier:
             self.stream: Stream = earlier.stream
             self.stream.label()

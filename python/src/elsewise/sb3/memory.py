@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ..agents.agent import Outputs, outputs_of
+from ..agents.memory import RecurrentAgent
 from ..agents.onnx import export
 from ..agents.torch import Tensors, TorchAgent
 from ..arrays import Array, Leaves
@@ -38,6 +39,11 @@ class RecurrentPolicy(nn.Module):
         value = own.value_net(own.mlp_extractor.forward_critic(valuing))
         outputs = self.policy.distribution(own.mlp_extractor.forward_actor(acting))
         return {"value": value, **outputs, "state_out": torch.cat(states, 1)}
+
+
+def recurrent_agent(policy: Policy) -> RecurrentAgent:
+    module = RecurrentPolicy(policy)
+    return RecurrentAgent(module, sum(module.widths))
 
 
 def _advance(lstm: Any, features: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:

@@ -114,7 +114,9 @@ def _sde_std(owner: Any, latent: Tensor) -> Tensor:
 def saved_agent(layout: Layout, model: Any, normalize: Any = None) -> TorchAgent:
     """A loaded model, for observations as `layout` has them."""
     if is_recurrent(getattr(model, "policy", model)):
-        raise ElsewiseError("a recurrent policy cannot be a witness: one observation does not determine its outputs")
+        raise ElsewiseError(
+            "a saved recurrent policy cannot be given here: record it with elsewise.inspect or the callback"
+        )
     return TorchAgent(saved_policy(layout, model, normalize))
 
 

@@ -21,6 +21,7 @@ from ..steps import Steps
 from ..stream import Stream
 from .envs import Key, env_id_of, scales_of
 from .logger import write
+from .memory import recurrent_agent
 from .policy import Policy
 
 if TYPE_CHECKING:
@@ -167,7 +168,8 @@ class ElsewiseCallback:
         kind = "multi-agent" if rows.agents else "recurrent" if policy.recurrent else None
         space = named[0][1] if len(named) == 1 else {"type": "Dict", "entries": named}
         spec = spec_of(space, action_space, self._options, self._env_id, env_id=self._env_id, policy_kind=kind)
-        agent, identity = None if kind else TorchAgent(policy), identity_of(self._options, policy, self._id)
+        agent = None if rows.agents else recurrent_agent(policy, keys) if policy.recurrent else TorchAgent(policy)
+        identity = identity_of(self._options, policy, self._id)
         return Stream(self._run, spec, self._options, agent, model=policy, identity=identity)
 
     def _box(self, leaf: Array) -> Space:

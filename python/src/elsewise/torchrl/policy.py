@@ -58,13 +58,20 @@ class Policy(nn.Module):
         }
 
     def forward(self, *leaves: Tensor) -> Tensors:
+        data = self.data_of(self.keys, leaves)
+        for stage in self.stages:
+            data = stage(data)
+        return self.outputs_in(data)
+
+    def data_of(self, keys: list[Key], leaves: tuple[Tensor, ...]) -> Any:
         data = TensorDict({}, batch_size=[])
-        for key, leaf in zip(self.keys, leaves, strict=True):
+        for key, leaf in zip(keys, leaves, strict=True):
             if key in self.scales:
                 leaf = leaf * self.scales[key][0].to(leaf) + self.scales[key][1].to(leaf)
             data.set(key, leaf.to(self.dtypes.get(key, leaf.dtype)))
-        for stage in self.stages:
-            data = stage(data)
+        return data
+
+    def outputs_in(self, data: Any) -> Tensors:
         outputs = self.distribution({name: data.get(key, None) for name, key in self.stored_keys().items()})
         return outputs | self.values(data, outputs)
 
@@ -170,7 +177,7 @@ def saved_agent(layout: Layout, policy: Any, critic: Any = None, env: Any = None
     """`env` supplies the action bounds and any ObservationNorm."""
     module = Policy(policy, critic, getattr(env, "full_action_spec", None))
     if module.recurrent:
-        raise ElsewiseError("a recurrent policy cannot be a witness: one observation does not determine its outputs")
+        raise ElsewiseError("a saved recurrent policy cannot be given here: record it with elsewise.torchrl.watch")
     leaves = [leaf for _, leaf in parts(layout.space)]
     if len(leaves) != len(module.keys):
         raise ElsewiseError(f"the policy reads {module.keys}, but the run's observation has {len(leaves)} parts")

@@ -1,0 +1,42 @@
+"""A stateful RLModule as a function of an observation and one state, which holds all the parts of its own."""
+
+import math
+
+import torch
+import tree
+from ray.rllib.core.columns import Columns
+from torch import Tensor, nn
+
+from ..agents.memory import RecurrentAgent
+from ..agents.torch import Tensors
+from .policy import Policy
+
+
+def recurrent_agent(policy: Policy) -> RecurrentAgent:
+    module = RecurrentPolicy(policy)
+    return RecurrentAgent(module, sum(map(math.prod, module.shapes)))
+
+
+class RecurrentPolicy(nn.Module):
+    """Its state is the module's less its initial one, so that an episode starts from zeros."""
+
+    def __init__(self, policy: Policy) -> None:
+        super().__init__()
+        self.policy = policy
+        self.initial = tree.map_structure(torch.as_tensor, policy.module.get_initial_state())
+        self.shapes = [tuple(part.shape) for part in tree.flatten(self.initial)]
+
+    def forward(self, *inputs: Tensor) -> Tensors:
+        module = self.policy.module
+        initial = torch.cat([part.flatten() for part in tree.flatten(self.initial)]).to(inputs[-1])
+        parts = (inputs[-1] + initial).split([math.prod(shape) for shape in self.shapes], 1)
+        state = [part.reshape(-1, *shape) for part, shape in zip(parts, self.shapes, strict=True)]
+        seen = tree.map_structure(lambda part: part[:, None], self.policy.preparation(*inputs[:-1]))
+        batch = {Columns.OBS: seen, Columns.STATE_IN: tree.unflatten_as(self.initial, state)}
+        # Only in training does a module move its critic's state on too.
+        found = module.forward_train(batch)
+        outputs = self.policy.distribution(found[Columns.ACTION_DIST_INPUTS][:, 0])
+        if hasattr(module, "compute_values"):
+            outputs["value"] = module.compute_values(batch, found.get(Columns.EMBEDDINGS))[:, 0]
+        following = torch.cat([part.flatten(1) for part in tree.flatten(found[Columns.STATE_OUT])], 1)
+        return {**outputs, "state_out": following - initial}
