@@ -1,7 +1,7 @@
 // Plays paths in the simulator, within a budget, and makes a trial of each observation that they arrive at.
 
 import { type Frame, frameAt } from "@elsewise/gym";
-import { Canvas, editBetween, hashOf } from "../../../library/edit.ts";
+import { Canvas, type Edit, editBetween, hashOf, type Past } from "../../../library/edit.ts";
 import { isClose } from "../../../simulator/matching.ts";
 import { type Path, type Place, rolloutOf, trimmed } from "../../../simulator/path.ts";
 import type { Player } from "../../../simulator/player.ts";
@@ -71,7 +71,7 @@ export class Paths {
   recorded(place: Place, row: number): Arrival {
     const { origin, library } = this.trials.problem;
     const edit = editBetween(origin, library.frame(row));
-    const context = { mask: library.mask(row), episode: () => framesBefore(place) };
+    const context = { mask: library.mask(row), ...cameBy(place, () => []) };
     return this.trials.trialOf({ ...edit, ...context }, { row, path: { ...place, actions: [] } });
   }
 
@@ -102,13 +102,13 @@ export class Paths {
     const row = Math.min(length, observed - 1);
     const edit = editBetween(origin, frameAt(library.layout, observations, row));
     if (masks) edit.mask = masks.subarray((row * masks.length) / observed, ((row + 1) * masks.length) / observed);
-    edit.episode = async () => {
-      // Few agents read the episode so far, so the path is played again for those that do.
-      const [again] = await this.simulator.run([rolloutOf(path, "all")]);
-      const along = path.actions.map((_, i) => frameAt(library.layout, again.observations, i));
-      return [...(await framesBefore(path)), ...along];
+    const along = async (): Promise<Frame[]> => {
+      // Few agents read the episode so far, so the path is played again for those that do, if it showed only its end.
+      const [all] = observed > length ? [{ observations }] : await this.simulator.run([rolloutOf(path, "all")]);
+      const kept = observed > length ? length - path.actions.length : 0;
+      return path.actions.map((_, i) => frameAt(library.layout, all.observations, kept + i));
     };
-    return this.trials.trialOf(edit, { path });
+    return this.trials.trialOf({ ...edit, ...cameBy(path, along) }, { path });
   }
 }
 
@@ -116,8 +116,14 @@ function hasEnded({ terminated, truncated }: Trajectory): boolean {
   return terminated || truncated;
 }
 
-async function framesBefore({ episode, time }: Place): Promise<Frame[]> {
-  const frames: Frame[] = [];
-  for await (const frame of episode.frames(0, time)) frames.push(frame);
-  return frames;
+/** The recorded observations before a place, and then those along a path from it. */
+function cameBy({ episode, time }: Place, along: Past["frames"]): Pick<Edit, "episode" | "past"> {
+  return {
+    past: { step: episode.steps[time], back: 0, frames: along },
+    async episode() {
+      const frames: Frame[] = [];
+      for await (const frame of episode.frames(0, time)) frames.push(frame);
+      return [...frames, ...(await along())];
+    },
+  };
 }
