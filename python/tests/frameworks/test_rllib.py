@@ -17,7 +17,9 @@ from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.algorithms.sac import SACConfig
 from ray.rllib.connectors.connector_v2 import ConnectorV2
 from ray.rllib.connectors.env_to_module import FlattenObservations, MeanStdFilter
-from ray.rllib.env.multi_agent_env import make_multi_agent
+from ray.rllib.core.rl_module.rl_module import RLModuleSpec
+from ray.rllib.env.multi_agent_env import MultiAgentEnv, make_multi_agent
+from ray.rllib.examples.rl_modules.classes.action_masking_rlm import ActionMaskingTorchRLModule
 from sacred import Interrogation, check_outputs, close, fingerprint, rough_weather
 from toys import Counter, Pushed, Sampled, check_counter
 
@@ -271,6 +273,63 @@ def test_each_module_of_a_team_is_a_witness_and_its_steps_know_their_turn(server
     assert assessed["evidence"] == "agent"
     expected = stored.ask(stored.policies()[-1], stored["observation"][:1])
     assert assessed["outcomes"]["value"] == pytest.approx(expected["value"][0], abs=1e-4)
+
+
+def test_a_shared_module_that_takes_turns_has_masks_and_rescues_and_trains_as_before(server):
+    class Picks(MultiAgentEnv):
+        """Each of two agents takes one of five numbers, twice. Both are paid for the number that is taken last."""
+
+        def __init__(self, config=None):
+            super().__init__()
+            self.agents = self.possible_agents = ["a", "b"]
+            seen = spaces.Dict({"action_mask": spaces.Box(0, 1, (5,)), "observations": spaces.Box(0, 1, (5,))})
+            self.observation_spaces = dict.fromkeys(self.agents, seen)
+            self.action_spaces = dict.fromkeys(self.agents, spaces.Discrete(5))
+
+        def show(self):
+            return {"action_mask": 1 - self.taken, "observations": self.taken.copy()}
+
+        def reset(self, *, seed=None, options=None):
+            self.taken = np.zeros(5, np.float32)
+            return {"a": self.show()}, {}
+
+        def step(self, actions):
+            [action] = actions.values()
+            self.taken[action] = 1
+            turn = int(self.taken.sum())
+            if turn < 4:
+                return {"ab"[turn % 2]: self.show()}, {}, {"__all__": False}, {}, {}
+            both = dict.fromkeys("ab", float(action))
+            return {agent: self.show() for agent in both}, both, {"__all__": True}, {}, {}
+
+    def train(watched):
+        config = configure().environment(Picks)
+        config.multi_agent(policies={"both"}, policy_mapping_fn=lambda *_, **__: "both")
+        config.rl_module(rl_module_spec=RLModuleSpec(module_class=ActionMaskingTorchRLModule))
+        algorithm = build(config, run="picks") if watched else config.build_algo()
+        for _ in range(2):
+            algorithm.train()
+        weights = algorithm.learner_group.get_weights()["both"]
+        algorithm.stop()
+        return weights
+
+    plain, watched = train(False), train(True)
+    assert all((plain[key] == watched[key]).all() for key in plain)
+    stored = server.stored("picks")
+    taken = stored["observation.observations"]
+    assert "observation.action_mask" not in stored and (stored["mask"] == 1 - taken).all()
+    turns = [json.loads(turn)[1:] for turn in stored.table["turn"].to_pylist()]
+    assert turns == [[turn, "ab"[turn % 2]] for turn in taken.sum(1).astype(int)]
+
+    # A game in which b took the lower of the last two numbers.
+    step = next(
+        i for i, (turn, _) in enumerate(turns) if turn == 3 and stored["mask"][i].argmax() == stored["action"][i]
+    )
+    with elsewise.connect("picks", env=lambda: Picks()) as run:
+        team = run.server.request({"type": "view", "run": run.name, "name": "team", "params": {"step": step}}, 60)
+        rescue = run.rescue(episode=int(stored["episode"][team["agents"][0]["step"]]), by=1)
+    assert " a would have" in rescue.text.replace("might", "would")
+    assert {"agent": "b", "step": step, "turn": 3}.items() <= rescue["team"].items()
 
 
 def test_findings_join_the_results_and_inspect_plays_the_algorithm(server):

@@ -22,6 +22,7 @@ from ..stream import Stream
 from ..teams.turns import member_run
 from ..transport.address import find, given_url
 from .connectors import Preparation, kind_of, pieces_of, pipeline_of
+from .masks import Unmasked, space_beside_mask
 from .memory import recurrent_agent
 from .policy import Policy
 from .runner import Briefing, brief
@@ -47,11 +48,16 @@ class Driver:
         self._streams: dict[str, Stream] = {}
         self._specs = {}
         self._shared = False
+        self._masked: set[str] = set()
         for name, module in self._modules.items():
             stateful = module.is_stateful() or self._kind == "opaque"
             raw = self._kind != "stored" and not config.is_multi_agent
+            observed = pipeline.input_observation_space if raw else module.observation_space
+            if config.is_multi_agent and not stateful and (rest := space_beside_mask(module)) is not None:
+                observed = rest
+                self._masked.add(name)
             self._specs[name] = spec = spec_of(
-                pipeline.input_observation_space if raw else module.observation_space,
+                observed,
                 module.action_space,
                 options,
                 # Arguments can change what an environment observes.
@@ -74,7 +80,9 @@ class Driver:
         pieces = pieces_of(pipeline_of(algorithm)) if self._kind == "known" else []
         briefings = {}
         for name, stream in self._streams.items():
-            policy = Policy(self._modules[name], Preparation(stream.layout, pieces), algorithm.config.normalize_actions)
+            module, layout, masked = self._modules[name], stream.layout, name in self._masked
+            preparation = Unmasked(layout, int(module.action_space.n)) if masked else Preparation(layout, pieces)
+            policy = Policy(module, preparation, algorithm.config.normalize_actions)
             alone = self._kind != "opaque" and not policy.module.is_stateful()
             if alone:
                 stream.replace(TorchAgent(policy))
@@ -97,6 +105,7 @@ class Driver:
                 and not algorithm.config.is_multi_agent
                 and bool(pieces_of(pipeline_of(algorithm))),
                 opaque=self._kind == "opaque",
+                masked=masked,
             )
         self._shared = True
         group, pickled = algorithm.env_runner_group, cloudpickle.dumps(briefings)

@@ -27,6 +27,7 @@ from ..spec import Spec
 from ..starts import Starts
 from ..steps import Steps
 from ..stream import Stream
+from ..teams.views import MASK
 from .policy import Policy
 from .turns import Turns
 
@@ -45,6 +46,8 @@ class Briefing:
     """Connectors rewrite the observations in episodes, so the raw ones are taken from the environment."""
     opaque: bool
     """The module reads more than one observation, by way of a connector."""
+    masked: bool
+    """Its observation holds a mask, which the run keeps apart."""
 
 
 def runner_of(env_runner: Any) -> "Runner":
@@ -164,6 +167,8 @@ class Runner:
             finals={count - 1: [leaf[count:] for leaf in observations]} if piece.is_done else {},
             starts={0: self._started[key[0]]} if piece.t_started == 0 and key[0] in self._started else {},
         )
+        if briefing.masked:
+            steps.outputs["mask"] = (column(piece.get_observations())[MASK][:count] != 0).astype(np.uint8)
         if briefing.opaque or briefing.policy.module.is_stateful():
             self.shield("steps lack the agent's outputs", self._remember, briefing, key, piece, steps)
         stream.add(steps)

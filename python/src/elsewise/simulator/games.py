@@ -24,14 +24,13 @@ class Game:
     def __init__(self, env: Any) -> None:
         self.env = env
         self.ids = {str(agent): agent for agent in env.possible_agents or env.agents}
-        # An RLlib module reads the mask as a part of its observation, so that is how its run has it.
         self._is_pettingzoo = is_team(env)
 
     def spaces(self, name: str) -> tuple[Any, Any]:
         env, agent = self.env, self.ids[name]
         if self._is_pettingzoo:
             return space_without_mask(env.observation_space(agent)), env.action_space(agent)
-        return env.get_observation_space(agent), env.get_action_space(agent)
+        return space_without_mask(env.get_observation_space(agent)), env.get_action_space(agent)
 
     def reset(self, seed: int | None) -> Turn:
         observations, infos = self.env.reset(seed=seed)
@@ -53,7 +52,7 @@ class Game:
         return turn
 
     def _view(self, observation: Any, info: Any) -> tuple[Any, Any]:
-        return (without_mask(observation), mask_of(observation, info)) if self._is_pettingzoo else (observation, None)
+        return without_mask(observation), mask_of(observation, info)
 
 
 class TurnBasedGame(Game):
