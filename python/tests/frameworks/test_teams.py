@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from gymnasium import spaces
+from harness import until
 from pettingzoo import ParallelEnv
 from pettingzoo.classic.tictactoe import tictactoe
 from pettingzoo.test import api_test, parallel_api_test
@@ -188,3 +189,21 @@ def test_the_wrappers_pass_pettingzoos_own_checks(server, notices):
 def test_a_model_for_an_unknown_agent_is_refused():
     with pytest.raises(elsewise.ElsewiseError, match="there is no agent 'bop'"):
         elsewise.watch(Bridge(), {"ann": Follower(1.0), "bop": Follower(1.0)})
+
+
+def test_a_teammate_that_is_a_function_answers_while_its_process_lives(server):
+    def witness(seen):
+        return {"logits": seen[:, :1] * [-1, 1]}
+
+    env = elsewise.watch(Bridge(), witness=witness, run="live")
+    cross(env, dict.fromkeys(env.possible_agents, Follower(1.0)), 0, ("ann", 4))
+    env.recorder.flush()
+    until(lambda: all(server.info(name).get("witness") is not None for name in env.recorder.runs.values()))
+    until(lambda: server.info("live-ann")["steps"] == 6)
+    with elsewise.connect("live-bob", env=lambda: Bridge()) as run:
+        move = run.rescue(episode=0, by=1)["team"]
+        assert (move["agent"], move["time"]) == ("ann", 4)
+        env.close()
+        until(lambda: server.info("live-ann")["witness"] is None and server.info("live-bob")["witness"] is None)
+        with pytest.raises(elsewise.ElsewiseError, match="keeps none"):
+            run.rescue(episode=0, by=1)
