@@ -11,7 +11,7 @@ import { checkSpaces, departure, isSameTrajectory } from "./matching.ts";
 import type { Player } from "./player.ts";
 import { Pool } from "./pool.ts";
 import { checkStart, isWoundBack, pickStart, WOUND_BACK_LIMITS } from "./starts.ts";
-import { Teammates } from "./teammates.ts";
+import { TEAM_LIMITS, Teammates } from "./teammates.ts";
 import type { DrawOptions, Rollout, Trajectory } from "./types.ts";
 
 export interface RunOptions {
@@ -209,7 +209,8 @@ export class Simulator {
     const job = this.replayOf(episode, from, to, true);
     const [first, second] = await this.play(episode, [job, job], {});
     const how = await departure(this.layout, episode, from, first);
-    const [origin, limits] = isWoundBack(episode) ? ["start", `. ${WOUND_BACK_LIMITS}`] : ["seed", ""];
+    const teamLimits = episode.others ? `. ${TEAM_LIMITS}` : "";
+    const [origin, limits] = isWoundBack(episode) ? ["start", `. ${WOUND_BACK_LIMITS}`] : ["seed", teamLimits];
     const replayed = `episode ${episode.number} is played again from its ${origin} with the recorded actions`;
     if (!isSameTrajectory(first, second)) {
       throw new ElsewiseError(

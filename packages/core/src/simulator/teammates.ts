@@ -21,6 +21,9 @@ interface Asking {
   mask: Uint8Array | null;
 }
 
+export const TEAM_LIMITS =
+  "A team's episode needs the moves of all agents, and a reset with a seed and no options or else a game without chance";
+
 export class Teammates {
   readonly team: Team;
   private readonly offered: SimulatorSource["offered"];
