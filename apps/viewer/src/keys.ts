@@ -13,14 +13,17 @@ export const SHORTCUTS = [
   ["W", "Why not another action?"],
   ["F", "Flip the goal's direction"],
   ["Esc", "Close the answer"],
-  ["1 … 8", "Switch the view"],
+  ["1 … 9", "Switch the view"],
   ["R", "All runs"],
   ["T", "Light or dark"],
   ["?", "These keys"],
 ];
 
-/** By `event.key`, in lower case. A key that the focused control has a use for is left to it. */
-export function useKeys(actions: Record<string, ((event: KeyboardEvent) => void) | undefined>): void {
+/** By `event.key`, in lower case. A key that the focused control has a use for is left to it, as are a dialog's. */
+export function useKeys(
+  actions: Record<string, ((event: KeyboardEvent) => void) | undefined>,
+  inDialogs = false,
+): void {
   const latest = useRef(actions);
   latest.current = actions;
   useLayoutEffect(() => {
@@ -28,7 +31,8 @@ export function useKeys(actions: Record<string, ((event: KeyboardEvent) => void)
       const action = latest.current[event.key.toLowerCase()];
       const target = event.target as HTMLElement;
       const presses = event.key === "Enter" || event.key === " ";
-      const taken = target.closest(`input:not([type=checkbox]), select, dialog${presses ? ", input, a, button" : ""}`);
+      const control = target.closest(`input:not([type=checkbox]), select${presses ? ", input, a, button" : ""}`);
+      const taken = control || (target.closest("dialog") && !inDialogs);
       // AltGr, which some keyboards need for brackets, arrives as Ctrl and Alt together.
       if (!action || taken || event.metaKey || event.ctrlKey !== event.altKey) return;
       event.preventDefault();

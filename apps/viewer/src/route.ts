@@ -17,6 +17,7 @@ const KEYS = [
   "page",
   "of",
   "watch",
+  "rescue",
 ] as const;
 export type Route = Partial<Record<(typeof KEYS)[number], string>>;
 export type Patch = { [K in keyof Route]?: string | number };

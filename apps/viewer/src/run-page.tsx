@@ -4,6 +4,7 @@ import type { RunInfo } from "@elsewise/client";
 import { layoutOf } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
+import { RescuePage } from "./futures/rescue.tsx";
 import { InspectPage } from "./inspect/inspect.tsx";
 import { DriversPage } from "./pages/drivers.tsx";
 import { EpisodesPage } from "./pages/episodes.tsx";
@@ -27,6 +28,7 @@ export const TABS: { name?: string; title: string; Page: Page }[] = [
   { name: "map", title: "Map", Page: MapPage },
   { name: "model", title: "Model", Page: ModelPage },
   { name: "study", title: "Study", Page: StudiesPage },
+  { name: "rescue", title: "Rescue", Page: RescuePage },
 ];
 
 export function RunPage({ info, Page }: { info: RunInfo; Page: Page }): VNode {

@@ -25,5 +25,7 @@ export interface Consequences {
   after?: Future;
   /** Whether the return moved as the agent's value did. Absent when the value hardly moved. */
   critic?: "right" | "wrong";
+  /** For a counterfactual that is a recorded frame: the step from which `after` was played. */
+  recorded_at?: number;
   text: string;
 }

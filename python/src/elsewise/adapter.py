@@ -1,7 +1,5 @@
 """The user's `render`, `valid` and `mask`, each a function of one observation, as the protocol's adapter."""
 
-import struct
-import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -10,10 +8,10 @@ import numpy as np
 from .arrays import Leaves, copy_of
 from .errors import ElsewiseError
 from .options import Options
+from .png import COLOUR_TYPES, png_of
 from .spaces import Layout
 
 # By the number of channels: grey, colour, and colour with opacity.
-_PNG_COLOUR_TYPES = {1: 0, 3: 2, 4: 6}
 
 
 class Adapter:
@@ -52,7 +50,7 @@ def _picture(drawn: Any) -> Mapping[str, Any]:
     if isinstance(drawn, Mapping):
         return drawn
     pixels = np.asarray(drawn.convert("RGBA") if hasattr(drawn, "convert") else drawn)
-    if pixels.ndim not in (2, 3) or np.atleast_3d(pixels).shape[2] not in _PNG_COLOUR_TYPES or not pixels.size:
+    if pixels.ndim not in (2, 3) or np.atleast_3d(pixels).shape[2] not in COLOUR_TYPES or not pixels.size:
         got = f"shape {pixels.shape}" if pixels.ndim else f"{drawn!r:.80}"
         raise ElsewiseError(
             f"render must return a picture, or an image of shape (height, width, 3), but returned {got}"
@@ -61,19 +59,7 @@ def _picture(drawn: Any) -> Mapping[str, Any]:
     scale = 255 if pixels.dtype.kind in "fb" and pixels.max() <= 1 else 1
     pixels = np.atleast_3d(pixels if pixels.dtype == np.uint8 else np.clip(pixels * float(scale), 0, 255).round())
     size = {"width": pixels.shape[1], "height": pixels.shape[0]}
-    return {**size, "shapes": [{"type": "image", "x": 0, "y": 0, **size, "png": _png(pixels.astype(np.uint8))}]}
-
-
-def _png(pixels: Any) -> bytes:
-    def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    height, width, channels = pixels.shape
-    header = struct.pack(">IIBBBBB", width, height, 8, _PNG_COLOUR_TYPES[channels], 0, 0, 0)
-    # Each row starts with its filter, and 0 is none.
-    rows = np.insert(pixels.reshape(height, -1), 0, 0, axis=1)
-    body = chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows.tobytes(), 1)) + chunk(b"IEND", b"")
-    return b"\x89PNG\r\n\x1a\n" + body
+    return {**size, "shapes": [{"type": "image", "x": 0, "y": 0, **size, "png": png_of(pixels.astype(np.uint8))}]}
 
 
 # For each part of the protocol's adapter: the option that supplies it, and what puts its result in the protocol's form.

@@ -1,12 +1,14 @@
 """What comes back for a question: NumPy for programs, and a picture, a sentence and a table for people."""
 
 import base64
+import os
 from collections.abc import Callable
 from html import escape
 from typing import Any
 
 from .errors import ElsewiseError
 from .spaces import Layout, parts
+from .video import Film, Video
 
 _EVIDENCE = {
     "agent": "Checked against the agent",
@@ -18,9 +20,16 @@ _EVIDENCE = {
 class Answer(dict[str, Any]):
     """As a dict, it is the answer exactly as `elsewise explain` prints it."""
 
-    def __init__(self, data: dict[str, Any], layout: Layout, draw: Callable[[dict[str, Any]], str] | None) -> None:
+    def __init__(
+        self,
+        data: dict[str, Any],
+        layout: Layout,
+        draw: Callable[[dict[str, Any]], str] | None,
+        film: Film | None = None,
+    ) -> None:
         super().__init__(data)
         self._layout, self._draw = layout, draw
+        self._video = Video(film)
         self.found: bool = data["found"]
         self.text: str = data["text"]
         self.evidence: str | None = data.get("evidence")
@@ -35,14 +44,19 @@ class Answer(dict[str, Any]):
         """As the environment would have given it: NumPy arrays, in dicts and tuples where the space has them."""
         self.history: list[Any] = [_arrays(layout, earlier) for earlier in data.get("history", [])]
         """For an agent with memory: the observations that replace those just before the step, oldest first."""
-        shared = {key: value for key, value in data.items() if key not in ("alternatives", "history", "earlier")}
-        self.alternatives = [Answer(shared | other, layout, draw) for other in data.get("alternatives", [])]
+        own = ("alternatives", "history", "earlier", "path", "consequences")
+        shared = {key: value for key, value in data.items() if key not in own}
+        self.alternatives = [Answer(shared | other, layout, draw, film) for other in data.get("alternatives", [])]
 
     def picture(self) -> str:
         """The actual and the counterfactual scene, as SVG."""
         if not self._draw:
             raise ElsewiseError("a copy of an answer has no server to draw it", "unavailable")
         return self._draw(dict(self))
+
+    def save(self, path: "str | os.PathLike[str]") -> None:
+        """Saves both futures of a rescue, or of an answer with consequences, as an animated .gif or .webp."""
+        self._video.save(dict(self), path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A connection cannot be copied or pickled, and pandas copies what it is given."""
@@ -71,6 +85,7 @@ class Answer(dict[str, Any]):
             for tag, row in zip(["th"] + ["td"] * len(table), table, strict=False)
         ]
         played = "".join(f"<p>{escape(text)}</p>" for text in self._consequences())
+        played += self._video.html(dict(self)) if {"before", "after"} <= set(self.get("consequences", ())) else ""
         return f"<div>{head}<table>{''.join(rows)}</table>{played}<small>{escape(self._source())}</small></div>"
 
     def _consequences(self) -> list[str]:

@@ -5,7 +5,7 @@ import time
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -58,14 +58,17 @@ class Run:
 
     def rescue(self, episode: int, by: float | None = None, timeout: float | None = None, **keys: Any) -> Rescue:
         """What would have raised that episode's return by so much, or else half way to the run's better episodes."""
-        return Rescue(self.explain({"episode": episode, "goals": [up("return", by)], **keys}, timeout))
+        return cast(Rescue, self.explain({"episode": episode, "goals": [up("return", by)], **keys}, timeout))
 
-    def simulate(self, env: Any, workers: int = 1) -> "Run":
-        """Offers the run a simulator until it is closed: a Gymnasium id, a function that makes one, or one to copy."""
+    def simulate(self, env: Any, workers: int = 1, ray: str | None = None) -> "Run":
+        """Offers the run a simulator until it is closed: a Gymnasium id, a function that makes one, or one to copy.
+
+        With `ray`, the workers run on the Ray cluster at that address.
+        """
         recipe, server, name = env if isinstance(env, Recipe) else Recipe(env), self.server, self.name
         if self._simulator:
             self._simulator.end()
-        self._simulator = SimulatorLoan(recipe, workers, lambda: (server.address, name))
+        self._simulator = SimulatorLoan(recipe, workers, lambda: (server.address, name), ray)
         weakref.finalize(self, self._simulator.end)
         self._await(self._simulator, "simulator")
         return self
@@ -186,14 +189,18 @@ class Run:
 
     def _answer(self, data: Message, observation: Any = None) -> Answer:
         if data["method"] == "rescue":
-            return Rescue(data)
-        return Answer(data, self.layout, partial(self._draw, observation))
+            return Rescue(data, self._film)
+        return Answer(data, self.layout, partial(self._draw, observation), self._film)
 
     def _draw(self, observation: Any, answer: Message) -> str:
         params = {"answer": answer} | ({} if observation is None else {"observation": observation})
         return str(
             self.server.request({"type": "view", "run": self.name, "name": "picture", "params": params}, 30)["svg"]
         )
+
+    def _film(self, answer: Message, form: str) -> bytes:
+        message = {"type": "view", "run": self.name, "name": "video", "params": {"answer": answer, "format": form}}
+        return bytes(self.server.request(message, None)["bytes"])
 
     def _steps(self, event: Message) -> Message:
         steps = {key: as_array(value) for key, value in event.items()}
@@ -222,18 +229,19 @@ def connect(
     render: Callable[[Any], Any] | None = None,
     env: Any = None,
     workers: int = 1,
+    ray: str | None = None,
 ) -> Run:
     """The latest run that was recorded under that name, or else this process's latest, or else the server's.
 
     Where several agents asked for one name, `exact` picks the run that has it, which is the first's.
     The adapter's functions serve the run until it is closed. They default to those that this process recorded it with.
-    `env` and `workers` are as for `Run.simulate`.
+    `env`, `workers` and `ray` are as for `Run.simulate`.
     """
     given: Any = {"runs": runs, "adapter": adapter, "valid": valid, "mask": mask, "render": render}
     options = checked(given)
     found = Run(*find_run(run, url, token, exact, given_runs(runs)), options)
     found._lend()
-    return found if env is None else found.simulate(env, workers)
+    return found if env is None else found.simulate(env, workers, ray)
 
 
 def up(outcome: str, by: float | None = None) -> dict[str, Any]:

@@ -4,13 +4,15 @@ from html import escape
 from typing import Any
 
 from .answer import Answer
+from .video import Film, Video
 
 
 class Rescue(Answer):
     """The answer to a query about an episode. A time counts the episode's steps from 0."""
 
-    def __init__(self, data: dict[str, Any]) -> None:
+    def __init__(self, data: dict[str, Any], film: Film | None = None) -> None:
         dict.__init__(self, data)
+        self._video = Video(film)
         self.found, self.text, self.before, self.after = (
             data["found"],
             data["text"],
@@ -33,4 +35,4 @@ class Rescue(Answer):
         return self.text
 
     def _repr_html_(self) -> str:
-        return f"<p>{escape(self.text)}</p>"
+        return f"<p>{escape(self.text)}</p>{self._video.html(dict(self)) if self.found else ''}"

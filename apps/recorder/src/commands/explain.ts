@@ -24,12 +24,14 @@ import { count, each, number, positive, whole } from "../options.ts";
 import { queryOf, type QueryOptions, withSettings } from "../query-options.ts";
 import { type SimulatorFlags, withSimulatorFlags } from "../simulator-options.ts";
 import { progressBar } from "../terminal/progress.ts";
+import { saveVideo, type Video, video } from "../video.ts";
 
 interface Options extends QueryOptions, AdapterFlags, AgentFlags, SimulatorFlags {
   queries?: string;
   agent?: string;
   device: Device;
   json?: boolean;
+  video?: Video;
 }
 
 type Ask = (query: Query | RescueQuery) => Promise<Answer | RescueAnswer>;
@@ -85,11 +87,18 @@ export function register(program: Command): void {
     .addOption(
       new Option("--style <style>", "the form of the sentence").choices(["counterfactual", "causal", "adaptive"]),
     )
+    .addOption(
+      new Option("--video <file>", "with --env: save both futures side by side, as a .gif or .webp")
+        .argParser(video)
+        .conflicts("queries"),
+    )
     .option("--json", "print one question's answer as JSON")
     .action(explain);
 }
 
 async function explain(run: string, options: Options): Promise<void> {
+  if (options.video && (options.env === undefined || options.consequences === false))
+    throw new ElsewiseError("bad_input", "--video needs --env, and the consequences that it plays");
   const simulator =
     options.env === undefined ? undefined : await (await import("../simulator.ts")).simulatorFor(run, options);
   await explainWith(run, options, simulator?.get).finally(() => simulator?.close());
@@ -122,17 +131,13 @@ async function explainWith(run: string, options: Options, simulator?: () => Prom
     ...(queries[0] as Query),
     consequences: options.consequences ?? simulator !== undefined,
   });
-  if (options.json) return console.log(JSON.stringify(answer));
   const { renderAnswer } = await import("../terminal/answer.ts");
   const { layout, outcomes, spec } = explainer;
-  console.log(
-    renderAnswer(answer, {
-      layout,
-      outcomes,
-      adapter: adapterFor(spec, adapters),
-      original: await explainer.frameOf(queries[0] as Query),
-    }),
-  );
+  const original = await explainer.frameOf(queries[0] as Query);
+  const adapter = adapterFor(spec, adapters);
+  console.log(options.json ? JSON.stringify(answer) : renderAnswer(answer, { layout, outcomes, adapter, original }));
+  if (options.video)
+    await saveVideo(new (await import("@elsewise/core/rescue")).Rescuer(sources), answer, options.video);
 }
 
 async function rescueAll(
@@ -145,10 +150,11 @@ async function rescueAll(
   if (options.queries !== undefined)
     return answerAll((query) => rescuer.rescue(query as RescueQuery), queries, options.queries);
   const answer = await rescuer.rescue(queries[0]);
-  if (options.json) return console.log(JSON.stringify(answer));
   const spec = await (await import("@elsewise/core/run")).readManifest(run);
   const { renderRescue } = await import("../terminal/rescue.ts");
-  console.log(renderRescue(answer, withNames(spec, adapterFor(spec, sources)).action_space));
+  const { action_space: actions } = withNames(spec, adapterFor(spec, sources));
+  console.log(options.json ? JSON.stringify(answer) : renderRescue(answer, actions));
+  if (options.video) await saveVideo(rescuer, answer, options.video);
 }
 
 /** A query that makes no sense gets its line too, so that answers keep their order and none is lost. */

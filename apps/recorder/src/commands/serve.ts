@@ -40,14 +40,16 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   return createServer({ viewer, scenes: BUILT_IN, ...options });
 }
 
-async function serve(runs: string, { allowHost, adapter, idleExit, env, workers, ...options }: Options): Promise<void> {
+async function serve(runs: string, given: Options): Promise<void> {
+  const { allowHost, adapter, idleExit, env, workers, ray, ...options } = given;
   if (existsSync(join(runs, "run.json"))) {
     throw new Error(`${runs} is one run; serve the folder that holds it, ${join(runs, "..")}`);
   }
   // A fault in a module should show now, and not at the first question.
   for (const module of adapter ?? []) await (await import("@elsewise/core/adapters")).loadModule(module);
   const token = process.env.ELSEWISE_TOKEN || undefined;
-  const simulator = env === undefined ? undefined : { env, workers, module: import.meta.resolve("../simulator.js") };
+  const simulator =
+    env === undefined ? undefined : { env, workers, ray, module: import.meta.resolve("../simulator.js") };
   const server = await startServer({ ...options, simulator, runs, token, allowHosts: allowHost, adapters: adapter });
   // Whoever started the server may go away, and take the other end of this pipe along.
   process.stderr.on("error", () => {});

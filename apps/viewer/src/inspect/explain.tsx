@@ -5,6 +5,7 @@ import { flatten, type Frame } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { ConsequencesField, ConsequencesLine } from "../futures/consequences.tsx";
 import { count, Segments } from "../parts/controls.tsx";
 import { Notice, Problem } from "../parts/notice.tsx";
 import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
@@ -124,6 +125,7 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
           </article>
         </div>
         {found && <Earlier run={run} found={found} />}
+        {answer && found && <ConsequencesLine run={run} answer={answer} found={found} />}
         <footer>
           <Outcomes
             run={run}
@@ -138,6 +140,7 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
       <aside>
         {modes}
         {run.outcomes.length > 0 && <QuestionForm {...props} />}
+        {run.outcomes.length > 0 && !question.raw && <ConsequencesField {...props} />}
       </aside>
     </>
   );

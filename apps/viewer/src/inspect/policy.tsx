@@ -5,14 +5,18 @@ import { formatNumber, policyName } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { count, Select } from "../parts/controls.tsx";
 import { useView } from "../remote.ts";
-import type { ModeProps } from "./mode.ts";
+import type { Run } from "../run.ts";
 import type { Moment } from "./moments.ts";
 
-export function PolicyField({
+export function PolicyField<Q extends { policy?: number; raw?: boolean }>({
   run,
   question,
   setQuestion,
-}: Pick<ModeProps, "run" | "question" | "setQuestion">): VNode | null {
+}: {
+  run: Run;
+  question: Q;
+  setQuestion(question: Q): void;
+}): VNode | null {
   const { policies, witness } = run.info;
   const listed = useView(run.name, "policies", {}, { refresh: `${policies} ${witness} ${run.indexed}` }).data ?? [];
   const { policy, raw } = question;

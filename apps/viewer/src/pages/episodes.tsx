@@ -3,6 +3,7 @@
 import type { Episode } from "@elsewise/client";
 import { formatNumber, formatValue } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
+import { rescueLink } from "../futures/rescue.tsx";
 import { count } from "../parts/controls.tsx";
 import { Loaded } from "../parts/notice.tsx";
 import { useView } from "../remote.ts";
@@ -70,6 +71,7 @@ export function EpisodesPage({ run }: { run: Run }): VNode {
               <tr>
                 {heading("episode", "Episode")}
                 {columns.map(([key, title]) => heading(key, title))}
+                <th aria-label="What would have saved it" />
               </tr>
             </thead>
             <tbody>
@@ -85,6 +87,13 @@ export function EpisodesPage({ run }: { run: Run }): VNode {
                       {cell(episode)}
                     </td>
                   ))}
+                  <td class="number">
+                    {episode.ending !== "open" && (
+                      <a class="over-cover" title="What would have saved it?" href={rescueLink(episode.episode)}>
+                        Rescue
+                      </a>
+                    )}
+                  </td>
                 </tr>
               ))}
             </tbody>

@@ -30,7 +30,8 @@ export async function withConsequences(
       : twin && { from: library.steps[twin.row], actions: [] };
     const values: [number, number] = [answer.before.value, one.after.value];
     const subject = { step: answer.step, frame, path, values };
-    return { ...one, consequences: await consequencesOf(simulator, playerOf(agent.witness, layout), subject, signal) };
+    const consequences = await consequencesOf(simulator, playerOf(agent.witness, layout), subject, signal);
+    return { ...one, consequences: twin ? { ...consequences, recorded_at: library.steps[twin.row] } : consequences };
   };
   const [first, alternatives] = await Promise.all([
     complete(answer),

@@ -4,18 +4,24 @@ import {
   adapterFor,
   type AdapterOptions,
   ElsewiseError,
+  type Futures,
   parse,
+  type Playable,
   type RescueAnswer,
   type RescueQuery,
   rescueQuerySchema,
+  type VideoFormat,
   withNames,
 } from "@elsewise/client";
+import { type Layout, layoutOf } from "@elsewise/gym";
 import pLimit, { type LimitFunction } from "p-limit";
+import { batched, type BatchedAdapter } from "../adapters/batched.ts";
 import { checkWitness, storedWitness } from "../agent/onnx/witness.ts";
 import type { Witness } from "../agent/witness.ts";
 import { PolicyChoice } from "../run/policy-choice.ts";
-import { playerOf } from "../simulator/player.ts";
+import { type Player, playerOf } from "../simulator/player.ts";
 import type { Simulator } from "../simulator/simulator.ts";
+import { type FilmOptions, futuresOf } from "./futures.ts";
 import { rescue } from "./rescue.ts";
 import { rescueTeam } from "./team.ts";
 
@@ -25,6 +31,14 @@ export interface RescuerOptions extends AdapterOptions {
   /** An agent from outside the run, or a producer that answers for its own policy. */
   witness?: () => Witness | undefined;
 }
+
+export interface VideoOptions extends FilmOptions {
+  /** Draws in place of the adapter, where the simulator does not. */
+  drawing?(layout: Layout): BatchedAdapter["draw"];
+}
+
+/** A video is watched in a chat or a slide, so it has fewer frames than the viewer. */
+const VIDEO_FRAMES = 100;
 
 export class Rescuer {
   private readonly options: RescuerOptions;
@@ -39,10 +53,7 @@ export class Rescuer {
   /** Throws an `ElsewiseError` for a query that makes no sense, and for a simulator that fails. */
   async rescue(query: RescueQuery, { signal }: { signal?: AbortSignal } = {}): Promise<RescueAnswer> {
     const parsed = parse(rescueQuerySchema, query, "the query");
-    const simulator = await this.options.simulator?.();
-    if (!simulator) {
-      throw new ElsewiseError("bad_input", "a rescue needs the simulator: name it with --env ID, or env= in Python");
-    }
+    const simulator = await this.simulatorFor("a rescue");
     const { limit } = this;
     limit.concurrency = simulator.workers;
     return limit(async () => {
@@ -61,12 +72,40 @@ export class Rescuer {
     });
   }
 
+  /** Plays both futures of a rescue, or of a counterfactual that has consequences. */
+  async futures(answer: Playable, options: FilmOptions = {}): Promise<Futures> {
+    const simulator = await this.simulatorFor("playing the futures");
+    const policy = answer.policy_version ?? undefined;
+    const playerAt = async (episode: number): Promise<Player> =>
+      playerOf(await this.witnessFor(simulator, { episode, policy }), simulator.layout);
+    return futuresOf(simulator, playerAt, answer, options);
+  }
+
+  /** The same, as the bytes of an animated image. */
+  async video(answer: Playable, format: VideoFormat = "gif", options: VideoOptions = {}): Promise<Uint8Array> {
+    const { spec, layout } = (await this.simulatorFor("a video")).episodes.reader;
+    const [futures, { videoOf }] = await Promise.all([
+      this.futures(answer, { frames: VIDEO_FRAMES, ...options }),
+      import("./video.ts"),
+    ]);
+    const adapter = adapterFor(spec, this.options);
+    const named = layoutOf(withNames(spec, adapter).observation_space);
+    const draw = options.drawing?.(layout) ?? batched(adapter, named).draw;
+    return videoOf(futures, answer, { format, layout: named, draw });
+  }
+
   async close(): Promise<void> {
     await Promise.allSettled([...this.stored.values()].map(async (witness) => (await witness).close?.()));
   }
 
+  private async simulatorFor(what: string): Promise<Simulator> {
+    const simulator = await this.options.simulator?.();
+    if (simulator) return simulator;
+    throw new ElsewiseError("bad_input", `${what} needs the simulator: name it with --env ID, or env= in Python`);
+  }
+
   /** The version that was asked for, else an agent from outside the run, else the nearest to the one that played. */
-  private async witnessFor({ episodes }: Simulator, query: RescueQuery): Promise<Witness> {
+  private async witnessFor({ episodes }: Simulator, query: Pick<RescueQuery, "episode" | "policy">): Promise<Witness> {
     const { folder, layout } = episodes.reader;
     const given = this.options.witness?.();
     if (given?.version === null && query.policy === undefined) {

@@ -3,6 +3,7 @@
 import {
   type ClientMessage,
   ElsewiseError,
+  futureViewSchemas,
   isRescueQuery,
   LIMITS,
   type Query,
@@ -106,6 +107,8 @@ export class Questions {
   async view(run: Run, name: string, params: unknown, signal: AbortSignal): Promise<Encoded> {
     await run.look();
     checkExists(run);
+    if (Object.hasOwn(futureViewSchemas, name))
+      return this.#search.call("view", { run: run.ref, name, params }, { signal });
     this.#training.prefer(run);
     return this.#views.call("view", { run: run.ref, name, params }, { signal }).catch((error) => {
       if (error.code === "not_ready") this.#training.learn(run);

@@ -6,6 +6,7 @@ export { type AnyEnv, inProcess } from "./in-process.ts";
 export { type OnDemand, simulatorOnDemand } from "./on-demand.ts";
 export { type Player, playerOf, type Playing } from "./player.ts";
 export { pythonArguments, pythonExecutable } from "./python.ts";
+export { rayWorkers } from "./ray.ts";
 export { type RunOptions, Simulator } from "./simulator.ts";
 export type * from "./types.ts";
 export type { Connect, WorkerLink } from "./worker-process.ts";

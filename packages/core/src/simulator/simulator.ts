@@ -115,10 +115,10 @@ export class Simulator {
 
   /** The rollout with `images`. They are empty unless `canDraw`: an adapter can then draw the observations. */
   async draw(rollout: Rollout, options: RunOptions & DrawOptions = {}): Promise<Trajectory> {
-    const { every = 1, width = 480 } = options;
+    const { every = 1, width = 480, first = 0, png = false } = options;
     const { episode, time } = await this.episodes.locate(rollout.from);
     await this.match(episode, time);
-    const job = { ...this.jobOf(rollout, time, options), plain: true, draw: { every, width } };
+    const job = { ...this.jobOf(rollout, time, options), plain: true, draw: { every, width, first, png } };
     return (await this.play(episode, [job], options, this.canDraw ? this.drawing : this.pool))[0];
   }
 

@@ -61,6 +61,8 @@ export interface Image {
   height: number;
   /** Three bytes a pixel, row after row. */
   rgb: Uint8Array;
+  /** With the option `png`, this holds the pixels and `rgb` is empty. */
+  png?: Uint8Array;
 }
 
 export interface DrawOptions {
@@ -68,4 +70,8 @@ export interface DrawOptions {
   every?: number;
   /** Wider images are shrunk. The default is 480. */
   width?: number;
+  /** How many steps into the rollout the first is drawn. The default is 0. */
+  first?: number;
+  /** Hundreds of images fit in memory as PNG files. */
+  png?: boolean;
 }

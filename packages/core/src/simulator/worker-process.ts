@@ -20,11 +20,14 @@ const KEPT_ERROR_CHARACTERS = 2000;
 /** Workers are the unit of parallel work, and threads do not survive a fork. */
 const ONE_THREAD = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", MKL_NUM_THREADS: "1" };
 
-export const localWorker: Connect = ({ data, gone }) => {
+export const localWorker: Connect = (events) => pythonProcess("simulator", events);
+
+/** Runs a module of the Python package. */
+export function pythonProcess(module: string, { data, gone }: Parameters<Connect>[0]): WorkerLink {
   const python = pythonExecutable();
   const hasGroups = process.platform !== "win32";
   // The worker watches the fourth pipe, and ends its whole process group when that closes.
-  const child = spawn(python, pythonArguments("simulator"), {
+  const child = spawn(python, pythonArguments(module), {
     stdio: ["pipe", "pipe", "pipe", "pipe"],
     detached: hasGroups,
     env: { ...ONE_THREAD, PYGAME_HIDE_SUPPORT_PROMPT: "1", ...process.env, ELSEWISE_LIFELINE: "3" },
@@ -66,4 +69,4 @@ export const localWorker: Connect = ({ data, gone }) => {
       for (const handle of [child, ...pipes]) handle[busy ? "ref" : "unref"]();
     },
   };
-};
+}

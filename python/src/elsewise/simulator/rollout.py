@@ -40,8 +40,10 @@ class Player:
             if kept:
                 seen.append(leaves)
                 masks.append(mask)
-            if "draw" in job and (last or len(rewards) % job["draw"]["every"] == 0):
-                images.append(image_of(stepper.env, job["draw"]["width"]) | {"time": len(rewards)})
+            if (draw := job.get("draw")) and (
+                last or len(rewards) in range(draw["first"], job["steps"], draw["every"])
+            ):
+                images.append(image_of(stepper.env, draw["width"], draw["png"]) | {"time": len(rewards)})
             if last:
                 break
             action = given[len(rewards)] if len(rewards) < len(given) else None

@@ -75,6 +75,8 @@ export interface SearchCalls {
   /** The event says that the model has not seen all of the run. */
   explain: Call<{ run: RunRef; query: Query }, Encoded, "behind">;
   rescue: Call<{ run: RunRef; query: RescueQuery }, Encoded>;
+  /** The views that need the simulator. */
+  view: ViewCalls["view"];
   assess: Call<{ run: RunRef; observation: unknown; policy?: number; step?: number }, Encoded>;
   /** Refuses an ONNX agent that does not fit the run, and otherwise gives the file to store. */
   check: Call<{ run: RunRef; request: ClientMessage<"check"> }, Encoded>;

@@ -25,6 +25,8 @@ export interface NamedSimulator {
   /** An id that `gymnasium.make` takes. */
   env: string;
   workers?: number;
+  /** The address of a Ray cluster to run them on. */
+  ray?: string;
   /** The URL of a module whose `sourceOf(env, spec)` knows further ids. */
   module?: string;
 }

@@ -12,6 +12,10 @@ import { noteOffer, offerFor } from "./witnesses.ts";
 const cache = new Cache<{ rescuer: Rescuer; latest: { run: RunRef } }>(2, ({ rescuer }) => rescuer.close());
 
 export function rescueIn(run: RunRef, query: RescueQuery, signal: AbortSignal): Promise<RescueAnswer> {
+  return withRescuer(run, (rescuer) => rescuer.rescue(query, { signal }));
+}
+
+export function withRescuer<T>(run: RunRef, work: (rescuer: Rescuer) => Promise<T>): Promise<T> {
   noteOffer(run);
   return cache.use(
     run.key,
@@ -28,7 +32,7 @@ export function rescueIn(run: RunRef, query: RescueQuery, signal: AbortSignal): 
     },
     ({ rescuer, latest }) => {
       latest.run = run;
-      return rescuer.rescue(query, { signal });
+      return work(rescuer);
     },
   );
 }

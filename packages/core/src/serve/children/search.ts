@@ -4,6 +4,7 @@ import { ElsewiseError, encodeMessage } from "@elsewise/client";
 import { onnxRuntime } from "@elsewise/engine";
 import type { SearchCalls } from "./calls.ts";
 import { withExplainer } from "./explainers.ts";
+import { futureView } from "./futures.ts";
 import { serveParent } from "./parent.ts";
 import { rescueIn } from "./rescuers.ts";
 
@@ -20,6 +21,8 @@ serveParent<SearchCalls>({
     }),
 
   rescue: async ({ run, query }, { signal }) => encodeMessage(await rescueIn(run, query, signal)),
+
+  view: async ({ run, name, params }, { signal }) => encodeMessage(await futureView(run, name, params, signal)),
 
   assess: ({ run, observation, policy, step }) =>
     withExplainer(run, false, async (explainer) => encodeMessage(await explainer.assess(observation, policy, step))),

@@ -5,9 +5,11 @@ import { readManifest } from "../../run/manifest.ts";
 import type { SimulatorSource } from "../../simulator/copy.ts";
 import { gymnasium } from "../../simulator/gymnasium.ts";
 import { type OnDemand, simulatorOnDemand } from "../../simulator/on-demand.ts";
+import { rayWorkers } from "../../simulator/ray.ts";
 import type { Simulator } from "../../simulator/simulator.ts";
 import type { Connect } from "../../simulator/worker-process.ts";
 import type { RunRef } from "./calls.ts";
+import type { NamedSimulator } from "./child.ts";
 import { parent, setup } from "./parent.ts";
 import { offerFor } from "./witnesses.ts";
 
@@ -18,13 +20,13 @@ const open = new Map<string, OnDemand>();
 
 export function simulatorOf(run: RunRef): Promise<Simulator> | undefined {
   const { simulator: offer, folder } = run;
-  const named = setup.simulator && isNamedFor(setup.simulator.env, run.envId) ? setup.simulator : undefined;
+  const named = namedFor(run);
   const key = `${run.key} ${offer?.key}`;
   let simulator = open.get(key);
   const from = (source: SimulatorSource, workers?: number): OnDemand =>
     simulatorOnDemand(folder, { ...source, offered: (name) => offerFor({ name })() }, workers);
   if (offer) simulator ??= from(gymnasium(offer.name, { connect: by(run.name, offer.key) }), offer.workers);
-  else if (named) simulator ??= from(namedSource(named.env, folder, named.module), named.workers);
+  else if (named) simulator ??= from(namedSource(named, folder), named.workers);
   if (!simulator) return undefined;
   open.delete(key);
   open.set(key, simulator);
@@ -35,19 +37,30 @@ export function simulatorOf(run: RunRef): Promise<Simulator> | undefined {
   return simulator.get();
 }
 
+export function simulatorNameOf(run: RunRef): string | undefined {
+  return run.simulator?.name ?? namedFor(run)?.env;
+}
+
+function namedFor({ envId }: RunRef): NamedSimulator | undefined {
+  return setup.simulator && isNamedFor(setup.simulator.env, envId) ? setup.simulator : undefined;
+}
+
 /** A server may hold runs of other environments. A built-in name, which has no version, is left to its module. */
 function isNamedFor(env: string, envId: string | undefined): boolean {
   const stem = (id: string): string => id.replace(/^.*:/, "").toLowerCase();
   return envId === undefined || stem(env) === stem(envId) || (!/-v\d+$/.test(env) && stem(envId).includes(stem(env)));
 }
 
-function namedSource(env: string, folder: string, module?: string): SimulatorSource {
-  if (!module) return gymnasium(env);
+function namedSource({ env, module, ray, workers = 1 }: NamedSimulator, folder: string): SimulatorSource {
+  const connect = ray === undefined ? undefined : rayWorkers(ray, workers);
+  if (!module) return gymnasium(env, { connect });
   return {
     name: env,
     async open(options) {
-      const { sourceOf }: { sourceOf(id: string, spec: RunSpec): SimulatorSource } = await import(module);
-      return sourceOf(env, await readManifest(folder)).open(options);
+      const { sourceOf }: { sourceOf(id: string, spec: RunSpec, connect?: Connect): SimulatorSource } = await import(
+        module
+      );
+      return sourceOf(env, await readManifest(folder), connect).open(options);
     },
   };
 }
