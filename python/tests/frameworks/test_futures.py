@@ -21,6 +21,8 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 @pytest.fixture
 def run(server):
     model = PPO("MlpPolicy", "CartPole-v1", seed=0)
+    # It always pushes to the right.
+    model.policy.action_net.bias.data[1] = 1
     with elsewise.inspect(model, "CartPole-v1", episodes=3, seed=5, browser=False) as run:
         yield run
 
