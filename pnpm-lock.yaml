@@ -92,6 +92,9 @@ importers:
       '@elsewise/engine':
         specifier: workspace:^
         version: link:../../packages/engine
+      '@elsewise/env-cartpole':
+        specifier: workspace:^
+        version: link:../../packages/env-cartpole
       '@elsewise/gym':
         specifier: workspace:^
         version: link:../../packages/gym

@@ -1,5 +1,7 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { Recorder } from "@elsewise/client";
+import { CartPole } from "@elsewise/env-cartpole";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { downloaded, textOf, useSite } from "./site.ts";
 
 const shoot = (page, name) => process.env.SHOTS && page.screenshot({ path: join(process.env.SHOTS, `${name}.png`) });
@@ -7,8 +9,27 @@ const shoot = (page, name) => process.env.SHOTS && page.screenshot({ path: join(
 describe("with a simulator", () => {
   const site = useSite("--env", "cartpole");
 
+  /** An agent that always pushes to the right, and so soon falls. */
+  async function recordFailures() {
+    const env = new CartPole();
+    const spec = { env_id: "CartPole-v1", observation_space: env.observationSpace, action_space: env.actionSpace };
+    const recorder = new Recorder({ url: site.link, run: "poor", spec });
+    onTestFinished(() => recorder.close());
+    for (let seed = 0; seed < 12; seed++) {
+      for (let now = env.reset({ seed }); !now.terminated; ) {
+        const { observation } = now;
+        now = env.step(1);
+        const { reward, terminated } = now;
+        recorder.record({ observation, action: 1, reward, terminated, seed, outputs: { logits: [0, 1] } });
+      }
+    }
+    recorder.offerWitness(0, (_, count) => ({ logits: Float32Array.from({ length: 2 * count }, (_, i) => i % 2) }));
+    await recorder.flush();
+  }
+
   test("a failed episode is one click from its rescue, whose futures play and save", async () => {
-    const page = await site.visit({ run: "cartpole", view: "episodes", sort: "return", order: "up" });
+    await recordFailures();
+    const page = await site.visit({ run: "poor", view: "episodes", sort: "return", order: "up" });
     await page.setViewportSize({ width: 1280, height: 800 });
     await page.getByRole("table").getByRole("link", { name: "Rescue" }).first().click();
     const [actual, rescued] = ["Actual", "Rescued"].map((name) => page.getByRole("article", { name }));

@@ -86,10 +86,15 @@ export function ConsequencesLine({
 
 function Modal(props: { label: string; wide?: boolean; children: VNode; onClose(): void }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    // Its first button would take the focus, and with it Space.
+    dialog.current?.focus();
+  }, []);
   return (
     <dialog
       ref={dialog}
+      tabIndex={-1}
       class={props.wide ? "wide" : ""}
       aria-label={props.label}
       onClose={props.onClose}

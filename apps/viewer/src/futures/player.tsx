@@ -27,24 +27,19 @@ export function FuturesPlayer({ run, answer }: { run: Run; answer: object }): VN
 function Playback({ run, futures }: { run: Run; futures: Futures }): VNode {
   const { films, times, point_of_no_return: noReturn } = futures;
   const [first, last] = [times[0], times[times.length - 1]];
-  const [time, setTime] = useState(first);
-  const [playing, setPlaying] = useState(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+  const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const [{ time, playing }, setState] = useState({ time: first, playing: !isCalm });
   const next = times.find((at) => at > time);
   useEffect(() => {
     if (!playing) return;
-    if (next === undefined) return setPlaying(false);
-    const timer = setTimeout(() => setTime(next), futures.frame_ms);
+    // A key may have paused it since the timer was set.
+    const advance = (): void => setState((now) => (now.playing ? { time: next ?? last, playing: next !== undefined } : now));
+    const timer = setTimeout(advance, futures.frame_ms);
     return () => clearTimeout(timer);
   }, [playing, next]);
 
-  const go = (to: number): void => {
-    setPlaying(false);
-    setTime(to);
-  };
-  const toggle = (): void => {
-    if (!playing && next === undefined) setTime(first);
-    setPlaying(!playing);
-  };
+  const go = (to: number): void => setState({ time: to, playing: false });
+  const toggle = (): void => setState({ time: !playing && next === undefined ? first : time, playing: !playing });
   const [back, forward] = [() => go(times.findLast((at) => at < time) ?? first), () => go(next ?? last)];
   useKeys({ " ": toggle, arrowleft: back, arrowright: forward, home: () => go(first), end: () => go(last) }, true);
   const share = (steps: number): string => `${(100 * steps) / Math.max(1, last - first)}%`;

@@ -129,7 +129,7 @@ def _host_class() -> type:
 def _zipped_package() -> bytes:
     root, file = Path(__file__).parents[1], io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
-        for path in [*root.glob("*.py"), *root.glob("simulator/*.py"), *root.glob("environments/*.py")]:
+        for path in root.rglob("*.py"):
             archive.write(path, path.relative_to(root))
     return file.getvalue()
 
