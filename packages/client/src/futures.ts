@@ -13,6 +13,8 @@ const playableSchema = z.object({
   path: z.object({ from: whole, actions: z.array(z.unknown()) }).optional(),
   method: z.string().optional(),
   overruled: z.array(z.object({ time: whole })).optional(),
+  episode: whole.optional(),
+  team: z.object({ agent: z.string() }).optional(),
   step: whole.optional(),
   observation: z.unknown().optional(),
   consequences: z

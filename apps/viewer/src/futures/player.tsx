@@ -33,7 +33,8 @@ function Playback({ run, futures }: { run: Run; futures: Futures }): VNode {
   useEffect(() => {
     if (!playing) return;
     // A key may have paused it since the timer was set.
-    const advance = (): void => setState((now) => (now.playing ? { time: next ?? last, playing: next !== undefined } : now));
+    const advance = (): void =>
+      setState((now) => (now.playing ? { time: next ?? last, playing: next !== undefined } : now));
     const timer = setTimeout(advance, futures.frame_ms);
     return () => clearTimeout(timer);
   }, [playing, next]);

@@ -23,7 +23,7 @@ import { type Player, playerOf } from "../simulator/player.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 import { type FilmOptions, futuresOf } from "./futures.ts";
 import { rescue } from "./rescue.ts";
-import { rescueTeam } from "./team.ts";
+import { inSeatOf, rescueTeam } from "./team.ts";
 
 export interface RescuerOptions extends AdapterOptions {
   /** The run's simulator, if the user named or offers one. The caller closes it. */
@@ -78,7 +78,12 @@ export class Rescuer {
     const policy = answer.policy_version ?? undefined;
     const playerAt = async (episode: number): Promise<Player> =>
       playerOf(await this.witnessFor(simulator, { episode, policy }), simulator.layout);
-    return futuresOf(simulator, playerAt, answer, options);
+    return inSeatOf(simulator, answer, async (seat) => {
+      const futures = await futuresOf(seat, playerAt, answer, options);
+      if (futures.films[0].images || seat.layout.size === simulator.layout.size) return futures;
+      const why = futures.undrawn ?? "the simulator does not draw";
+      throw new ElsewiseError("bad_input", `what ${answer.team?.agent} sees cannot be shown in this run, and ${why}`);
+    });
   }
 
   /** The same, as the bytes of an animated image. */

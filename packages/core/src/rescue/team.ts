@@ -1,6 +1,6 @@
 // Which agent of a team had to act otherwise. Each is searched in turn, and the others answer by their own policies.
 
-import { ElsewiseError, type Rescue, type RescueAnswer, type RescueQuery } from "@elsewise/client";
+import { ElsewiseError, type Playable, type Rescue, type RescueAnswer, type RescueQuery } from "@elsewise/client";
 import { actionNamesOf, flatten, type Layout, layoutOf, nest } from "@elsewise/gym";
 import { formatValue } from "@elsewise/gym/picture";
 import { movesIn, type Part, turnOf } from "../run/team.ts";
@@ -58,6 +58,18 @@ export async function rescueTeam(
   if (first.found || others.length === 0) return first;
   const nobody = "Nothing that was tried for another agent does it without a cost to that agent";
   return { ...first, ...timedOut, reason: `${first.reason}. ${nobody}`, text: `${first.text} ${nobody}.` };
+}
+
+/** The simulator in which a rescue's path is to be played: that of the agent that it names. */
+export async function inSeatOf<T>(
+  simulator: Simulator,
+  { episode, team }: Playable,
+  use: (seat: Simulator) => Promise<T>,
+): Promise<T> {
+  if (!simulator.teammates || !team || episode === undefined) return use(simulator);
+  const [own, ...others] = await partsOf(simulator, simulator.teammates, episode);
+  const part = others.find(({ agent }) => agent === team.agent);
+  return part ? inSeat(simulator, part, own.agent, use) : use(simulator);
 }
 
 /** The episode's own part comes first. */
