@@ -38,7 +38,9 @@ export function Facts({ answer }: { answer: Rescue }): VNode {
         {policyName(answer.policy_version)} · {count(tried.rollouts)} rollouts
         {answer.timed_out && " · cut short by the deadline"}
         <br />
-        <a href={linkTo(undefined, { step: path.from, ...(answer.team && { run: answer.team.run }) })}>Inspect the point of no return</a>
+        <a href={linkTo(undefined, { step: path.from, ...(answer.team && { run: answer.team.run }) })}>
+          Inspect the point of no return
+        </a>
       </p>
     </footer>
   );
