@@ -21,6 +21,7 @@ export async function evolve(paths: Paths, anchors: Place[], choices: Factors): 
     Float64Array.from(choices.factors, (size, i) => choices.starts[i] + random.integer(size));
   const openings = openingsOf(anchors, settings.rewindDepth, random, () => someActions(choices, draw));
   let parents: Arrival[] = [];
+  for (const anchor of anchors) await paths.approach(anchor);
 
   for (let barren = 0; barren < MOST_BARREN && !paths.isSpent();) {
     const generation = openings.splice(0, parents.length > 0 ? GENERATION / 2 : GENERATION);

@@ -46,6 +46,12 @@ export class Paths {
     return this.stepsLeft <= 0 || this.trials.problem.isOver();
   }
 
+  /** A worker gets to a step from a point that it keeps before it, or else from the start. So it goes furthest back first. */
+  async approach({ episode, time }: Place): Promise<void> {
+    const earliest = Math.max(0, time - 2 * this.trials.settings.rewindDepth);
+    await this.simulator.run([{ from: episode.steps[earliest] }]);
+  }
+
   /** Where each path ends, or undefined if its episode does. */
   async ends(paths: Path[]): Promise<(Arrival | undefined)[]> {
     return (await this.play(paths, "last")).map(({ path, trajectory }) =>

@@ -50,8 +50,11 @@ async function explore(paths: Paths, place: Place | undefined): Promise<Arrival[
   const nearest = count > 0 ? await nearestAnchors(paths, 1) : [];
   if (choices.factors) await evolve(paths, [...(place ? [place] : []), ...nearest], choices);
   else {
-    const steerFrom = (anchor: Place): ReturnType<typeof steer> =>
-      steer(trials, actionControls(paths, anchor, choices));
+    const steerFrom = async (anchor: Place): ReturnType<typeof steer> => {
+      if (paths.isSpent()) return undefined;
+      await paths.approach(anchor);
+      return steer(trials, actionControls(paths, anchor, choices));
+    };
     const picture = place && (await steerFrom(place));
     const steerable = picture && count > 0 && !paths.isSpent() ? await steerableAnchors(paths, picture, count) : [];
     const isNew = (anchor: Place): boolean =>
