@@ -68,10 +68,14 @@ export function surveyQueries(explainer: Surveyed, { policies = [], perGoal = 20
   return queries.flatMap((query) => spread.map((policy) => ({ ...query, policy })));
 }
 
+/** A simulator is left out: it serves one query at a time, so hundreds would keep the user's own waiting. */
 export function answersTo(explainer: Surveyed, queries: readonly Query[], signal?: AbortSignal): Promise<Asked[]> {
-  return Promise.all(
-    queries.map(async (query) => ({ goals: query.goals, answer: await explainer.explain(query, { signal }) })),
-  );
+  const ask = (query: Query): ReturnType<Surveyed["explain"]> =>
+    explainer.explain(
+      (query.method ?? "auto") === "auto" ? { ...query, weights: { simulator: 0, ...query.weights } } : query,
+      { signal },
+    );
+  return Promise.all(queries.map(async (query) => ({ goals: query.goals, answer: await ask(query) })));
 }
 
 /** The overall picture, in the order of the outcomes. */

@@ -40,12 +40,19 @@ export type WorldSource = (origin: Origin) => Knowledge | undefined | Promise<Kn
 export function worldOf(sources: readonly Knowledge[]): World {
   const complete = sources.findIndex(({ replaces }) => replaces);
   const judges = (complete < 0 ? sources : sources.slice(0, complete + 1)).toReversed();
-  const reviews = judges.flatMap(({ review }) => review ?? []);
+  const reviews = judges.flatMap(({ review }, i) => (review ? heldTo(judges.slice(i + 1), review) : []));
   return {
     allows: (edit) => judges.every(({ allows }) => allows?.(edit) ?? true),
     repair: (edit) => sources.reduceRight((rough, { repair }) => repair?.(rough) ?? rough, edit),
     ...(reviews.length > 0 && { review: (edits) => reviewedBy(reviews, edits) }),
   };
+}
+
+/** What a source completes is taken as real from then on, so the quick tests of the stronger sources see it here. */
+function heldTo(stronger: Knowledge[], review: Required<World>["review"]): Required<World>["review"] {
+  const holds = (edit: Edit): boolean => stronger.every(({ allows }) => allows?.(edit) ?? true);
+  return async (edits) =>
+    (await review(edits)).map((edit, i) => (edit && (edit === edits[i].edit || holds(edit)) ? edit : undefined));
 }
 
 /** The first source that refuses or completes an edit decides. A completed edit is a new one, and is reviewed anew. */

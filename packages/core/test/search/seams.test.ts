@@ -48,6 +48,10 @@ describe("the world", () => {
     const answer = await ask({ worlds: [() => ({ review, replaces: true })] });
     const [x, y] = answer.observation;
     expect([y, answer.after.value, answer.evidence]).toEqual([-x, x, "agent"]);
+
+    const neverNegative = () => ({ allows: ({ to }) => to.every((value) => value >= 0) });
+    const held = await ask({ worlds: [neverNegative, () => ({ review, replaces: true })] });
+    expect(held.observation?.[1] ?? 0).toBeGreaterThanOrEqual(0);
   });
 });
 
