@@ -207,3 +207,20 @@ def test_a_teammate_that_is_a_function_answers_while_its_process_lives(server):
         until(lambda: server.info("live-ann")["witness"] is None and server.info("live-bob")["witness"] is None)
         with pytest.raises(elsewise.ElsewiseError, match="keeps none"):
             run.rescue(episode=0, by=1)
+
+
+def test_a_teammate_with_memory_plays_on_from_its_own_past(server):
+    class Counting(nn.Module):
+        """Follows the signal only if it remembers that it has made two moves already."""
+
+        def forward(self, seen, state):
+            lean = seen[:, :1] * (state - 1.5)
+            return {"logits": torch.cat([-lean, lean], 1), "value": state[:, 0], "state": state + 1}
+
+    env = elsewise.watch(Bridge(), {"ann": Follower(1.0), "bob": Counting()}, memory={"bob": 1}, run="minds")
+    cross(env, dict.fromkeys(env.possible_agents, Follower(1.0)), 0, ("ann", 3))
+    env.close()
+    assert server.stored("minds-bob").spec["policy_kind"] == "recurrent"
+    with elsewise.connect("minds-ann", env=lambda: Bridge()) as run:
+        move = run.rescue(episode=0, by=1)["team"]
+    assert (move["agent"], move["time"]) == ("ann", 3)

@@ -20,13 +20,18 @@ from .views import mask_of, without_mask
 
 
 class Member:
-    def __init__(self, run: str, spec: Spec, options: Options, model: Any, witness: WitnessFunction | None) -> None:
+    def __init__(
+        self, run: str, spec: Spec, options: Options, model: Any, witness: WitnessFunction | None, memory: int
+    ) -> None:
         self.stream: MemberStream | None = None
         self._run, self._spec, self._options, self._id = run, spec, options, new_id()
         self._layout = Layout(spec["observation_space"])
         self._actions = Layout(spec["action_space"], "the action")
-        self._model, self._witness = model, witness
-        if framework_of(model) and not witness:
+        self._model, self._witness, self._memory = model, witness, memory
+        if memory:
+            # Raises for a model that will not do, as nothing may later.
+            agent_of(self._layout, model, witness, memory)
+        elif framework_of(model) and not witness:
             self._model, self._witness = followed_policy(self._layout, model)
         self._seen: Leaves | None = None
         self._mask: Array | None = None
@@ -91,7 +96,7 @@ class Member:
     def _open(self, observations: Leaves, allowance: Allowance) -> MemberStream:
         if self.stream is None or self.stream.inherited:
             trust_arrays(self._spec["observation_space"], observations)
-            agent = agent_of(self._layout, self._model, self._witness)
+            agent = agent_of(self._layout, self._model, self._witness, self._memory)
             spec, identity = copy.deepcopy(self._spec), identity_of(self._options, self._model, self._id)
             self.stream = MemberStream(self._run, spec, self._options, agent, model=self._model, identity=identity)
             self.stream.allowance = allowance

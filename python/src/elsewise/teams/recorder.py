@@ -23,7 +23,7 @@ MOST_AGENTS = 64
 
 
 class TeamRecorder:
-    """`model`, `witness`, `features` and `actions` are each one for all agents, or a dict by agent."""
+    """`model`, `witness`, `memory`, `features` and `actions` are each one for all agents, or a dict by agent."""
 
     def __init__(
         self,
@@ -31,12 +31,13 @@ class TeamRecorder:
         model: Any = None,
         witness: Any = None,
         *,
+        memory: Any = 0,
         gamma: float | None = None,
         **options: "Unpack[Options]",
     ) -> None:
         given = checked(options)
         self.team = run_name(given, getattr(env, "metadata", {}).get("name"))
-        self._members = {} if disabled() else _members_of(env, self.team, model, witness, gamma, given)
+        self._members = {} if disabled() else _members_of(env, self.team, model, witness, memory, gamma, given)
         self._episodes, self._allowance, self._shield = Episodes(given.get("share", 1)), Allowance(), Shield()
         self._episode, self._game, self._turn = SKIPPED, "", 0
         self._seed: int | None = None
@@ -98,7 +99,7 @@ class TeamRecorder:
 
 
 def _members_of(
-    env: Any, team: str, model: Any, witness: Any, gamma: float | None, options: Options
+    env: Any, team: str, model: Any, witness: Any, memory: Any, gamma: float | None, options: Options
 ) -> dict[Any, Member]:
     agents = list(getattr(env, "possible_agents", []))
     if not 0 < len(agents) <= MOST_AGENTS:
@@ -119,9 +120,11 @@ def _members_of(
         names = {key: own(options.get(key), agent) for key in ("features", "actions")}
         its = checked({**options, **names, "run": run})  # type: ignore[typeddict-item]
         observed = space_without_mask(env.observation_space(agent))
-        spec = spec_of(observed, env.action_space(agent), its, team=team, gamma=gamma)
+        size = own(memory, agent) or 0
+        kind = "recurrent" if size else None
+        spec = spec_of(observed, env.action_space(agent), its, team=team, gamma=gamma, policy_kind=kind)
         policy = own(model, agent)
         # An agent that a dict of models leaves out, such as a random opponent, has no witness.
         ask = None if policy is None and model is not None else own(witness, agent)
-        members[agent] = Member(run, spec, its, policy, ask)
+        members[agent] = Member(run, spec, its, policy, ask, size)
     return members
