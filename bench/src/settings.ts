@@ -1,5 +1,6 @@
 // What each of the search's settings is worth: how the answers change when it is zero and the others stay as they are.
-// SETTINGS_CASES lists folders, each with recording.npz, agent.onnx and queries.jsonl. SETTINGS narrows the settings.
+// SETTINGS_CASES lists folders, each with recording.npz, agent.onnx and queries.jsonl.
+// SETTINGS narrows the settings, and SETTINGS_QUERIES is how many queries each case gets.
 
 import { readFile } from "node:fs/promises";
 import { basename, delimiter, join } from "node:path";
@@ -10,7 +11,7 @@ import type { Figure } from "./figure.ts";
 import { inTemporaryFolder } from "./serving/process.ts";
 import { elsewise } from "./timing.ts";
 
-const MOST_QUERIES = 100;
+const MOST_QUERIES = Number(process.env.SETTINGS_QUERIES ?? 100);
 
 interface Trial {
   /** Each query's odiff, or undefined where it has no answer. */

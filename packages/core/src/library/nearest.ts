@@ -30,7 +30,7 @@ export class Nearest {
 
   constructor(k: number, reach = Infinity) {
     this.k = k;
-    this.reach = reach;
+    this.reach = k > 0 ? reach : -1;
   }
 
   offer(row: number, distance: number): void {
