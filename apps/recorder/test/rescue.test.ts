@@ -1,6 +1,6 @@
 // Rescues and consequences in the built-in games, through the command and the server.
 
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { play, randomPlayer } from "@elsewise/agents";
 import { connect } from "@elsewise/client";
@@ -126,4 +126,12 @@ test("the command and the server rewind to the same observation, which the game 
   onTestFinished(() => observer.close());
   const query = { step: 5, goals: [{ outcome: "action", direction: "change" }], method: "rewind" };
   expect((await observer.explain("pole", query)).path).toEqual(path);
+});
+
+test("--video saves both futures of a built-in game, and refuses what it cannot write before it searches", async () => {
+  const question = ["explain", RUN, "--episode", "3", "--outcome", "return", "--up", "10", "--env", "cartpole"];
+  expect((await elsewise(...question, "--video", "rescue.gif")).code).toBe(0);
+  expect(readFileSync(join(cwd, "rescue.gif"), "latin1")).toMatch(/^GIF89a.*NETSCAPE2\.0/s);
+  expect((await elsewise(...question, "--video", "rescue.avi")).stderr).toContain("must end in .gif or .webp");
+  expect((await elsewise(...question, "--ray", "auto")).stderr).toContain("cannot run on a Ray cluster");
 });

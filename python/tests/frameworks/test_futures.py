@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import sys
 
 import gymnasium as gym
@@ -14,6 +15,7 @@ from PIL import Image, ImageSequence
 from stable_baselines3 import PPO
 
 import elsewise
+from elsewise.simulator.cluster import Cluster
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -71,3 +73,10 @@ def test_workers_on_ray_give_the_same_rescue_and_leave_nothing_behind(server, ru
     assert json.loads(command(*question, address, "--video", "rescue.webp")) == here
     assert Image.open("rescue.webp").n_frames > 1
     until(lambda: held() == 0)
+
+
+def test_an_address_where_no_cluster_listens_is_refused():
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(elsewise.ElsewiseError, match=r"cannot join the Ray cluster at 127.*Refused"):
+            Cluster(f"127.0.0.1:{silent.getsockname()[1]}", 1)
