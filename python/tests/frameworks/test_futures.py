@@ -41,6 +41,17 @@ def test_a_rescue_is_saved_and_shown_in_the_environments_own_rendering(run, tmp_
     with pytest.raises(elsewise.ElsewiseError, match=r"must end in \.gif or \.webp"):
         rescue.save("rescue.avi")
 
+    def noise(*_):
+        return np.random.default_rng(0).integers(0, 256, (150, 200, 3), np.uint8)
+
+    # Frames that PNG cannot make small, and then an environment that cannot draw.
+    for render in (noise, lambda _: None):
+        drawing = type("Drawing", (gym.Wrapper,), {"render": render})
+        run.simulate(lambda drawing=drawing: drawing(gym.make("CartPole-v1")))
+        run.rescue(episode=1, by=4).save("rescue.webp")
+        scene = np.array(Image.open("rescue.webp").convert("L"))
+        assert (scene.mean() < 210) == (render is noise)
+
 
 @pytest.fixture
 def address():

@@ -21,6 +21,7 @@ export async function videoOf(futures: Futures, answer: Playable, options: Video
   const scenes = await Promise.all(films.map((film) => scenesOf(film, options)));
   const policy = answer.policy_version === undefined ? [] : [`Played by ${policyName(answer.policy_version)}`];
   const notes = [...(answer.consequences ? [answer.consequences.text] : []), ...policy];
+  if (futures.undrawn) notes.push(`These are observations, because ${futures.undrawn}`);
   const cards = times.map((time) => {
     const sides = films.map((film, i) => {
       const { frame, ended, overruled } = filmAt(film, time);
