@@ -116,6 +116,8 @@ def test_a_rescue_names_the_teammate_who_blundered_and_the_move(server):
         assert rescue.text.endswith(
             f"bob at its step 3, turn 3 of the game: {names[1 - took]} instead of {names[took]}."
         )
+        request = {"type": "view", "run": run.name, "name": "futures", "params": {"answer": dict(rescue)}}
+        assert [film["returns"][-1] for film in run.server.request(request, 120)["films"]] == [0, 1]
         own = run.rescue(episode=2)["team"]
         assert (own["agent"], own["time"]) == ("ann", 2)
 

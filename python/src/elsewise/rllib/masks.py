@@ -33,7 +33,7 @@ def space_beside_mask(module: Any) -> Any:
         return None
     if module.is_stateful():
         return None
-    layout = Layout(describe(space))
+    layout, choices = Layout(describe(space)), int(actions.n)
     policy = Policy(module, Preparation(layout, []), False)
 
     def outputs(mask: Any) -> list[Tensor]:
@@ -43,6 +43,6 @@ def space_beside_mask(module: Any) -> Any:
         return [output.reshape(-1)[0] for output in found.values()]
 
     with torch.no_grad(), keeping_random_state():
-        all_legal, first_legal = outputs(np.ones(actions.n)), outputs(np.arange(actions.n) == 0)
+        all_legal, first_legal = outputs(np.ones(choices)), outputs(np.arange(choices) == 0)
     only_masks = all(torch.equal(*pair) for pair in zip(all_legal, first_legal, strict=True))
     return spaces.Dict([(key, part) for key, part in space.spaces.items() if key != MASK]) if only_masks else None
