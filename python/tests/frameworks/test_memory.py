@@ -23,7 +23,7 @@ class Remembering(nn.Module):
 def test_a_plain_loop_is_asked_with_its_memory(server):
     torch.manual_seed(0)
     env, model, values = gymnasium.make("CartPole-v1"), Remembering(), []
-    with elsewise.Recorder(env, model, memory=6, run="remembering") as recorder:
+    with elsewise.Recorder(env, model, memory=6, run="looping") as recorder:
         for episode in range(8):
             observation, state, ended = env.reset(seed=episode)[0], torch.zeros(1, 6), False
             recorder.reset(observation)
@@ -35,7 +35,7 @@ def test_a_plain_loop_is_asked_with_its_memory(server):
                 observation, reward, terminated, truncated, _ = env.step(action)
                 recorder.step(action, observation, reward, terminated, truncated)
                 ended = terminated or truncated
-    with elsewise.connect("remembering") as run:
+    with elsewise.connect("looping") as run:
         for step in (7, len(values) - 1):
             answer = run.explain(step=step, goals=elsewise.up("value", 0.01), timeout=240)
             assert answer.before["value"] == pytest.approx(values[step], abs=1e-5)
