@@ -17,6 +17,8 @@ from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.algorithms.sac import SACConfig
 from ray.rllib.connectors.connector_v2 import ConnectorV2
 from ray.rllib.connectors.env_to_module import FlattenObservations, MeanStdFilter
+from ray.rllib.connectors.env_to_module.frame_stacking import FrameStackingEnvToModule
+from ray.rllib.connectors.learner.frame_stacking import FrameStackingLearner
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 from ray.rllib.env.multi_agent_env import MultiAgentEnv, make_multi_agent
 from ray.rllib.examples.rl_modules.classes.action_masking_rlm import ActionMaskingTorchRLModule
@@ -209,6 +211,40 @@ def test_a_dict_is_recorded_unflattened_and_evaluation_is_left_out(server):
     speed, gear = stored["observation.speed"], stored["observation.gear"]
     expected = outputs_by_the_learner(algorithm, np.hstack([np.eye(3)[gear.astype(int)], speed]))
     check_outputs(stored.ask(stored.policies()[-1], speed, gear), expected)
+
+
+class Pictured(Counter):
+    """Shows each count as a row of a small picture."""
+
+    def __init__(self, lane):
+        super().__init__(lane)
+        self.observation_space = spaces.Box(-np.inf, np.inf, (3, 3, 1), np.float32)
+
+    def reset(self, **options):
+        return self.picture(super().reset(**options)[0]), {}
+
+    def step(self, action):
+        counts, *rest = super().step(action)
+        return self.picture(counts), *rest
+
+    def picture(self, counts):
+        return np.repeat(counts, 3).reshape(3, 3, 1)
+
+
+def test_a_frame_stacking_connector_is_a_memory(server):
+    config = configure(env=Pictured, conv_filters=[[4, 2, 1]], conv_activation="tanh")
+    config.env_runners(env_to_module_connector=lambda *_: FrameStackingEnvToModule(num_frames=3))
+    config.training(learner_connector=lambda *_: FrameStackingLearner(num_frames=3))
+    algorithm = build(config, run="stacked")
+    algorithm.train()
+    algorithm.stop()
+    stored = server.stored("stacked")
+    step = int(np.flatnonzero(stored["time"] == 1)[0])
+    first, second = np.reshape(stored["observation"][step - 1 : step + 1], (2, 3, 3, 1))
+    expected = outputs_by_the_learner(algorithm, np.concatenate([0 * first, first, second], 2)[None])
+    with elsewise.connect("stacked") as run:
+        answer = run.explain(step=step, goals=elsewise.up("value"), policy=stored.policies()[-1], timeout=240)
+    assert answer.before["value"] == pytest.approx(float(expected["value"]), abs=1e-4)
 
 
 class Unknown(ConnectorV2):

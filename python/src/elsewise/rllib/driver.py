@@ -23,7 +23,7 @@ from ..teams.turns import member_run
 from ..transport.address import find, given_url
 from .connectors import Preparation, kind_of, pieces_of, pipeline_of
 from .masks import Unmasked, space_beside_mask
-from .memory import recurrent_agent
+from .memory import recurrent_agent, stacking_agent
 from .policy import Policy
 from .runner import Briefing, brief
 
@@ -88,6 +88,8 @@ class Driver:
                 stream.replace(TorchAgent(policy))
             elif self._kind != "opaque":
                 stream.replace(recurrent_agent(policy))
+            elif agent := stacking_agent(policy, pieces_of(pipeline_of(algorithm))):
+                stream.replace(agent)
             if stream.watched:
                 stream.watched.try_out(stream.layout.example())
             if self._shared and not alone:

@@ -1,6 +1,7 @@
-"""A stateful RLModule as a function of an observation and one state, which holds all the parts of its own."""
+"""A stateful RLModule, or one behind a frame-stacking connector, as a function of an observation and one state."""
 
 import math
+from typing import Any
 
 import torch
 import tree
@@ -40,3 +41,25 @@ class RecurrentPolicy(nn.Module):
             outputs["value"] = module.compute_values(batch, found.get(Columns.EMBEDDINGS))[:, 0]
         following = torch.cat([part.flatten(1) for part in tree.flatten(found[Columns.STATE_OUT])], 1)
         return {**outputs, "state_out": following - initial}
+
+
+def stacking_agent(policy: Policy, pieces: list[Any]) -> RecurrentAgent | None:
+    """None unless the only connector stacks the frames of one agent."""
+    if len(pieces) != 1 or type(pieces[0]).__name__.lstrip("_") != "FrameStacking":
+        return None
+    if pieces[0]._multi_agent or pieces[0].num_frames < 2 or policy.module.is_stateful():
+        return None
+    module = StackingPolicy(policy, (*pieces[0].input_observation_space.shape[:-1], pieces[0].num_frames - 1))
+    return RecurrentAgent(module, math.prod(module.shape))
+
+
+class StackingPolicy(nn.Module):
+    """Its state is the earlier frames of the stack, which the connector too fills with zeros at first."""
+
+    def __init__(self, policy: Policy, shape: tuple[int, ...]) -> None:
+        super().__init__()
+        self.policy, self.shape = policy, shape
+
+    def forward(self, frame: Tensor, state: Tensor) -> Tensors:
+        stack = torch.cat([state.reshape(-1, *self.shape), frame], -1)
+        return {**self.policy(stack), "state_out": stack[..., 1:].flatten(1)}

@@ -7,9 +7,9 @@ import { grouped } from "../../library/grouped.ts";
 import type { Library } from "../../library/library.ts";
 import type { History } from "../editor.ts";
 import { rowsBack } from "../sequence/steps.ts";
-import { canSwitch, isSeen, mayMeet, type Motion, motionsOf, type Place, placeIn } from "./motion.ts";
+import { canSwitch, isSeen, mayMeet, type Motion, motionsOf, type Place, placeIn, withHidden } from "./motion.ts";
 import type { Catalogue } from "./rules.ts";
-import type { Scene } from "./tracks.ts";
+import type { Scene, Track } from "./tracks.ts";
 
 /** By sort, and then by lag. */
 type Courses = Place[][];
@@ -28,7 +28,7 @@ interface Planned {
 /** The most recorded steps that lend their past, and the most sorts that are switched in every combination. */
 const [MOST_DONORS, MOST_SORTS] = [1500, 4];
 /** What each changed step adds to the cost, as a share of the smallest thing's odiff. */
-const STEP_SHARE = 0.01;
+const STEP_SHARE = 0.02;
 /** Plans compete only with those that switch the same things, and within this factor of their cost. */
 const COST_BAND = 1.6;
 /** A course that has only just been joined leaves little mark on the agent. In pixels of doubt, at one step. */
@@ -55,7 +55,7 @@ export function screenHistories(
     .filter((_, i) => i % stride === 0)
     .flatMap((row): Planned[] => {
       const rows = rowsBack(library, row, frames.length);
-      const donor = motions.map((motion) => rows.map((each) => placeIn(motion, each)));
+      const donor = coursesIn(motions, rows);
       return [...plansFor(motions, own, donor)].map((plan) => {
         const length = 1 + Math.max(...plan.map((span) => span?.first ?? 0));
         let [cost, doubt] = [STEP_SHARE * smallest * length, HASTE / length];
@@ -71,16 +71,23 @@ export function screenHistories(
     const switched = plan.reduce((bits, span) => 2 * bits + Number(span?.last === 0), 0);
     return Math.round(Math.log(cost) / Math.log(COST_BAND)) * 2 ** motions.length + switched;
   });
-  const painted = ({ rows, plan }: Planned): Frame[] => {
-    const oldest = Math.max(...plan.map((span) => span?.first ?? 0));
-    const lent = rows.slice(0, oldest + 2).map((row) => catalogue.sceneOf(library.frame(row)));
-    const takenAt = (lag: number): number[] => motions.filter((_, s) => follows(plan, s, lag)).map(({ sort }) => sort);
-    return latestFirst
-      .slice(0, oldest + 1)
-      .map((frame, lag) =>
-        repainted(catalogue, frame, movingIn(scenes, lag, takenAt(lag)), movingIn(lent, lag, takenAt(lag))),
-      )
-      .reverse();
+  const ownWhole = wholeOf(motions, own);
+  const painted = ({ rows, plan }: Planned): Frame[] | undefined => {
+    const donorWhole = wholeOf(motions, coursesIn(motions, rows));
+    const shown: Frame[] = [];
+    for (let lag = Math.max(...plan.map((span) => span?.first ?? 0)); lag >= 0; lag--) {
+      const lent = catalogue.sceneOf(library.frame(rows[lag]));
+      const taken = (scene: Scene, courses: Courses): Scene =>
+        motions.flatMap((motion, s) => (follows(plan, s, lag) ? piecesOf(catalogue, scene, motion, courses[s][lag]) : []));
+      const frame = repainted(catalogue, latestFirst[lag], taken(scenes[lag], ownWhole), taken(lent, donorWhole));
+      // Each thing must look as it did in the frame that it came from.
+      const made = catalogue.sceneOf(frame);
+      const isKept = ({ sort }: Motion, s: number): boolean =>
+        String(placeOf(made, sort)) === String(placeOf(follows(plan, s, lag) ? lent : scenes[lag], sort));
+      if (!motions.every(isKept)) return undefined;
+      shown.push(frame);
+    }
+    return shown;
   };
   return [...families.values()].map((family) =>
     family.sort((a, b) => a.doubt - b.doubt).map((one) => ({ cost: one.cost, frames: () => painted(one) })),
@@ -91,6 +98,7 @@ export function screenHistories(
 function* plansFor(motions: Motion[], own: Courses, donor: Courses): Generator<Plan> {
   const lags = [...donor[0].keys()];
   const joins = motions.map((motion, s) => lags.filter((lag) => canSwitch(motion, own[s], donor[s], lag)));
+  const [ownWhole, donorWhole] = [own, donor].map((courses) => wholeOf(motions, courses));
   const clashIn = (plan: Plan): { lag: number; kept: number } | undefined => {
     for (let lag = 1 + Math.max(...plan.map((span) => span?.first ?? 0)); lag >= 0; lag--) {
       for (const [s, one] of motions.entries()) {
@@ -99,7 +107,7 @@ function* plansFor(motions: Motion[], own: Courses, donor: Courses): Generator<P
         for (const [kept, other] of motions.entries()) {
           if (kept === s || (follows(plan, s, lag) && follows(plan, kept, lag))) continue;
           const meets = (a: Courses, b: Courses): boolean => mayMeet(one, a[s][lag], other, b[kept][lag]);
-          if (meets(own, own) || meets(donor, donor) || meets(donor, own)) return { lag, kept };
+          if (meets(ownWhole, ownWhole) || meets(donorWhole, donorWhole) || meets(donorWhole, ownWhole)) return { lag, kept };
         }
       }
     }
@@ -151,12 +159,20 @@ function costOf({ odiff, height, width }: Motion, a: Place, b: Place): number {
   return 2 * odiff * (1 - overlap);
 }
 
-/** The things of these sorts at a lag. If one is missing, it may have run together with another into something new. */
-function movingIn(scenes: Scene[], lag: number, sorts: number[]): Scene {
-  const scene = scenes[lag];
-  const isMissing = sorts.some((sort) => !scene.some((track) => track.sort === sort));
-  const isNew = (sort: number): boolean => sort < 0 || !scenes[lag + 1]?.some((track) => track.sort === sort);
-  return scene.filter(({ sort }) => sorts.includes(sort) || (isMissing && isNew(sort)));
+function coursesIn(motions: Motion[], rows: number[]): Courses {
+  return motions.map((motion) => rows.map((row) => placeIn(motion, row)));
+}
+
+function wholeOf(motions: Motion[], courses: Courses): Courses {
+  return motions.map((motion, s) => withHidden(motion, courses[s]));
+}
+
+/** The thing of a sort or, if it is hidden, whatever has no sort of its own near that place. */
+function piecesOf({ isFree }: Catalogue, scene: Scene, motion: Motion, place: Place): Scene {
+  const own = scene.filter(({ sort }) => sort === motion.sort);
+  const isNear = ({ things: [thing] }: Track): boolean =>
+    thing !== undefined && mayMeet(motion, place, { ...motion, height: thing.bottom - thing.top + 1, width: thing.right - thing.left + 1 }, [thing.y, thing.x]);
+  return own.length > 0 ? own : scene.filter((track) => !isFree(track) && isNear(track));
 }
 
 function repainted({ screen }: Catalogue, frame: Frame, gone: Scene, come: Scene): Frame {

@@ -17,6 +17,11 @@ export interface Motion extends Mover {
 /** The shares of recorded steps that count as usual. Bounces are among the swerves, and must not count. */
 const USUAL = { speed: 0.98, swerve: 0.8 };
 
+/** A thing that is out of sight for no longer than this has only run together with another, or is cut off by the edge. */
+const HIDDEN_STEPS = 3;
+/** So has one that is to be seen in this share of all steps, for however long. */
+const ALWAYS = 0.85;
+
 const known = new WeakMap<Catalogue, Motion[]>();
 
 export function motionsOf(library: Library, catalogue: Catalogue): Motion[] {
@@ -34,13 +39,14 @@ export function isSeen([y]: Place): boolean {
 }
 
 /** Whether a thing that has followed `from` until before this lag could follow `to` from it on. Both are by lag. */
-export function canSwitch({ speed, swerve }: Motion, from: Place[], to: Place[], lag: number): boolean {
+export function canSwitch({ speed, swerve, share }: Motion, from: Place[], to: Place[], lag: number): boolean {
   if (lag + 2 >= Math.min(from.length, to.length)) return false;
   const course = [from[lag + 2], from[lag + 1], to[lag], ...(lag > 0 ? [to[lag - 1]] : [])];
   if (!course.every(isSeen)) {
-    // What brings a thing back cannot be seen, so both must have just lost it, in the same step.
-    const hasJustGone = (way: Place[]): boolean => Number.isNaN(way[lag][0]) && Number.isNaN(way[lag + 1][0]);
-    return [from, to].every((way) => hasJustGone(way) && isSeen(way[lag + 2]));
+    // What brings a thing back cannot be seen, so it must have been gone from both for about as long.
+    if (share >= ALWAYS || !Number.isNaN(from[lag][0]) || !Number.isNaN(to[lag][0])) return false;
+    const [one, other] = [from, to].map((way) => absenceAt(way, lag));
+    return Math.min(one, other) > HIDDEN_STEPS && Math.abs(one - other) <= HIDDEN_STEPS;
   }
   return [0, 1].every((axis) => {
     const steps = course.slice(1).map((place, i) => place[axis] - course[i][axis]);
@@ -48,6 +54,23 @@ export function canSwitch({ speed, swerve }: Motion, from: Place[], to: Place[],
     const spread = Math.max(...steps, own) - Math.min(...steps, own);
     return Math.abs(steps[1]) <= speed[axis] && spread <= swerve[axis];
   });
+}
+
+/** The course with the thing, wherever it is only hidden, at the place where it was last seen. */
+export function withHidden({ share }: Motion, course: Place[]): Place[] {
+  const whole = course.slice();
+  for (let lag = course.length - 2, unseen = 0; lag >= 0; lag--) {
+    unseen = Number.isNaN(course[lag][0]) ? unseen + 1 : 0;
+    if (unseen > 0 && (unseen <= HIDDEN_STEPS || share >= ALWAYS)) whole[lag] = whole[lag + 1];
+  }
+  return whole;
+}
+
+/** For how many steps, up to this lag, the thing has been out of sight. */
+function absenceAt(course: Place[], lag: number): number {
+  let steps = 0;
+  while (lag + steps < course.length && Number.isNaN(course[lag + steps][0])) steps++;
+  return steps;
 }
 
 /** Whether two things are near enough to meet in the step before or after. */
