@@ -9,9 +9,13 @@ export type Place = [number, number];
 export interface Motion extends Mover {
   /** By row of the library: y, then x. */
   places: Float32Array;
+  /** By row: it is there, but mostly cut off or touching another. */
+  obscured: Uint8Array;
   /** Along each axis: the longest usual step, and the largest usual change from one step to the next. */
   speed: Place;
   swerve: Place;
+  /** For a slider, which is always there and moves along one axis, as a bat does: a row for each place that it has had. */
+  track?: { axis: number; rows: Map<number, number> };
 }
 
 /** The shares of recorded steps that count as usual. Bounces are among the swerves, and must not count. */
@@ -21,6 +25,9 @@ const USUAL = { speed: 0.98, swerve: 0.8 };
 const HIDDEN_STEPS = 3;
 /** So has one that is to be seen in this share of all steps, for however long. */
 const ALWAYS = 0.85;
+
+/** A slider is moved at this share of its longest usual step. */
+const PACE = 0.8;
 
 const known = new WeakMap<Catalogue, Motion[]>();
 
@@ -56,6 +63,30 @@ export function canSwitch({ speed, swerve, share }: Motion, from: Place[], to: P
   });
 }
 
+/**
+ * The rows that take a slider from a place towards a course, which `courseAt` gives for each further step, until it is
+ * within a step of that or the course ends. Nothing if it would pass where it has never been.
+ */
+export function slideOf(
+  motion: Motion,
+  from: Place,
+  courseAt: (steps: number) => Place | undefined,
+): { rows: number[]; arrives: boolean } | undefined {
+  if (!motion.track || !isSeen(from)) return undefined;
+  const { axis, rows: byPlace } = motion.track;
+  const pace = PACE * motion.speed[axis];
+  const rows: number[] = [];
+  for (let at = from[axis], next; (next = courseAt(rows.length + 1));) {
+    const way = isSeen(next) ? next[axis] - at : 0;
+    if (isSeen(next) && Math.abs(way) <= pace) return { rows, arrives: true };
+    const row = byPlace.get(Math.round(at + Math.sign(way) * Math.max(1, pace - 0.5)));
+    if (row === undefined) return undefined;
+    rows.push(row);
+    at = placeIn(motion, row)[axis];
+  }
+  return { rows, arrives: false };
+}
+
 /** The course with the thing, wherever it is only hidden, at the place where it was last seen. */
 export function withHidden({ share }: Motion, course: Place[]): Place[] {
   const whole = course.slice();
@@ -80,12 +111,14 @@ export function mayMeet(one: Motion, a: Place, other: Motion, b: Place): boolean
   return Math.abs(a[0] - b[0]) <= reach(0) && Math.abs(a[1] - b[1]) <= reach(1);
 }
 
-function learn({ count, cases }: Library, { paths }: Catalogue, mover: Mover): Motion {
+function learn({ count, cases }: Library, { paths, encounters }: Catalogue, mover: Mover): Motion {
   const places = new Float32Array(2 * count).fill(Infinity);
+  const obscured = new Uint8Array(count);
   paths.rows.forEach((row, scene) => {
     places.fill(NaN, 2 * row, 2 * row + 2);
     for (let path = paths.starts[scene]; path < paths.starts[scene + 1]; path++) {
       if (paths.sorts[path] !== mover.sort) continue;
+      obscured[row] = Number(!encounters.has(paths.keys[path]));
       const isFirst = Number.isNaN(places[2 * row]);
       places.set(isFirst ? paths.centres.subarray(2 * path, 2 * path + 2) : [Infinity, Infinity], 2 * row);
     }
@@ -99,5 +132,15 @@ function learn({ count, cases }: Library, { paths }: Catalogue, mover: Mover): M
       return sorted[Math.floor(share * sorted.length)] ?? 0;
     }) as Place;
   const swerve = usual(USUAL.swerve, (row, axis) => stepInto(row, axis) - stepInto(before(row), axis));
-  return { ...mover, places, speed: usual(USUAL.speed, stepInto), swerve };
+  const speed = usual(USUAL.speed, stepInto);
+  if (mover.share < ALWAYS || Math.min(...speed) >= 1 || Math.max(...speed) < 1)
+    return { ...mover, places, obscured, speed, swerve };
+  const axis = Number(speed[1] > speed[0]);
+  const line = paths.rows.filter((row) => Number.isFinite(places[2 * row]));
+  // Where it looks a little out of line, something else is touching it.
+  const across = Float64Array.from(line, (row) => places[2 * row + 1 - axis]).sort()[line.length >> 1];
+  const offLine = (row: number): number => Math.abs(places[2 * row + 1 - axis] - across);
+  const straightLast = line.sort((a, b) => offLine(b) - offLine(a));
+  const rows = new Map(Array.from(straightLast, (row) => [Math.round(places[2 * row + axis]), row]));
+  return { ...mover, places, obscured, speed, swerve, track: { axis, rows } };
 }
