@@ -17,8 +17,8 @@ export interface Side {
 
 /** Things that do not slide are switched in every combination of this many, at each of so many joins. */
 const [MOST_SORTS, JOINS] = [3, 2];
-/** A slider that nothing holds to the donor's course follows it for so many of the last steps. */
-const LAST_STEPS = [1, 5];
+/** A slider that nothing holds to the donor's course visits it: from and to these lags. */
+const VISITS = [[0, 0], [4, 0], [3, 2], [7, 4]];
 
 export function sideOf(motions: Motion[], seen: Courses): Side {
   return { seen, whole: motions.map((motion, s) => withHidden(motion, seen[s])) };
@@ -47,7 +47,7 @@ export function* plansFor(motions: Motion[], own: Side, donor: Side, rows: numbe
       const way = slidingWay(motions[s], own.seen[s], donor.seen[s], rows, first, last);
       return way ? [way] : [];
     };
-    if (needs.length === 0) return [[], ...LAST_STEPS.flatMap((steps) => following(steps - 1, 0))];
+    if (needs.length === 0) return [[], ...VISITS.flatMap(([first, last]) => following(first, last))];
     const [last, first] = [needs[0], needs[needs.length - 1] + 1];
     return [...following(first, 0), ...(last > 1 ? following(first, last - 1) : [])];
   };

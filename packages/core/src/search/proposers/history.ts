@@ -21,10 +21,11 @@ const COST_OF_A_STEP = 1e-4;
 
 export const history: Proposer = {
   name: "history",
-  start:
-    (problem, settings) =>
-    ({ round, bound }) =>
-      round === 0 && problem.recent ? bestHistory(problem, settings, problem.recent, bound) : [],
+  start(problem, settings) {
+    // Things on a screen react to each other in ways that only a simulator knows, so that has the first round to itself.
+    const turn = problem.simulation && problem.editors.some((editor) => editor.histories) ? 1 : 0;
+    return ({ round, bound }) => (round === turn && problem.recent ? bestHistory(problem, settings, problem.recent, bound) : []);
+  },
 };
 
 /** The cheapest that meets the goals, or else the nearest miss. */
