@@ -18,7 +18,12 @@ export interface Side {
 /** Things that do not slide are switched in every combination of this many, at each of so many joins. */
 const [MOST_SORTS, JOINS] = [3, 2];
 /** A slider that nothing holds to the donor's course visits it: from and to these lags. */
-const VISITS = [[0, 0], [4, 0], [3, 2], [7, 4]];
+const VISITS = [
+  [0, 0],
+  [4, 0],
+  [3, 2],
+  [7, 4],
+];
 
 export function sideOf(motions: Motion[], seen: Courses): Side {
   return { seen, whole: motions.map((motion, s) => withHidden(motion, seen[s])) };

@@ -24,7 +24,8 @@ export const history: Proposer = {
   start(problem, settings) {
     // Things on a screen react to each other in ways that only a simulator knows, so that has the first round to itself.
     const turn = problem.simulation && problem.editors.some((editor) => editor.histories) ? 1 : 0;
-    return ({ round, bound }) => (round === turn && problem.recent ? bestHistory(problem, settings, problem.recent, bound) : []);
+    return ({ round, bound }) =>
+      round === turn && problem.recent ? bestHistory(problem, settings, problem.recent, bound) : [];
   },
 };
 
