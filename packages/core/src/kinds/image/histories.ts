@@ -28,6 +28,8 @@ const STEP_SHARE = 0.02;
 const OBSCURED = 8;
 /** Plans compete only with those that switch the same things, and within this factor of their cost. */
 const COST_BAND = 1.6;
+/** Nor do those of up to so many steps compete with longer ones. */
+const SHORT_STEPS = 16;
 /** A course that has only just been joined leaves little mark on the agent. In pixels of doubt, at one step. */
 const HASTE = 20;
 
@@ -79,7 +81,7 @@ export function screenHistories(
 
   const families = grouped(planned, ({ plan, cost }) => {
     const changed = plan.map((way) => (way[0] === undefined ? Number(way.length > 0) : 2));
-    return `${Math.round(Math.log(cost) / Math.log(COST_BAND))} ${changed}`;
+    return `${Math.round(Math.log(cost) / Math.log(COST_BAND))} ${changed} ${lengthOf(plan) > SHORT_STEPS}`;
   });
   const painted = ({ rows, plan }: Planned): Frame[] | undefined => {
     const donor = sideOf(motions, coursesIn(motions, rows));

@@ -14,6 +14,8 @@ import type { Settings } from "../settings.ts";
 const BATCH = 12;
 /** Each wave tries the next of every family that could better the answer. */
 const WAVES = 32;
+/** A past of so many steps counts in full against the budget, and one of none for this share. */
+const [LONG_STEPS, SHORTEST] = [96, 0.1];
 /** An answer must have this much slack, since a long replay gathers rounding errors. */
 const SPARE = 1e-3;
 /** Every changed past costs something, and an older one a little more. */
@@ -58,7 +60,7 @@ async function bestHistory(problem: Problem, settings: Settings, recent: Recent,
         if (edit) batch.push({ edit, cost: next.cost });
       }
       const y = batch.length > 0 ? await agent?.(batch.map(({ edit }) => edit)) : undefined;
-      asked += batch.length;
+      for (const { edit } of batch) asked += Math.min(1, SHORTEST + (edit.past?.back ?? 0) / LONG_STEPS);
       batch.forEach(({ edit, cost }, i) => {
         const slack = y ? goals.slack(y, y, i * width) - SPARE : -Infinity;
         if (slack >= 0 ? cost < bound : slack > (best?.slack ?? -Infinity)) best = { edit, slack };
