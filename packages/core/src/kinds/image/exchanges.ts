@@ -39,6 +39,7 @@ export function exchangesFor(
   slackOf: (row: number) => number,
   each: number,
 ): Exchange[][] {
+  if (each === 0) return [];
   const side = Math.max(screen.leaf.grid.height, screen.leaf.grid.width);
   const nowhere = new Float32Array(2 * screen.positions.length).fill(NaN);
   const lacking = [...movers.keys()].filter((sort) => !home.some((track) => track.sort === sort));
