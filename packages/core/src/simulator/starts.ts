@@ -3,7 +3,6 @@
 import { ElsewiseError, parse } from "@elsewise/client";
 import * as z from "zod";
 import type { StoredSteps } from "../run/reader.ts";
-import type { Episode } from "./episodes.ts";
 
 const hex = z.string().regex(/^[\da-f]{1,256}$/);
 /** NumPy's PCG64: its state and increment, whether half of a draw is left over, and that half. */
@@ -49,18 +48,27 @@ export function startOf({ seeds, starts }: StoredSteps, row: number): Start | un
   }
 }
 
-export function checkStart({ start, number }: Episode): Start {
+/** The part of an episode that says how it began. */
+interface Started {
+  number: number;
+  start?: Start;
+}
+
+export function checkStart({ start, number }: Started): Start {
   if (start?.after || start?.seed !== undefined) return start;
   const why = start?.unknown ?? "the run does not have its seed, or the state of its generator";
   throw new ElsewiseError("bad_input", `episode ${number} cannot be played again: ${why}`);
 }
 
-export function isWoundBack({ start }: Episode): boolean {
+export function isWoundBack({ start }: Started): boolean {
   return start?.after !== undefined;
 }
 
 /** The first `pick` that reproduces the recording, or else 0. */
-export async function pickStart(episode: Episode, reproduces: (tried: Episode) => Promise<boolean>): Promise<number> {
+export async function pickStart<E extends Started>(
+  episode: E,
+  reproduces: (tried: E) => Promise<boolean>,
+): Promise<number> {
   for (let pick = 0; pick < MOST_PICKS; pick++) {
     const start = { ...episode.start, pick };
     try {
