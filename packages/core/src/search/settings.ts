@@ -45,8 +45,6 @@ export const SETTINGS = {
   growingRounds: 2,
   /** Other far answers that each round shrinks beside the best. More escapes a poor first answer, for more screening. */
   rivals: 2,
-  /** Savings that a round joins into one edit, on an answer with many changes. More needs fewer rounds. */
-  pooled: 32,
   /** Hopeful but impossible edits that a round repairs. Each costs a search of the recording. */
   repairs: 12,
   /** About the most steps of the simulator that a rewind takes. More finds nearer paths, in more time. */

@@ -3,12 +3,9 @@
 import type { Verdict } from "../candidate.ts";
 import type { Proposal, Proposer } from "../proposer.ts";
 import { isFar } from "../state.ts";
-import { pooled } from "./pool.ts";
 
 /** A rival costs at most this many times the best answer. */
 const RIVAL_COST = 1.3;
-/** An answer that changes this many elements may have several needless changes. */
-const MANY_CHANGES = 7;
 
 export const shrink: Proposer = {
   name: "shrink",
@@ -16,10 +13,6 @@ export const shrink: Proposer = {
     const shrunk = new Set<Verdict>();
     return (state) => {
       const proposals: Proposal[] = [];
-      for (const parent of [...shrunk].filter(({ edit }) => edit.at.length >= MANY_CHANGES)) {
-        const children = state.screened.filter((candidate) => candidate.parent === parent);
-        for (const edit of pooled(problem, parent, children, settings.pooled)) proposals.push({ edit, parent });
-      }
       const rivals = state.passed.filter((verdict) => !shrunk.has(verdict) && verdict.cost < RIVAL_COST * state.bound);
       const count = isFar(problem, settings, state) ? settings.rivals : 0;
       for (const parent of new Set([...state.passed.slice(0, 1), ...rivals.reverse().slice(0, count)])) {
