@@ -35,14 +35,14 @@ def values_by(model, observations):
 
 @pytest.mark.parametrize(("algorithm", "env", "steps"), [("PPO", "Acrobot-v1", 6000), ("SAC", "Pendulum-v1", 1500)])
 def test_counterfactuals_are_confirmed_during_training_and_after(own_server, tmp_path, algorithm, env, steps):
-    def check(ask, value_of):
+    def check(ask, value_of, **options):
         """Moves the value of some steps both ways. Whatever a tenth of the recording achieves must be found."""
         stored = own_server.stored("agent")
         seen = stored["observation"]
         by = float(np.ptp(np.quantile(value_of(stored.policies()[-1], seen), [0.1, 0.9])) / 4)
         asked = [(step, sign) for step in range(50, len(seen), len(seen) // 6) for sign in (1, -1)]
         ways = {1: elsewise.up("value", by), -1: elsewise.down("value", by)}
-        answers = ask([{"step": step, "goals": [ways[sign]]} for step, sign in asked])
+        answers = ask([{"step": step, "goals": [ways[sign]], **options} for step, sign in asked])
         for (step, sign), answer in zip(asked, answers, strict=True):
             values = value_of(answer["policy_version"], seen)
             if answer["found"]:
@@ -82,6 +82,7 @@ def test_counterfactuals_are_confirmed_during_training_and_after(own_server, tmp
     saved = getattr(stable_baselines3, algorithm).load("model", device="cpu")
     with elsewise.connect("agent") as run:
         until(lambda: run.info()["model"]["policy_version"] == run.info()["policies"][-1], 600)
-        check(run.explain_all, lambda _, seen: values_by(saved, seen))
+        final = run.info()["policies"][-1]
+        check(run.explain_all, lambda _, seen: values_by(saved, seen), policy=final)
     own_server.kill()
-    check(by_command, lambda _, seen: values_by(saved, seen))
+    check(by_command, lambda _, seen: values_by(saved, seen), policy=final)
