@@ -99,7 +99,9 @@ def test_a_question_straight_after_training_is_about_the_trained_agent(server):
             recorder.flush()
             until(lambda: server.info(recorder.run).get("model"), 240)
     with elsewise.connect() as run:
-        assert run.explain(step=0, goals=elsewise.up("value")).before["value"] == 2
+        trained = run.explain(step=1199, goals=elsewise.up("value"))
+        assert trained.before["value"] == 2
+        assert run.explain(step=0, goals=elsewise.up("value"), policy=trained.policy).before["value"] == 2
 
 
 @jax.jit
