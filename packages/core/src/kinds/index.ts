@@ -45,3 +45,11 @@ export function byKind(kinds: readonly string[]): { name: string; kind: Kind; le
 export function libraryOf(layout: Layout, cases: Cases): Library {
   return new Library(layout, cases, KINDS);
 }
+
+/** Whether some of the positions lie in a leaf whose edits only the agent can vouch for. */
+export function needsAgent({ layout, cases }: Library, positions: readonly number[]): boolean {
+  return layout.leaves.some(
+    ({ offset, size }, leaf) =>
+      KINDS[cases.kinds[leaf]].needsAgent && positions.some((at) => at >= offset && at < offset + size),
+  );
+}

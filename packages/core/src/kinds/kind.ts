@@ -16,6 +16,8 @@ export interface Kind<Rules = unknown, Settings = unknown> {
   index(library: Library, leaves: number[]): Index | undefined;
   /** What the recording says is possible. */
   learnRules(library: Library, leaves: number[], random: Random): Rules;
+  /** The model can be far off about an edit of this kind without knowing it, so its word for one is never taken. */
+  needsAgent?: boolean;
   /** How hard its editors try. */
   settings: Settings;
   editors(library: Library, leaves: number[], rules: Rules, settings: Settings): (context: EditorContext) => Editor[];

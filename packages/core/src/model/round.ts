@@ -12,6 +12,7 @@ import type { RunReader } from "../run/index.ts";
 import { learnFamiliarity } from "./anomaly.ts";
 import { calibrate } from "./calibration.ts";
 import { designOf } from "./design.ts";
+import { KINDS } from "../kinds/index.ts";
 import { trainDetector } from "./detector.ts";
 import { fit } from "./fit.ts";
 import { examplesOf, split } from "./holdout.ts";
@@ -120,7 +121,8 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
 
   const { cases, schema } = library;
   const unwitnessed = !witness || schema.outcomes.some(({ custom }) => custom);
-  const edited = unwitnessed && library.vector.length < layout.size ? vary(DETECTOR_EDITS) : [];
+  const vouchesForGrids = layout.leaves.some(({ grid }, leaf) => grid && !KINDS[cases.kinds[leaf]].needsAgent);
+  const edited = unwitnessed && vouchesForGrids ? vary(DETECTOR_EDITS) : [];
   const detector =
     edited.length > 0 ? await trainDetector(library, design, examples, edited, plan, random, options) : null;
 

@@ -1,6 +1,7 @@
 // Whether the very observation that would be returned meets the goals, and who vouches for that.
 
 import type { Evidence } from "@elsewise/client";
+import { needsAgent } from "../kinds/index.ts";
 import { gapOf } from "../kinds/vector/neighbours.ts";
 import { Canvas } from "../library/edit.ts";
 import type { Screened, Verdict } from "./candidate.ts";
@@ -74,6 +75,7 @@ function weigh(
   const surprise = y.map((value, j) => value - predicted[j]);
   const margins = y.map((value, j) => {
     if (sources[j] !== "model") return recorded ? 0 : ROUNDING * (Math.abs(value) + scales[j]);
+    if (needsAgent(library, edit.at)) return Infinity;
     const unproven = strangeShare * strangeness * Math.abs(value - before[j]);
     return calibration.margins[j] * errors[at + j] + calibration.drifts[j] * gap + unproven;
   });

@@ -5,10 +5,16 @@ import type { Problem } from "./problem.ts";
 
 /** Where the model judges: undoing may lose this share of what it expects the whole answer to gain. */
 const MODEL_TOLERANCE = 0.02;
+/** With more changes than this, neighbouring ones are undone together, since each test costs as much as the whole edit. */
+const MOST_TESTS = 400;
 
 /** The part of the answer that meets the goals by itself. The rest only keeps the scene possible, or the constraints. */
 export async function neededPart(problem: Problem, answer: Edit, restsOnModel: boolean): Promise<Edit> {
-  const pieces = problem.editors.flatMap((editor) => editor.pieces(answer));
+  const changes = problem.editors.flatMap((editor) => editor.pieces(answer));
+  const each = Math.ceil(changes.length / MOST_TESTS) || 1;
+  const pieces = Array.from({ length: Math.ceil(changes.length / each) }, (_, i) =>
+    changes.slice(i * each, (i + 1) * each).flat(),
+  );
   // What an agent with memory sees now is of a piece with what it saw before.
   if (pieces.length < 2 || problem.recent) return answer;
   const without = (undone: number[][]): Edit => {

@@ -180,3 +180,18 @@ test("of forty features that all differ from frame to frame, only the two that m
     expect(run.changed(answer)).toEqual([7, 31]);
   }
 });
+
+test("without the agent, the answer about an image is a recorded frame", async () => {
+  // Every recorded frame is evenly lit, so the model cannot know what one bright patch is worth.
+  const run = await toy({
+    space: box([5, 5, 1]),
+    steps: 600,
+    sample: ({ uniform }, _, light = uniform()) => Array.from({ length: 25 }, () => light + 0.05 * uniform()),
+    agent: (frame) => ({ value: frame.reduce((sum, pixel) => sum + pixel / 25, 0) }),
+  }).ready({ effort: 0.1 });
+  const steps = run.stepsWhere(([pixel]) => pixel < 0.3);
+  for (const answer of await explainAll(run.alone, steps, { goals: [up("value", 0.33)] })) {
+    expect(answer.evidence).toBe("recorded");
+    expect(run.agentOn(answer).value - answer.before.value).toBeGreaterThanOrEqual(0.3299);
+  }
+});

@@ -32,6 +32,7 @@ export const image: Kind<ScreenRules[], typeof SETTINGS> = {
     const background = (isScreen(spatial(leaf)) ? stillBackgroundOf : backgroundOf)(spatial(leaf), sample);
     return isMostlyBackground(sample, background) ? background : undefined;
   },
+  needsAgent: true,
   index: postingsOf,
   learnRules: (library, leaves) =>
     leaves

@@ -38,6 +38,17 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
   const homes = units.map((unit) => unit.read(origin));
 
   const set = (edit: Edit, u: number, values: number[]): Edit => amend(origin, edit, units[u].positions, values);
+  /** As `set` for each of many units, at the cost of one. */
+  const setAll = (edit: Edit, changes: [u: number, values: number[]][]): Edit => {
+    const writes = changes.flatMap(([u, values]) => units[u].positions.map((position, i) => [position, values[i]]));
+    writes.sort((a, b) => a[0] - b[0]);
+    return amend(
+      origin,
+      edit,
+      writes.map(([position]) => position),
+      writes.map(([, value]) => value),
+    );
+  };
   const between = (u: number, from: number[], to: number[], share: number): number[] =>
     units[u].between(from, to, share, origin, isFree);
   const valuesIn = (frame: Frame): number[][] => units.map((unit) => unit.read(frame));
@@ -59,22 +70,16 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
     const lengths = values.map((value, u) => units[u].distance(homes[u], value));
     const keys = lengths.map((length) => length * Math.exp(disorder * (random.uniform() - 0.5)));
     const left = budgets.map((budget) => Math.max(0, budget.left));
-    const writes: [number, number][] = [];
+    const changes: [number, number[]][] = [];
     for (const u of [...units.keys()].sort((a, b) => keys[a] - keys[b])) {
       const paying = [...budgets.keys()].filter((i) => budgets[i].covers(units[u]));
       const budget = Math.min(...paying.map((i) => left[i]));
       const undone = lengths[u] <= budget ? 1 : units[u].gradual ? budget / lengths[u] : 0;
       for (const i of paying) left[i] -= undone * lengths[u];
       const value = undone === 1 ? homes[u] : between(u, values[u], homes[u], undone);
-      units[u].positions.forEach((position, i) => writes.push([position, value[i]]));
+      changes.push([u, value]);
     }
-    writes.sort((a, b) => a[0] - b[0]);
-    return amend(
-      origin,
-      base,
-      writes.map(([position]) => position),
-      writes.map(([, value]) => value),
-    );
+    return setAll(base, changes);
   }
 
   return {
@@ -103,8 +108,9 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
       const changed = random.shuffle([...units.keys()].filter((u) => lengths[u] > 0));
       if (changed.length === 0) return;
       const total = lengths.reduce((a, b) => a + b);
-      const back = (from: Edit, u: number, share: number): Edit =>
-        set(from, u, share >= 1 ? homes[u] : between(u, values[u], homes[u], share));
+      const undone = (u: number, share: number): number[] =>
+        share >= 1 ? homes[u] : between(u, values[u], homes[u], share);
+      const back = (from: Edit, u: number, share: number): Edit => set(from, u, undone(u, share));
       const fraction = (i: number): number => 0.4 ** (i + random.uniform());
 
       // If the outcome were linear, `spare` of the whole edit could go. One share is far larger, in case it is not.
@@ -117,7 +123,12 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
         for (const share of units[u].gradual ? shares : []) emit(back(edit, u, (share * total) / lengths[u]));
       }
       for (const share of changed.length > 1 ? shares : []) {
-        emit(changed.reduce((from, u) => back(from, u, share), edit));
+        emit(
+          setAll(
+            edit,
+            changed.map((u) => [u, undone(u, share)]),
+          ),
+        );
         if (changed.length > 4) emit(wayBack(edit, values, [{ covers: everyUnit, left: share * total }], 3));
       }
       for (let i = 0; i < settings.trades && units.length > 1; i++) {
@@ -147,15 +158,15 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
       const [values, anchor] = [valuesIn(canvas.show(edit)), valuesIn(frame)];
       const gaps = values.map((value, u) => units[u].distance(value, anchor[u]));
       const isChanged = (u: number): boolean => units[u].distance(homes[u], values[u]) > 0;
-      let pulled = edit;
+      const changes: [number, number[]][] = [];
       for (const u of random.shuffle([...units.keys()]).sort((a, b) => Number(isChanged(b)) - Number(isChanged(a)))) {
         if (left <= 0) break;
         if (!covers(units[u])) continue;
         const value = between(u, values[u], anchor[u], units[u].gradual ? Math.min(1, left / gaps[u]) : 1);
         left -= gaps[u] - units[u].distance(value, anchor[u]) + 1e-6;
-        pulled = set(pulled, u, value);
+        changes.push([u, value]);
       }
-      return pulled;
+      return setAll(edit, changes);
     },
 
     settle(rough) {
