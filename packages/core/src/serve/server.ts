@@ -8,7 +8,7 @@ import { stateFolder } from "@elsewise/client/local";
 import type { Device } from "@elsewise/engine";
 import { findModule } from "../adapters/modules.ts";
 import { DEFAULT_BUDGET } from "../run/index.ts";
-import type { NamedSimulator, Role } from "./children/child.ts";
+import type { NamedSimulator, Role } from "./children/roles.ts";
 import { announce, newToken, storedToken } from "./http/announce.ts";
 import { startListener } from "./http/listener.ts";
 import { MEMORY } from "./memory.ts";

@@ -38,14 +38,14 @@ export function screenEditor(
   const stage = new Stage(catalogue, origin);
   const { home } = stage;
   const nowhere = centresOf({ things: screen.positions.map(() => undefined) });
-  const donors = new Map<number, Scene>();
+  const neighbours = new Map<number, Scene>();
   let exchanges: Exchange[][] | undefined;
 
-  function donorAt(row: number): Scene {
+  function neighbourAt(row: number): Scene {
     const stored = library.cases.frames.leaves[index] as SparseLeaf;
-    const donor = donors.get(row) ?? catalogue.sceneIn(screen.pixelsOfRow(stored, row));
-    donors.set(row, donor);
-    return donor;
+    const neighbour = neighbours.get(row) ?? catalogue.sceneIn(screen.pixelsOfRow(stored, row));
+    neighbours.set(row, neighbour);
+    return neighbour;
   }
 
   /** Returns whether there was a scene that the constraints leave free. */
@@ -57,9 +57,9 @@ export function screenEditor(
   }
 
   function taking(scene: Scene, row: number, swaps: Exchange["swaps"]): Scene | undefined {
-    const donor = donorAt(row);
-    const chosen = swaps.map(([track, key]): Match => [track, donor.find((other) => other.key === key)]);
-    return stage.exchanged(scene, donor, chosen);
+    const neighbour = neighbourAt(row);
+    const chosen = swaps.map(([track, key]): Match => [track, neighbour.find((other) => other.key === key)]);
+    return stage.exchanged(scene, neighbour, chosen);
   }
 
   /** Offers up to `count` of the paths in place of a track, in their order. */
@@ -84,15 +84,15 @@ export function screenEditor(
       blurred ||= !Number.isInteger(shown);
     });
     const scene = blurred ? undefined : catalogue.sceneOf(source);
-    return scene?.some(catalogue.isFree) ? scene : donorAt(library.nearest(plain, 1)[0].row);
+    return scene?.some(catalogue.isFree) ? scene : neighbourAt(library.nearest(plain, 1)[0].row);
   }
 
   /** Each thing of another scene alone, all but each, and all. */
-  function borrowings(donor: Scene): Scene[] {
-    const all = differencesOf(home, donor).filter(([from, to]) => movers.has((from ?? to)?.sort ?? -1));
+  function borrowings(neighbour: Scene): Scene[] {
+    const all = differencesOf(home, neighbour).filter(([from, to]) => movers.has((from ?? to)?.sort ?? -1));
     const choices = [...all.map((match) => [match]), ...(all.length > 1 ? [all] : [])];
     if (all.length > 2) choices.push(...all.map((match) => all.filter((other) => other !== match)));
-    return choices.map((chosen) => stage.exchanged(home, donor, chosen)).filter((scene) => scene !== undefined);
+    return choices.map((chosen) => stage.exchanged(home, neighbour, chosen)).filter((scene) => scene !== undefined);
   }
 
   const isPossible = (edit: Edit): boolean => stage.isPossible(stage.sceneOf(edit));

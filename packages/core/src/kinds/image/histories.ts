@@ -16,12 +16,12 @@ interface Planned {
   rows: number[];
   plan: Plan;
   cost: number;
-  /** How unlike the donor's the other things are now. */
+  /** How unlike the neighbour's the other things are now. */
   doubt: number;
 }
 
 /** The most recorded steps that lend their past. */
-const MOST_DONORS = 800;
+const MOST_NEIGHBOURS = 800;
 /** What each changed step adds to the cost, as a share of the smallest thing's odiff. */
 const STEP_SHARE = 0.02;
 /** The same for a step in which a thing cannot be seen plainly, since nobody could follow it there. */
@@ -55,13 +55,13 @@ export function screenHistories(
     isSeen(a) && isSeen(b) ? Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]) : far * Number(isSeen(a) !== isSeen(b));
   const smallest = Math.min(...motions.map(({ odiff }) => odiff));
 
-  const stride = Math.ceil(wanted.length / MOST_DONORS);
+  const stride = Math.ceil(wanted.length / MOST_NEIGHBOURS);
   const planned = wanted
     .filter((_, i) => i % stride === 0)
     .flatMap((row): Planned[] => {
       const rows = rowsBack(library, row, frames.length);
-      const donor = sideOf(motions, coursesIn(motions, rows));
-      return [...plansFor(motions, own, donor, rows)].map((plan) => {
+      const neighbour = sideOf(motions, coursesIn(motions, rows));
+      return [...plansFor(motions, own, neighbour, rows)].map((plan) => {
         const length = lengthOf(plan);
         let [cost, doubt] = [STEP_SHARE * smallest * length, HASTE / length];
         motions.forEach((motion, s) => {
@@ -71,9 +71,9 @@ export function screenHistories(
           for (let lag = 0; !motion.track && lag < length; lag++) {
             const lent = plan[s][lag];
             const isObscured = lent === undefined ? ownObscured[s][lag] : motion.obscured[lent];
-            if (isObscured || isHidden(lent === undefined ? own : donor, s, lag)) cost += OBSCURED * smallest;
+            if (isObscured || isHidden(lent === undefined ? own : neighbour, s, lag)) cost += OBSCURED * smallest;
           }
-          doubt += gap(place, donor.seen[s][0]);
+          doubt += gap(place, neighbour.seen[s][0]);
         });
         return { rows, plan, cost, doubt };
       });
@@ -84,7 +84,7 @@ export function screenHistories(
     return `${Math.round(Math.log(cost) / Math.log(COST_BAND))} ${changed} ${lengthOf(plan) > SHORT_STEPS}`;
   });
   const painted = ({ rows, plan }: Planned): Frame[] | undefined => {
-    const donor = sideOf(motions, coursesIn(motions, rows));
+    const neighbour = sideOf(motions, coursesIn(motions, rows));
     const shown: Frame[] = [];
     for (let lag = lengthOf(plan) - 1; lag >= 0; lag--) {
       const lent = plan.map(({ [lag]: row }) =>
@@ -96,7 +96,7 @@ export function screenHistories(
         catalogue,
         latestFirst[lag],
         taken(() => scenes[lag], own),
-        taken((s) => lent[s], donor),
+        taken((s) => lent[s], neighbour),
       );
       // Each thing must look as it did in the frame that it came from.
       const made = catalogue.sceneOf(frame);

@@ -104,15 +104,17 @@ export class Stage {
     return pieces.map(({ at }) => at);
   }
 
-  /** The scene with some tracks taken from a donor: those alone if that is possible, or else with all that they meet. */
-  exchanged(scene: Scene, donor: Scene, chosen: Match[]): Scene | undefined {
+  /** The scene with some tracks taken from a neighbour: those alone if that is possible, or else with all that they meet. */
+  exchanged(scene: Scene, neighbour: Scene, chosen: Match[]): Scene | undefined {
     const plain = replaced(scene, chosen);
     if (this.isPossible(plain)) return plain;
     const met = chosen.flatMap(([from, to]) => [
       ...(from ? encounterOf(scene, from) : []),
-      ...(to ? encounterOf(donor, to) : []),
+      ...(to ? encounterOf(neighbour, to) : []),
     ]);
-    const others = differencesOf(plain, donor).filter((match) => match.some((track) => track && met.includes(track)));
+    const others = differencesOf(plain, neighbour).filter((match) =>
+      match.some((track) => track && met.includes(track)),
+    );
     const wider = others.length > 0 ? replaced(plain, others) : undefined;
     return wider && this.isPossible(wider) ? wider : undefined;
   }

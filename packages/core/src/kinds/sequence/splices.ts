@@ -16,8 +16,8 @@ type Splice = Map<number, Edit>;
 type Labelled = [label: string, splice: Splice];
 
 /** So many recorded steps lend their past: those that are most like the present. */
-const DONORS = 24;
-/** A drift towards a donor goes these shares of the way. */
+const NEIGHBOURS = 24;
+/** A drift towards a neighbour goes these shares of the way. */
 const DRIFTS = [0.125, 0.25, 0.5, 0.75, 1];
 
 /** `frames` end with the present, and `whole` says that they begin with the episode. `rows` meet the goals. */
@@ -30,9 +30,9 @@ export function splicedHistories(
 ): History[][] {
   const own = frames.toReversed();
   const wanted = new Set(rows);
-  const donors = library.nearest(own[0], DONORS, { row: (row) => wanted.has(row) });
+  const neighbours = library.nearest(own[0], NEIGHBOURS, { row: (row) => wanted.has(row) });
   const splices = new Map<number, Labelled>();
-  for (const { row } of donors) {
+  for (const { row } of neighbours) {
     const lent = rowsBack(library, row, own.length - Number(!whole));
     const differences = lent.map((earlier, lag) => editBetween(own[lag], library.frame(earlier)));
     for (const [label, splice] of [...partsOf(library, own, differences), ...driftsTo(library, own, differences)]) {
@@ -100,7 +100,7 @@ function lasting(own: Frame[], run: Splice): Splice {
   return splice;
 }
 
-/** Over the last 1, 2, 4 … steps, the observations move evenly from their own towards the donor's. */
+/** Over the last 1, 2, 4 … steps, the observations move evenly from their own towards the neighbour's. */
 function* driftsTo({ layout, cases }: Library, own: Frame[], differences: Edit[]): Generator<Labelled> {
   const between = (from: number, to: number, position: number, share: number): number => {
     const { leaf, feature } = locate(layout, position);

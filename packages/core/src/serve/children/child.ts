@@ -10,25 +10,13 @@ import { ElsewiseError } from "@elsewise/client";
 import type { Device } from "@elsewise/engine";
 import type { FeedCalls, SearchCalls, ServerCalls, TrainerCalls, ViewCalls } from "./calls.ts";
 import { type CallOptions, type Calls, Channel, type Handlers, type Note } from "./channel.ts";
+import type { NamedSimulator, Role } from "./roles.ts";
 
 export interface Children {
   trainer: Child<TrainerCalls>;
   search: Child<SearchCalls>;
   views: Child<ViewCalls>;
   feed: Child<FeedCalls>;
-}
-
-export type Role = keyof Children;
-
-/** The simulator of the runs that were recorded in it, or that do not say where they were. */
-export interface NamedSimulator {
-  /** An id that `gymnasium.make` takes. */
-  env: string;
-  workers?: number;
-  /** The address of a Ray cluster to run them on. */
-  ray?: string;
-  /** The URL of a module whose `sourceOf(env, spec)` knows further ids. */
-  module?: string;
 }
 
 /** What every child is told at its start. */

@@ -9,7 +9,7 @@ import { rayWorkers } from "../../simulator/ray.ts";
 import type { Simulator } from "../../simulator/simulator.ts";
 import type { Connect } from "../../simulator/worker-process.ts";
 import type { RunRef } from "./calls.ts";
-import type { NamedSimulator } from "./child.ts";
+import type { NamedSimulator } from "./roles.ts";
 import { parent, setup } from "./parent.ts";
 import { offerFor } from "./witnesses.ts";
 
