@@ -38,16 +38,18 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
   const homes = units.map((unit) => unit.read(origin));
 
   const set = (edit: Edit, u: number, values: number[]): Edit => amend(origin, edit, units[u].positions, values);
-  /** As `set` for each of many units, at the cost of one. */
-  const setAll = (edit: Edit, changes: [u: number, values: number[]][]): Edit => {
-    const writes = changes.flatMap(([u, values]) => units[u].positions.map((position, i) => [position, values[i]]));
-    writes.sort((a, b) => a[0] - b[0]);
-    return amend(
-      origin,
-      edit,
-      writes.map(([position]) => position),
-      writes.map(([, value]) => value),
-    );
+  const slots = units.flatMap(({ positions }, u) => positions.map((position, i) => ({ position, u, i })));
+  slots.sort((a, b) => a.position - b.position);
+  /** As `set` for each unit that has values here, at the cost of one. */
+  const setAll = (edit: Edit, values: (number[] | undefined)[]): Edit => {
+    const writes: Edit = { at: [], to: [] };
+    for (const { position, u, i } of slots) {
+      const value = values[u];
+      if (!value) continue;
+      writes.at.push(position);
+      writes.to.push(value[i]);
+    }
+    return amend(origin, edit, writes.at, writes.to);
   };
   const between = (u: number, from: number[], to: number[], share: number): number[] =>
     units[u].between(from, to, share, origin, isFree);
@@ -70,16 +72,16 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
     const lengths = values.map((value, u) => units[u].distance(homes[u], value));
     const keys = lengths.map((length) => length * Math.exp(disorder * (random.uniform() - 0.5)));
     const left = budgets.map((budget) => Math.max(0, budget.left));
-    const changes: [number, number[]][] = [];
-    for (const u of [...units.keys()].sort((a, b) => keys[a] - keys[b])) {
-      const paying = [...budgets.keys()].filter((i) => budgets[i].covers(units[u]));
-      const budget = Math.min(...paying.map((i) => left[i]));
-      const undone = lengths[u] <= budget ? 1 : units[u].gradual ? budget / lengths[u] : 0;
-      for (const i of paying) left[i] -= undone * lengths[u];
-      const value = undone === 1 ? homes[u] : between(u, values[u], homes[u], undone);
-      changes.push([u, value]);
+    const returned = values.slice();
+    for (const u of units.map((_, i) => i).sort((a, b) => keys[a] - keys[b])) {
+      let budget = Infinity;
+      for (let i = 0; i < budgets.length; i++) if (budgets[i].covers(units[u])) budget = Math.min(budget, left[i]);
+      const affordable = units[u].gradual ? budget / lengths[u] : 0;
+      const undone = lengths[u] <= budget ? 1 : affordable;
+      for (let i = 0; i < budgets.length; i++) if (budgets[i].covers(units[u])) left[i] -= undone * lengths[u];
+      returned[u] = undone === 1 ? homes[u] : between(u, values[u], homes[u], undone);
     }
-    return setAll(base, changes);
+    return setAll(base, returned);
   }
 
   return {
@@ -126,7 +128,7 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
         emit(
           setAll(
             edit,
-            changed.map((u) => [u, undone(u, share)]),
+            lengths.map((length, u) => (length > 0 ? undone(u, share) : undefined)),
           ),
         );
         if (changed.length > 4) emit(wayBack(edit, values, [{ covers: everyUnit, left: share * total }], 3));
@@ -158,15 +160,15 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
       const [values, anchor] = [valuesIn(canvas.show(edit)), valuesIn(frame)];
       const gaps = values.map((value, u) => units[u].distance(value, anchor[u]));
       const isChanged = (u: number): boolean => units[u].distance(homes[u], values[u]) > 0;
-      const changes: [number, number[]][] = [];
+      const pulled: number[][] = [];
       for (const u of random.shuffle([...units.keys()]).sort((a, b) => Number(isChanged(b)) - Number(isChanged(a)))) {
         if (left <= 0) break;
         if (!covers(units[u])) continue;
         const value = between(u, values[u], anchor[u], units[u].gradual ? Math.min(1, left / gaps[u]) : 1);
         left -= gaps[u] - units[u].distance(value, anchor[u]) + 1e-6;
-        changes.push([u, value]);
+        pulled[u] = value;
       }
-      return setAll(edit, changes);
+      return setAll(edit, pulled);
     },
 
     settle(rough) {
