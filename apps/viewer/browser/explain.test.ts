@@ -56,7 +56,9 @@ test("a grid run: an explanation with marks, a frozen region, painting, comparin
   expect(await page.locator('.sides article:last-child path[stroke="#f08c00"]').count()).toBeGreaterThanOrEqual(4);
 
   const cell = async (side, row, column) => {
-    const { x, y, width, height } = await page.locator(".touchable svg").nth(side).boundingBox();
+    // A picture is replaced whenever the server's next one arrives, so it is found and measured in one step.
+    const boxOf = (i) => document.querySelectorAll(".touchable svg")[i]?.getBoundingClientRect().toJSON();
+    const { x, y, width, height } = await (await page.waitForFunction(boxOf, side)).jsonValue();
     const size = Math.min(width, height);
     return [x + (width - size) / 2 + ((column + 0.5) * size) / 12, y + (height - size) / 2 + ((row + 0.5) * size) / 12];
   };
