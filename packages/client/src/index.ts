@@ -1,6 +1,7 @@
 export * from "./answer.ts";
 export * from "./change.ts";
 export * from "./consequences.ts";
+export * from "./finding.ts";
 export * from "./futures.ts";
 export * from "./errors.ts";
 export * from "./query.ts";
