@@ -56,23 +56,28 @@ export function driversOf(asked: readonly Asked[]): OutcomeDrivers[] {
 }
 
 function tally(cases: { sign: number; changes: Change[] }[]): Drivers {
+  const credits = cases.flatMap(({ sign, changes }) =>
+    changes
+      .flatMap(effectsOf)
+      .map(([name, growth, part]) => ({ name, credit: part / changes.length, sign: sign * growth })),
+  );
+  return { answers: cases.length, drivers: sharesOf(credits) };
+}
+
+/** Adds up each name's credit for moving an outcome, be it in counterfactuals or in an audit. The largest first. */
+export function sharesOf(credits: readonly { name: string; credit: number; sign: number }[]): Driver[] {
   const sums = new Map<string, { credit: number; signed: number }>();
-  for (const { sign, changes } of cases) {
-    for (const change of changes) {
-      for (const [name, growth, part] of effectsOf(change)) {
-        const sum = sums.get(name) ?? { credit: 0, signed: 0 };
-        sum.credit += part / changes.length;
-        sum.signed += (sign * growth * part) / changes.length;
-        sums.set(name, sum);
-      }
-    }
+  for (const { name, credit, sign } of credits) {
+    const sum = sums.get(name) ?? { credit: 0, signed: 0 };
+    if (credit > 0) sums.set(name, { credit: sum.credit + credit, signed: sum.signed + sign * credit });
   }
+  const total = credits.reduce((sum, { credit }) => sum + credit, 0);
   const drivers = [...sums].map(([name, { credit, signed }]) => ({
     name,
-    share: credit / cases.length,
+    share: credit / total,
     sign: signed / credit,
   }));
-  return { answers: cases.length, drivers: drivers.sort((a, b) => b.share - a.share) };
+  return drivers.sort((a, b) => b.share - a.share);
 }
 
 /** A thing that comes nearer to the player counts as more of it. */
@@ -92,7 +97,7 @@ function effectsOf(change: Change): [name: string, growth: number, part: number]
 }
 
 /** The total variation distance between two sets of shares. */
-function shiftBetween(earlier: Driver[], later: Driver[]): number {
+export function shiftBetween(earlier: Driver[], later: Driver[]): number {
   const shares = new Map(earlier.map(({ name, share }) => [name, share]));
   return later.reduce((sum, { name, share }) => sum + Math.max(0, share - (shares.get(name) ?? 0)), 0);
 }

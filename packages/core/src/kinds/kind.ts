@@ -6,6 +6,7 @@ import type { Library } from "../library/library.ts";
 import type { Index } from "../library/nearest.ts";
 import type { PartDesign } from "./autoencoder.ts";
 import type { Editor, EditorContext } from "./editor.ts";
+import type { Input } from "./inputs.ts";
 
 /** `leaves` are the positions, in the layout, of all the leaves of this kind. `Rules` is plain data. */
 export interface Kind<Rules = unknown, Settings = unknown> {
@@ -23,6 +24,8 @@ export interface Kind<Rules = unknown, Settings = unknown> {
   editors(library: Library, leaves: number[], rules: Rules, settings: Settings): (context: EditorContext) => Editor[];
   /** Its parts of the joint VAE. */
   designs(library: Library, leaves: number[]): PartDesign[];
+  /** What an agent may rely on or ignore in one leaf, judged from some frames. `index` is the leaf's place. */
+  inputs(leaf: Leaf, index: number, frames: readonly Frame[]): Input[];
   /** The differences in one leaf, as a person would name them. Empty only when there are none. */
   changes(leaf: Leaf, before: Frame, after: Frame, rules?: Rules): Change[];
   /** Those of the changes that belong to the leaves, in the order in which a sentence tells them. */

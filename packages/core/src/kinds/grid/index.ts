@@ -13,6 +13,7 @@ import { gridChanges, seenFromPlayer } from "./changes.ts";
 import { denseEditors } from "./dense-editor.ts";
 import { cellsDesignOf } from "./design.ts";
 import { GRID_SETTINGS, gridEditor, type GridSettings } from "./editor.ts";
+import { gridInputs } from "./inputs.ts";
 import { learnPatterns, type Patterns } from "./patterns.ts";
 import { type GridRules, learnGridRules } from "./rules.ts";
 
@@ -39,6 +40,7 @@ export const grid: Kind<(GridRules & { patterns?: Patterns })[], GridSettings> =
     leaves.flatMap<PartDesign>(
       (leaf) => cellsDesignOf(library, new Board(library, leaf)) ?? patchesDesigns(library, leaf),
     ),
+  inputs: gridInputs,
   changes: (leaf, before, after) => gridChanges(spatial(leaf), before, after),
   clauses: (leaves, changes, { original, causal }) =>
     leaves.map(spatial).flatMap((leaf) =>

@@ -5,8 +5,8 @@ import { nounOf, singular, spaced } from "../../english/grammar.ts";
 import { isUnnamed, type SpatialLeaf, valueAt } from "../spatial/cells.ts";
 
 const PLAYER = /^(the )?(player|agent|self|avatar|hero|ego)( position| location)?$/i;
-const EMPTY = /^(empty|none|nothing|background|floor)$/i;
-const UNSEEN = /^unseen\b/i;
+export const EMPTY = /^(empty|none|nothing|background|floor)$/i;
+export const UNSEEN = /^unseen\b/i;
 
 /** One way for a cell to hold a thing: a binary layer, or all the labelled categorical layers together. */
 export interface Population {

@@ -13,6 +13,7 @@ import { postingsOf } from "../spatial/postings.ts";
 import { stillBackgroundOf } from "./background.ts";
 import { imageChanges, isColour } from "./changes.ts";
 import { SCREEN_SETTINGS, screenEditor } from "./editor.ts";
+import { imageInputs } from "./inputs.ts";
 import { recordedOnlyEditor } from "./recorded.ts";
 import { REGION_SETTINGS, regionEditor } from "./regions.ts";
 import { Catalogue, learnScreenRules, type ScreenRules } from "./rules.ts";
@@ -41,6 +42,7 @@ export const image: Kind<ScreenRules[], typeof SETTINGS> = {
   settings: SETTINGS,
   editors: (_, leaves, rules, settings) => (context) => leaves.map((leaf) => editorOf(context, settings, leaf, rules)),
   designs: (library, leaves) => leaves.flatMap((leaf) => patchesDesigns(library, leaf)),
+  inputs: imageInputs,
   changes(leaf, before, after, rules) {
     const catalogue = catalogueOf(spatial(leaf), rules);
     return catalogue

@@ -4,6 +4,7 @@ import type { Kind } from "../kind.ts";
 import { vectorDesigns } from "./autoencoder.ts";
 import { vectorEditor } from "./editor.ts";
 import { elementsOf } from "./elements.ts";
+import { vectorInputs } from "./inputs.ts";
 import { vectorIndex } from "./neighbours.ts";
 import { learnVectorRules, type VectorRules, vicinitiesOf } from "./rules.ts";
 import { VECTOR_SETTINGS, type VectorSettings } from "./settings.ts";
@@ -28,6 +29,7 @@ export const vector: Kind<VectorRules, VectorSettings> = {
     ];
   },
   designs: vectorDesigns,
+  inputs: vectorInputs,
   changes: featureChanges,
   clauses: featureClauses,
 };
