@@ -2,15 +2,17 @@
 
 import type { Columns } from "@elsewise/gym";
 import * as z from "zod";
+import { findingSchema } from "./finding.ts";
 
 const whole = z.int().min(0);
 const future = z.object({ steps: whole });
 
-/** The parts of a rescue, or of a counterfactual with consequences, from which its futures are played. */
+/** The parts of a rescue, of a counterfactual with consequences or of a finding, from which its futures are played. */
 const playableSchema = z.object({
   text: z.string().max(10_000),
   policy_version: whole.nullish(),
   path: z.object({ from: whole, actions: z.array(z.unknown()) }).optional(),
+  futures: findingSchema.shape.futures,
   method: z.string().optional(),
   overruled: z.array(z.object({ time: whole })).optional(),
   episode: whole.optional(),

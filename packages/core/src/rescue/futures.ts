@@ -1,6 +1,6 @@
 // Plays an answer's two futures in the simulator, and keeps their frames.
 
-import { ElsewiseError, type Film, type Futures, type Playable } from "@elsewise/client";
+import { ElsewiseError, type Film, type Futures, type Playable, type PlayedFuture } from "@elsewise/client";
 import { columnsOf, flatten, frameAt, layoutOf, type Observation } from "@elsewise/gym";
 import { rowsOf } from "../simulator/actions.ts";
 import { isClose } from "../simulator/matching.ts";
@@ -48,10 +48,7 @@ export async function futuresOf(
   answer: Playable,
   { frames = 200, width = 640, signal }: FilmOptions = {},
 ): Promise<Futures> {
-  const { scripts, first, player, point_of_no_return } =
-    answer.method === "rescue"
-      ? await rescueScripts(simulator, answer, signal)
-      : await counterfactualScripts(simulator, playerAt, answer);
+  const { scripts, first, player, point_of_no_return } = await scriptsOf(simulator, playerAt, answer, signal);
   const every = Math.max(1, Math.ceil(Math.max(...scripts.map(({ steps }) => steps)) / frames));
 
   const observe = async (script: Script): Promise<Film> => {
@@ -86,6 +83,26 @@ export async function futuresOf(
   const times = [...new Set([...actual.times, ...other.times])].sort((a, b) => a - b);
   const frameMs = Math.min(FRAME_MS.most, Math.max(FRAME_MS.least, Math.round(SHORTEST_MS / times.length)));
   return { films: [actual, other], times, frame_ms: frameMs, point_of_no_return, undrawn };
+}
+
+function scriptsOf(
+  simulator: Simulator,
+  playerAt: (episode: number) => Promise<Player>,
+  answer: Playable,
+  signal?: AbortSignal,
+): Promise<Scripts> {
+  if (answer.futures) return findingScripts(simulator, answer.futures);
+  if (answer.method === "rescue") return rescueScripts(simulator, answer, signal);
+  return counterfactualScripts(simulator, playerAt, answer);
+}
+
+async function findingScripts(simulator: Simulator, [first, second]: [PlayedFuture, PlayedFuture]): Promise<Scripts> {
+  const script = ({ title, path }: PlayedFuture): Script => ({
+    ...{ title, skipped: 0, steps: path.actions.length, overruled: [] },
+    rollout: { from: path.from, actions: flatActions(simulator, path.actions) },
+  });
+  const { time } = await simulator.episodes.locate(first.path.from);
+  return { scripts: [script(first), script(second)], first: { time, return: 0 } };
 }
 
 async function rescueScripts(simulator: Simulator, answer: Playable, signal?: AbortSignal): Promise<Scripts> {

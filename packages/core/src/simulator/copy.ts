@@ -3,6 +3,7 @@
 import type { Columns, Frame, Layout, Space } from "@elsewise/gym";
 import type { Witness } from "../agent/witness.ts";
 import type { Episode, Start } from "./episodes.ts";
+import type { Override } from "./override.ts";
 import type { Playing } from "./player.ts";
 import type { DrawOptions, Image, Standing } from "./types.ts";
 
@@ -60,6 +61,8 @@ export interface Job {
   plain: boolean;
   /** A function to ask, or a file that `load` took. */
   agent?: Playing | Uint8Array;
+  /** Only with a file. */
+  override?: Override;
 }
 
 export interface Played {

@@ -8,12 +8,15 @@ import { KeptStates } from "../agent/states.ts";
 import type { Witness } from "../agent/witness.ts";
 import { bounded, type Choices } from "./actions.ts";
 import type { Episode } from "./episodes.ts";
+import type { Override } from "./override.ts";
 
 export interface Player {
   /** Takes over a recorded episode at that time. An agent with memory first reads `episode.frames(0, time)`. */
   join(episode: Episode, time: number, choices: Choices): Playing;
   /** The same agent as a file. A worker may run it itself, once it is seen to act as `join` does. */
   onnx?: Uint8Array;
+  /** How `join` departs from that file, if it does. */
+  override?: Override;
 }
 
 /** The preferred action, flat, for each of the next observations of one playthrough. */
@@ -82,7 +85,7 @@ function remembering(memory: Memory, layout: Layout): Player["join"] {
 }
 
 /** The best legal choice of each factor, or the mean within the action's bounds. */
-function preferredOf(outputs: Outputs, count: number, choices: Choices): Float64Array {
+export function preferredOf(outputs: Outputs, count: number, choices: Choices): Float64Array {
   const outcomes = outcomesOf(outputs, count, choices.factors ? choices : {});
   const actions = new Float64Array(count * choices.size);
   for (let i = 0; i < choices.size; i++) {

@@ -94,7 +94,8 @@ export class Simulator {
     const trajectories: Trajectory[] = [];
     const playAll = async (episode: Episode, members: { index: number; time: number }[]): Promise<void> => {
       await this.match(episode, Math.max(...members.map(({ time }) => time)));
-      const share = Math.ceil(members.length / this.workers);
+      // Each worker that has a part of an episode must replay it, so only one that is more than a share is split.
+      const share = Math.ceil(rollouts.length / this.workers);
       const parts = Array.from({ length: Math.ceil(members.length / share) }, async (_, i) => {
         const part = members.slice(i * share, (i + 1) * share);
         const jobs = part.map(({ index, time }) => this.jobOf(rollouts[index], time, options));
@@ -152,7 +153,12 @@ export class Simulator {
     const onnx = player && !jobs[0].plain && (await this.isTrusted(player, episode)) ? player.onnx : undefined;
     const played = await pool.use(number, async (copy) => {
       const file = onnx && (await copy.load?.(onnx)) ? onnx : undefined;
-      const withAgent = (job: Job): Job => ({ agent: file ?? player?.join(episode, job.time, this.choices), ...job });
+      const withAgent = (job: Job): Job => ({
+        ...(file
+          ? { agent: file, override: player?.override }
+          : { agent: player?.join(episode, job.time, this.choices) }),
+        ...job,
+      });
       const results = await copy.play({ ...episode, start }, jobs.map(withAgent), signal);
       if (pool === this.pool) this.restore = copy.restore;
       return results;
@@ -228,13 +234,13 @@ export class Simulator {
 
   /** Whether the workers' own copy of the agent acts as the player does. */
   private isTrusted(player: Player, episode: Episode): Promise<boolean> | boolean {
-    const { onnx } = player;
+    const { onnx, override } = player;
     if (!onnx) return false;
     const trial = async (): Promise<boolean> => {
       const job = this.replayOf(episode, 0, Math.min(TRIAL_STEPS, episode.steps.length), true);
       const { start = { seed: 0 } } = episode;
       const [played] = await this.pool.use(episode.number, async (copy) =>
-        (await copy.load?.(onnx)) ? copy.play({ ...episode, start }, [{ ...job, agent: onnx }]) : [],
+        (await copy.load?.(onnx)) ? copy.play({ ...episode, start }, [{ ...job, agent: onnx, override }]) : [],
       );
       if (!played) return false;
       const rows = played.rewards.length + 1;

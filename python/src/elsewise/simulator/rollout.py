@@ -77,7 +77,28 @@ class Player:
 
         if "agent" not in job:
             return None
-        return ask if job["agent"] == "ask" else partial(self.networks[job["agent"]], choices=job["choices"])
+        if job["agent"] == "ask":
+            return ask
+        network = partial(self.networks[job["agent"]], choices=job["choices"])
+        return partial(_overridden, network, job) if "override" in job else network
+
+
+def _overridden(
+    agent: Callable[[Leaves, Array | None], Array], job: Message, leaves: Leaves, mask: Array | None
+) -> Array:
+    """The agent's action, corrected if the observation is within the override's bounds."""
+    action = agent(leaves, mask)
+    for bound in job["override"]["bounds"]:
+        value, low, high = leaves[bound["leaf"]].item(bound["index"]), bound["low"], bound["high"]
+        if not ((low is None or value >= low) and (high is None or value <= high)):
+            return action
+    correction, choices = job["override"]["correction"], job["choices"]
+    other, i = np.array(action, np.float64), correction["dimension"]
+    if "replace" in correction:
+        other[i] = correction["replace"].get(str(int(other[i])), other[i])
+        return other if _is_legal(other, mask, choices) else action
+    other[i] = min(max(correction["scale"] * other[i] + correction["offset"], choices["low"][i]), choices["high"][i])
+    return other
 
 
 def _is_legal(action: Array, mask: Array | None, choices: Message) -> bool:
