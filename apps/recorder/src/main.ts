@@ -2,10 +2,13 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { Command } from "commander";
+import { guard } from "./terminal/guard.ts";
 
 const COMMANDS = new URL("commands/", import.meta.url);
 
 export async function main(argv: string[]): Promise<void> {
+  guard(process.stdout);
+  guard(process.stderr);
   const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
   const program = new Command("elsewise")
     .description("Counterfactual explanations for reinforcement-learning agents")

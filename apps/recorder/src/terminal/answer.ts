@@ -14,6 +14,7 @@ import {
 } from "@elsewise/client";
 import { flatten, type Frame, type Layout } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
+import { trusted } from "./guard.ts";
 import { plain } from "./plain.ts";
 import { styled } from "./styled.ts";
 import { screenText } from "./screen.ts";
@@ -119,5 +120,7 @@ function sideBySide(left: string[], right: string[]): string[] {
   const width = Math.max("actual".length, ...left.map((line) => [...stripVTControlCharacters(line)].length));
   const pair = (a: string, b: string): string =>
     `${a}${" ".repeat(width - [...stripVTControlCharacters(a)].length + 4)}${b}`;
-  return [styled("dim", pair("actual", "counterfactual")), ...left.map((line, i) => pair(line, right[i] ?? ""))];
+  // An adapter is the user's own code, and may draw in colour.
+  const lines = left.map((line, i) => pair(line, right[i] ?? "").replace(/\p{Cc}\[[\d;]*m/gu, trusted));
+  return [styled("dim", pair("actual", "counterfactual")), ...lines];
 }

@@ -1,6 +1,9 @@
 // A progress bar on standard error. Where that is not a terminal, it prints a plain line now and then.
 
+import { trusted } from "./guard.ts";
+
 const WIDTH = 24;
+const CLEAR_LINE = trusted("\x1b[G\x1b[2K");
 
 export interface Progress {
   /** `share` runs from 0 to 1. */
@@ -12,7 +15,7 @@ export interface Progress {
 export function progressBar(label: string, stream: NodeJS.WriteStream = process.stderr): Progress {
   const interval = stream.isTTY ? 80 : 5000;
   let shown = performance.now();
-  const clear = (): void => void (stream.isTTY && stream.write("\r\x1b[2K"));
+  const clear = (): void => void (stream.isTTY && stream.write(CLEAR_LINE));
   return {
     clear,
     update(share, detail = "") {
