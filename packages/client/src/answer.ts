@@ -34,8 +34,8 @@ export interface Counterfactual extends Simulated {
     odiff: number;
     /** How surprising this observation would be in a new episode, in nats. */
     anomaly: number;
-    /** How far the model's picture of this observation moves in one more round trip. */
-    round_trip: number;
+    /** How far the model's picture of this observation moves in one more round trip. Absent without a model. */
+    round_trip?: number;
     /** How many elements differ from the query. */
     changed: number;
   };
@@ -56,6 +56,7 @@ export interface Provenance {
   method: MethodName;
   raw: boolean;
   seed: number;
+  /** Zero if the run had no model yet. */
   model_version: number;
   /** The policy that `before` and `after` describe. `null` for an agent from outside the run. */
   policy_version: number | null;

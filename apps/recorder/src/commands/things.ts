@@ -25,15 +25,10 @@ function naming(text: string, earlier: [string, string][] = []): [string, string
 }
 
 async function list(run: string, { name: pairs, json }: Options): Promise<void> {
-  const [{ nameThings, thingsOf }, { openTrained }] = await Promise.all([
-    import("@elsewise/core/search"),
-    import("../model.ts"),
-  ]);
-  const explainer = await openTrained(run, {});
-  const { snapshot } = explainer;
-  await explainer.close();
-  if (pairs) await nameThings(run, snapshot, pairs);
-  const things = await thingsOf(run, snapshot);
+  const { currentDigest, nameThings, thingsOf } = await import("@elsewise/core/search");
+  const digest = await currentDigest(run);
+  if (pairs) await nameThings(run, digest, pairs);
+  const things = await thingsOf(run, digest);
   if (json) return things.forEach((thing) => console.log(JSON.stringify(thing)));
   if (things.length === 0) return console.log(`Nothing moves by itself on a screen of ${run}.`);
   const rows = things.map(({ description, name = "", part, height, width, share }, i) => {

@@ -40,7 +40,7 @@ export function scoresOf(trials: readonly Trial[], rules: boolean): Scores {
   const judged = trials.filter(({ confirmed }) => confirmed !== undefined).length;
   const confirmed = found.filter((one) => one.confirmed);
   const mean = (key: "odiff" | "anomaly" | "round_trip" | "changed"): number | null =>
-    found.length > 0 ? found.reduce((sum, one) => sum + one[key], 0) / found.length : null;
+    found.length > 0 ? found.reduce((sum, one) => sum + (one[key] ?? NaN), 0) / found.length : null;
   const reach = (answers: typeof found, of: number): [number, number][] => {
     const distances = Float64Array.from(answers, ({ odiff }) => odiff).sort();
     const ranks = Array.from({ length: POINTS }, (_, i) => Math.ceil(((i + 1) * distances.length) / POINTS));

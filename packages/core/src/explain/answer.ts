@@ -17,7 +17,7 @@ import { pose } from "./pose.ts";
 import { reachOf } from "./reach.ts";
 import { obstacleIn, reasonFor } from "./reasons.ts";
 import { relabelledBy } from "./relabelled.ts";
-import { type Solve, solverOf } from "./solver.ts";
+import { needsModel, type Solve, solverOf } from "./solver.ts";
 
 export interface AskOptions {
   signal?: AbortSignal;
@@ -37,6 +37,7 @@ export async function answerTo(
 ): Promise<Answer> {
   const { method = "auto", raw = false, seed = 0, count = 1 } = query;
   const goals = resolveGoals(query.goals, loaded.library.schema);
+  if (visited || needsModel(query)) loaded.neededModel();
   const solve = solverOf(loaded, query, method, visited);
   let calls = 0;
   const masked = agent && (await maskedAgent(agent, loaded.library, moment, loaded.maskFunction()));
@@ -60,7 +61,7 @@ export async function answerTo(
     signal,
     simulation,
   });
-  visited?.push(problem.model.home.z);
+  if (problem.model) visited?.push(problem.model.home.z);
 
   const obstacle = obstacleIn(problem);
   const solution = obstacle ? {} : await solve(problem);
@@ -81,7 +82,7 @@ export async function answerTo(
     method,
     raw,
     seed,
-    model_version: loaded.snapshot.version,
+    model_version: loaded.model?.snapshot.version ?? 0,
     policy_version: version,
     ...(moment.acted && { acted: actedBy(moment.acted, version, before, loaded.outcomes) }),
     ...(reach && { reach }),

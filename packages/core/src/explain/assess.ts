@@ -28,5 +28,5 @@ export async function assessmentOf(
   }
   if (recorded && (policy !== undefined || loaded.policy === null) && recorded.some(Number.isFinite))
     return by("recorded", policy ?? loaded.policy, recorded);
-  return by("model", loaded.policy, (await loaded.latent.encode({ count: 1, frameAt: () => origin })).y);
+  return by("model", loaded.policy, (await loaded.neededModel().latent.encode({ count: 1, frameAt: () => origin })).y);
 }

@@ -24,7 +24,7 @@ export async function describe(
   const { layout, outcomes, typical, library } = loaded;
   const { origin } = problem;
   const { kinds } = library.cases;
-  const { rules } = loaded.snapshot;
+  const { rules } = loaded.digest;
   const frame = new Canvas(origin).show(edit);
   const needed = await neededPart(problem, edit, evidence !== "agent");
   const enough = new Canvas(origin).show(needed);
@@ -41,12 +41,13 @@ export async function describe(
   const changed = real?.path ? undefined : await changedPastOf(loaded, problem, edit);
   const text = changed ? sentenceWithPast(told, changed) : sentence(told);
 
-  const point = z ?? (await loaded.embed([frame]))[0];
-  visited?.push(point);
+  const model = problem.model && loaded.model;
+  const point = z ?? (await model?.embed([frame]))?.[0];
+  if (point) visited?.push(point);
   const measures = {
     odiff: distanceOf(library.metric, origin, edit),
     anomaly: loaded.anomaly(frame),
-    round_trip: await loaded.roundTripLoss(point),
+    ...(model && point && { round_trip: await model.roundTripLoss(point) }),
     changed: edit.at.length,
   };
   const outcomesAfter = { after, after_evidence: loaded.evidenceOf(y, sources) };

@@ -1,4 +1,4 @@
-// Answers questions about a run, from its latest snapshot.
+// Answers questions about a run, from its latest snapshot or, until it has one, with the agent alone.
 
 import {
   type Answer,
@@ -18,22 +18,21 @@ import pLimit, { type LimitFunction } from "p-limit";
 import type { Library } from "../library/library.ts";
 import type { Agent } from "../agent/agent.ts";
 import { AgentFailure } from "../agent/deadline.ts";
-import { latestVersion, OutdatedSnapshot, readSnapshot, type Snapshot } from "../model/snapshot.ts";
+import { type Digest, latestVersion, readSnapshot, type Snapshot } from "../model/snapshot.ts";
 import { Rescuer } from "../rescue/rescuer.ts";
 import { readManifest } from "../run/manifest.ts";
 import type { RunReader } from "../run/reader.ts";
-import { LoadedSnapshot, type LoadingOptions } from "./loaded.ts";
+import { LoadedSnapshot } from "./loaded.ts";
 import { type AskOptions, answerTo } from "./answer.ts";
 import { assessmentOf } from "./assess.ts";
 import { withConsequences } from "./consequences.ts";
 import { momentOf } from "./moment.ts";
+import { currentSnapshot, digestForAgent, type OpeningOptions } from "./opening.ts";
 import { withSimulation } from "./simulation.ts";
 
-export interface ExplainerOptions extends LoadingOptions {
+export interface ExplainerOptions extends OpeningOptions {
   /** A model from `fitRun`, to use in place of the one that the run stores. */
   snapshot?: Snapshot;
-  /** Whether a model from an earlier release is fitted again here. Defaults to true; a server leaves it to its trainer. */
-  upgrade?: boolean;
 }
 
 /** Searches that run together share native calls. A checked one holds its proposals, so fewer of those fit. */
@@ -60,9 +59,8 @@ export class Explainer {
         `the policy is ${kind}, so a single observation cannot answer a question about it`,
       );
     const snapshot = options.snapshot ?? (await currentSnapshot(folder, options));
-    if (!snapshot)
-      throw new ElsewiseError("not_ready", `${folder} has no model yet; "elsewise train" fits one to a finished run`);
-    return new Explainer(folder, new LoadedSnapshot(folder, snapshot, options), options);
+    const loaded = await LoadedSnapshot.of(folder, snapshot ?? (await digestForAgent(folder, options)), options);
+    return new Explainer(folder, loaded, options);
   }
 
   private constructor(folder: string, loaded: LoadedSnapshot, options: ExplainerOptions) {
@@ -97,8 +95,17 @@ export class Explainer {
     return this.loaded.policy;
   }
 
+  get digest(): Digest {
+    return this.loaded.digest;
+  }
+
+  /** Without one, only the questions that the agent can settle by itself are answered. The rest are `not_ready`. */
+  get hasModel(): boolean {
+    return this.loaded.model !== undefined;
+  }
+
   get snapshot(): Snapshot {
-    return this.loaded.snapshot;
+    return this.loaded.neededModel().snapshot;
   }
 
   /** Switches to the newest snapshot, if there is a newer one. Queries under way finish with theirs. */
@@ -143,14 +150,14 @@ export class Explainer {
     return (await this.momentOf(this.loaded, query)).origin;
   }
 
-  embed(frames: Frame[]): Promise<Float32Array[]> {
-    return this.loaded.hold(this.loaded.embed(frames));
+  async embed(frames: Frame[]): Promise<Float32Array[]> {
+    return this.loaded.hold(this.loaded.neededModel().embed(frames));
   }
 
   /** dec enc of each frame. */
-  roundTrip(frames: Frame[]): Promise<Frame[]> {
-    const { loaded } = this;
-    return loaded.hold(loaded.embed(frames).then(loaded.latent.decode));
+  async roundTrip(frames: Frame[]): Promise<Frame[]> {
+    const model = this.loaded.neededModel();
+    return this.loaded.hold(model.embed(frames).then(model.latent.decode));
   }
 
   async close(): Promise<void> {
@@ -199,10 +206,10 @@ export class Explainer {
 
   private async switchSnapshot(): Promise<boolean> {
     const old = this.loaded;
-    if (this.options.snapshot || (await latestVersion(this.folder)) <= old.snapshot.version) return false;
+    if (this.options.snapshot || (await latestVersion(this.folder)) <= (old.model?.snapshot.version ?? 0)) return false;
     const snapshot = await readSnapshot(this.folder);
     if (!snapshot) return false;
-    const loaded = new LoadedSnapshot(this.folder, snapshot, this.options);
+    const loaded = await LoadedSnapshot.of(this.folder, snapshot, this.options);
     // A first question compiles the programs and builds the index, while the old snapshot still answers.
     const outcome = snapshot.cases.schema.outcomes.find(({ constant, classes }) => !constant && !classes);
     const first = outcome && {
@@ -215,18 +222,4 @@ export class Explainer {
     void old.close();
     return true;
   }
-}
-
-async function currentSnapshot(
-  folder: string,
-  { upgrade = true, device }: ExplainerOptions,
-): Promise<Snapshot | undefined> {
-  try {
-    return await readSnapshot(folder);
-  } catch (error) {
-    if (!(error instanceof OutdatedSnapshot && upgrade)) throw error;
-  }
-  console.error(`Fitting the model of ${folder} again, because an earlier release made it.`);
-  await (await import("../model/train.ts")).trainRun(folder, { device });
-  return readSnapshot(folder);
 }

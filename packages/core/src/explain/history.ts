@@ -19,14 +19,14 @@ export interface ChangedPast {
 
 /** Nothing, if only the present has changed. */
 export async function changedPastOf(
-  { layout, library, snapshot, folder }: LoadedSnapshot,
+  { layout, library, digest, folder }: LoadedSnapshot,
   { recent }: Problem,
   { past }: Edit,
 ): Promise<ChangedPast | undefined> {
   if (!recent || !past?.back) return undefined;
   const frames = await past.frames();
   const [original, counterfactual] = [recent.frames[recent.frames.length - past.back], frames[0]];
-  const changes = changesBetween(layout, original, counterfactual, library.cases.kinds, snapshot.rules);
+  const changes = changesBetween(layout, original, counterfactual, library.cases.kinds, digest.rules);
   const earlier = { steps: past.back, actual: nest(layout, original), changes: await withThingNames(folder, changes) };
   return { keys: { history: frames.map((frame) => nest(layout, frame)), earlier }, original, counterfactual };
 }

@@ -16,4 +16,6 @@ export { SETTINGS, type Settings } from "../search/settings.ts";
 export type { State } from "../search/state.ts";
 export { predicateSource, ruleSource } from "../world/predicates.ts";
 export type { Knowledge, World, WorldSource } from "../world/world.ts";
+export { currentDigest } from "./opening.ts";
+export { needsModel } from "./solver.ts";
 export * from "./explainer.ts";

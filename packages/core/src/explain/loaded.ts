@@ -1,27 +1,24 @@
-// One snapshot, loaded for searching.
+// One snapshot, loaded for searching. Until a run has one, its digest stands in, without a model.
 
 import {
   adapterFor,
   type AdapterOptions,
+  ElsewiseError,
   type Evidence,
   type OutcomeInfo,
   type OutcomeValues,
   type RunSpec,
   withNames,
 } from "@elsewise/client";
-import type { SessionOptions } from "@elsewise/engine";
 import { type Frame, type Layout, layoutOf } from "@elsewise/gym";
 import type { Witness } from "../agent/witness.ts";
 import { libraryOf } from "../kinds/index.ts";
 import type { Library } from "../library/library.ts";
-import { odiff } from "../library/odiff.ts";
 import { infoOf, readOutcome, withActionLabels } from "../library/outcomes.ts";
 import { featuresOf } from "../library/profile.ts";
+import { outcomeScalesOf } from "../library/scales.ts";
 import { anomalyScore, familiarityOf } from "../model/anomaly.ts";
-import { Model } from "../model/inference.ts";
-import { encoderOf, Latent } from "../model/latent.ts";
-import { policyOf, type Snapshot } from "../model/snapshot.ts";
-import { type Term, TERMS } from "../model/terms.ts";
+import { type Digest, policyOf, type Snapshot } from "../model/snapshot.ts";
 import type { Proposer } from "../search/proposer.ts";
 import { SETTINGS, type Settings } from "../search/settings.ts";
 import type { Simulator } from "../simulator/simulator.ts";
@@ -29,17 +26,16 @@ import type { MaskFunction } from "../world/masks/masks.ts";
 import { ruleSource } from "../world/predicates.ts";
 import { type Editors, editorsOf } from "../world/recording.ts";
 import type { WorldSource } from "../world/world.ts";
+import type { LoadedModel, ModelOptions } from "./loaded-model.ts";
 import { Policies } from "./policies.ts";
 
-export interface LoadingOptions extends SessionOptions, AdapterOptions {
+export interface LoadingOptions extends ModelOptions, AdapterOptions {
   /** An agent from outside the run, or a producer that answers for its own policy. */
   witness?: () => Witness | undefined;
   /** The run's simulator, if the user named or offers one. It is asked for at each query, and the caller closes it. */
   simulator?: () => Promise<Simulator> | undefined;
   /** Gives the function that knows any observation's legal actions, if there is one now. The adapter's comes after. */
   masks?: (layout: Layout) => MaskFunction | undefined;
-  /** Further terms of the objective, which a query turns on by giving them a weight. */
-  terms?: Record<string, Term>;
   /** Sources of what could occur, strongest first. The adapter's rules and the recording come after them. */
   worlds?: readonly WorldSource[];
   /** Further proposers for `auto`. */
@@ -49,49 +45,51 @@ export interface LoadingOptions extends SessionOptions, AdapterOptions {
 
 export class LoadedSnapshot {
   readonly folder: string;
-  readonly snapshot: Snapshot;
+  readonly digest: Digest;
+  model?: LoadedModel;
   readonly spec: RunSpec;
   readonly layout: Layout;
   readonly outcomes: OutcomeInfo[];
   readonly policy: number | null;
   readonly policies: Policies;
   readonly library: Library;
-  readonly latent: Latent;
-  readonly detect?: Latent["encode"];
+  /** The natural size of each outcome. */
+  readonly scales: number[];
   readonly editors: Editors;
   readonly worlds: readonly WorldSource[];
   readonly proposers: readonly Proposer[];
   readonly settings: Settings;
   readonly simulator: Required<LoadingOptions>["simulator"];
   readonly maskFunction: () => MaskFunction | undefined;
-  readonly termNames: string[];
   /** Each element's mean and deviation. */
   readonly typical: { middle: Frame; spread: Frame };
-  private readonly models: Model[];
   private scoreAnomaly?: (frame: Frame) => number;
   private readonly busy = new Set<Promise<unknown>>();
 
-  constructor(folder: string, snapshot: Snapshot, options: LoadingOptions) {
-    const { design, weights, rules, detector, cases } = snapshot;
-    const terms = { ...TERMS, ...options.terms };
+  static async of(folder: string, digest: Digest | Snapshot, options: LoadingOptions): Promise<LoadedSnapshot> {
+    const loaded = new LoadedSnapshot(folder, digest, options);
+    if (!("weights" in digest)) return loaded;
+    // The engine is slow to load.
+    const { LoadedModel } = await import("./loaded-model.ts");
+    loaded.model = new LoadedModel(digest, loaded.library, loaded.layout, options);
+    return loaded;
+  }
+
+  private constructor(folder: string, digest: Digest, options: LoadingOptions) {
+    const { rules, cases } = digest;
     this.folder = folder;
-    this.snapshot = snapshot;
+    this.digest = digest;
     this.simulator = options.simulator ?? (() => undefined);
-    const adapter = adapterFor(snapshot.spec, options);
-    this.spec = withNames(snapshot.spec, adapter);
+    const adapter = adapterFor(digest.spec, options);
+    this.spec = withNames(digest.spec, adapter);
     this.layout = layoutOf(this.spec.observation_space);
     const schema = withActionLabels(cases.schema, this.spec);
-    const library = libraryOf(layoutOf(snapshot.spec.observation_space), { ...cases, schema });
+    const library = libraryOf(layoutOf(digest.spec.observation_space), { ...cases, schema });
     this.library = library;
     this.outcomes = schema.outcomes.map(infoOf);
-    this.policy = policyOf(snapshot);
+    this.policy = policyOf(digest);
     this.policies = new Policies(folder, library, options.witness);
-    this.termNames = Object.keys(terms);
-    this.models = [{ design, weights }, ...(detector ? [detector] : [])].map(
-      (model) => new Model(library.layout, model.design, model.weights, options),
-    );
-    this.latent = new Latent(this.models[0], this.layout, library.frame(0), terms);
-    this.detect = this.models[1] && encoderOf(this.models[1]);
+    this.scales = outcomeScalesOf(library).scales;
     this.settings = options.settings ?? SETTINGS;
     this.editors = editorsOf(library, rules, this.settings);
     const { violations, mask } = adapter;
@@ -101,6 +99,12 @@ export class LoadedSnapshot {
     this.worlds = [...(options.worlds ?? []), ...ownRules];
     this.proposers = options.proposers ?? [];
     this.typical = typicalOf(library);
+  }
+
+  /** For the work that cannot be done without the model. */
+  neededModel(): LoadedModel {
+    if (!this.model) throw noModelIn(this.folder);
+    return this.model;
   }
 
   /** A row of outcomes by name, without those that it lacks. */
@@ -118,22 +122,9 @@ export class LoadedSnapshot {
     return Object.fromEntries(given.map(({ name, column }) => [name, sources[column]]));
   }
 
-  async embed(frames: Frame[]): Promise<Float32Array[]> {
-    const { latent: width } = this.models[0].vae;
-    const { z } = await this.latent.encode({ count: frames.length, frameAt: (i) => frames[i] });
-    return frames.map((_, i) => z.subarray(i * width, (i + 1) * width));
-  }
-
   anomaly(frame: Frame): number {
-    this.scoreAnomaly ??= anomalyScore(this.library, familiarityOf(this.library, this.snapshot.familiarity));
+    this.scoreAnomaly ??= anomalyScore(this.library, familiarityOf(this.library, this.digest.familiarity));
     return this.scoreAnomaly(frame);
-  }
-
-  /** odiff(dec z, dec enc dec z), which is the paper's anomaly score. */
-  async roundTripLoss(z: Float32Array): Promise<number> {
-    const once = await this.latent.decode([z]);
-    const [twice] = await this.latent.decode(await this.embed(once));
-    return odiff(this.library.metric, once[0], twice);
   }
 
   /** Keeps it loaded until the work is done. */
@@ -144,8 +135,12 @@ export class LoadedSnapshot {
 
   async close(): Promise<void> {
     await Promise.allSettled(this.busy);
-    await Promise.all([...this.models.map((model) => model.dispose()), this.policies.close()]);
+    await Promise.all([this.model?.dispose(), this.policies.close()]);
   }
+}
+
+export function noModelIn(folder: string): ElsewiseError {
+  return new ElsewiseError("not_ready", `${folder} has no model yet; "elsewise train" fits one to a finished run`);
 }
 
 function typicalOf({ layout, cases }: Library): LoadedSnapshot["typical"] {

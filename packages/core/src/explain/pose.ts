@@ -2,13 +2,15 @@
 
 import type { Evidence, Goal, Query } from "@elsewise/client";
 import { createRandom } from "@elsewise/gym";
-import { framesOf, NO_EDIT } from "../library/edit.ts";
+import { NO_EDIT } from "../library/edit.ts";
+import { named } from "../library/names.ts";
 import { Constraints } from "../search/constraints.ts";
 import { Goals } from "../search/goals.ts";
 import { bestKnown } from "../search/judge.ts";
 import { Neighbours } from "../search/neighbours.ts";
-import type { Problem } from "../search/problem.ts";
+import { type Guide, modelOf, type Problem } from "../search/problem.ts";
 import type { Question } from "../search/question.ts";
+import { agentScreener, modelScreener, type Screener } from "../search/screeners.ts";
 import type { MaskedAgent } from "../world/masks/masks.ts";
 import { recordedKnowledge } from "../world/recording.ts";
 import { simulatorSource } from "../world/simulated.ts";
@@ -34,6 +36,8 @@ export interface Asking extends Pick<Problem, "agent" | "policy" | "recent" | "s
 }
 
 const DEFAULT_TIMEOUT_MS = 10_000;
+/** Up to this size of observation, a policy that the model cannot speak for screens its own candidates. */
+const SMALL_OBSERVATION = 4096;
 
 export async function pose(
   loaded: LoadedSnapshot,
@@ -42,8 +46,8 @@ export async function pose(
   { origin, recorded }: Moment,
   { agent, policy, masked, otherPolicy, relabelled, recent, signal, simulation }: Asking,
 ): Promise<Posed> {
-  const { layout, library, latent, detect, snapshot } = loaded;
-  const { calibration, design } = snapshot;
+  const { layout, library, scales } = loaded;
+  const { outcomes, width } = library.schema;
   const deadline = performance.now() + (query.timeout_ms ?? DEFAULT_TIMEOUT_MS);
   let late = false;
   const isOver = (): boolean => {
@@ -57,20 +61,22 @@ export async function pose(
   const worlds = [...loaded.worlds];
   if (simulation && query.method !== "rewind" && !recent)
     worlds.push(simulatorSource(simulation.simulator, library, simulation.from));
-  const [{ z, y, errors }, told, ...knowledge] = await Promise.all([
-    latent.encode(framesOf(origin, [NO_EDIT])),
+  const [model, told, ...knowledge] = await Promise.all([
+    loaded.model?.guideAt(origin),
     agent?.([NO_EDIT]),
     ...worlds.map((source) => (query.raw ? undefined : source({ layout, origin, step: query.step }))),
   ]);
-  const { y: before, sources } = bestKnown(y, told, recorded);
-  const unsure = errors.map((error, j) => (sources[j] === "model" && !query.raw ? calibration.margins[j] * error : 0));
-  const goals = new Goals(wanted, (relabelled ?? library).schema, before, unsure, design.scales);
-  const model = {
-    latent,
-    home: { z, y },
-    detect,
-    calibration,
-    scales: design.scales,
+  const isTold = ({ outcome }: Goal): boolean => Number.isFinite(told?.[named(outcomes, outcome, "outcome").column]);
+  if (!wanted.every(isTold)) loaded.neededModel();
+  const { y: before, sources } = bestKnown(model?.home.y ?? new Float64Array(width).fill(NaN), told, recorded);
+  const unsure = before.map((_, j) =>
+    model && sources[j] === "model" && !query.raw ? model.calibration.margins[j] * model.errors[j] : 0,
+  );
+  const goals = new Goals(wanted, (relabelled ?? library).schema, before, unsure, scales);
+  const guidance = {
+    screener: screenerOf(model, agent, relabelled !== undefined && layout.size <= SMALL_OBSERVATION),
+    model,
+    scales,
     otherPolicy,
     relabelled: relabelled?.y,
   };
@@ -92,7 +98,7 @@ export async function pose(
       rules: worldOf(known),
       simulation,
       recent,
-      model,
+      ...guidance,
       library,
       neighbours,
       editors,
@@ -100,4 +106,10 @@ export async function pose(
     return { ...question, ...seams, random, isOver, with: (changes) => problemOf({ ...question, ...changes }) };
   };
   return { problem: problemOf({ origin, before, goals, constraints }), sources, timedOut: () => late };
+}
+
+function screenerOf(model: Guide | undefined, agent: Problem["agent"], isModelStale: boolean): Screener {
+  if (agent && !model) return agentScreener(agent);
+  const learned = modelScreener(modelOf({ model }));
+  return agent && isModelStale ? agentScreener(agent, learned) : learned;
 }

@@ -9,7 +9,7 @@ import type { Problem } from "../search/problem.ts";
 const TOLERATED = 0.1;
 
 /** The agent is started afresh ever further back. Nothing, for an agent without memory. */
-export async function reachOf({ agent, recent, before, goals, model }: Problem): Promise<Provenance["reach"]> {
+export async function reachOf({ agent, recent, before, goals, scales }: Problem): Promise<Provenance["reach"]> {
   if (!agent || recent?.step === undefined) return undefined;
   const { frames, whole } = recent;
   const columns = goals.conditions
@@ -20,7 +20,7 @@ export async function reachOf({ agent, recent, before, goals, model }: Problem):
       lengths.map((length) => ({ ...NO_EDIT, past: { back: 0, frames: () => frames.slice(frames.length - length) } })),
     );
     const strays = (row: number, j: number): boolean =>
-      Math.abs(y[row * before.length + j] - before[j]) > TOLERATED * model.scales[j];
+      Math.abs(y[row * before.length + j] - before[j]) > TOLERATED * scales[j];
     return lengths.map((_, row) => !columns.some((j) => strays(row, j)));
   };
 

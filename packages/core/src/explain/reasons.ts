@@ -8,13 +8,13 @@ import { type Condition, slackOf } from "../search/goals.ts";
 const list = (items: string[]): string => new Intl.ListFormat("en").format(items);
 
 /** What rules out an answer before any search. */
-export function obstacleIn({ goals, before, constraints, origin, model }: Problem): string | undefined {
+export function obstacleIn({ goals, before, constraints, origin, otherPolicy }: Problem): string | undefined {
   if (constraints.clash) return `${list(constraints.clash.map(({ text }) => text))} leaves no value to take`;
   if (constraints.forced.at.length === 0 && goals.slack(before) >= 0) return "the observation meets the goals as it is";
   const fixed = goals.conditions.find(
     (condition) => condition.outcome.constant && slackOf(condition, before, before, 0) < 0,
   );
-  if (fixed && !model.otherPolicy)
+  if (fixed && !otherPolicy)
     return `${fixed.outcome.name} does not depend on the observation in this run, so it has no counterfactual`;
   const torn = goals.contradiction();
   if (torn) return `the goals for ${torn.name} contradict each other`;

@@ -14,12 +14,19 @@ export type Solve = (problem: Problem) => Solution | Promise<Solution>;
 
 const LAST_STAGE = ["freeze", "ranges", "one_way", "max_changes", "count", "policy"] as const;
 
+/** Whether it needs the model even with the agent at hand: for a method that walks in the latent space, or to be raw. */
+export function needsModel({ method = "auto", raw, weights = {} }: Query): boolean {
+  const walks = method !== "auto" && method in WALKS;
+  return raw === true || walks || Object.keys(weights).some((name) => !SWITCHES.includes(name));
+}
+
 /** Throws if the query's options do not go with its method. `visited` collects points in the latent space. */
 export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName, visited?: Float32Array[]): Solve {
   checkOptions(query, name);
-  checkWeights(query, name, loaded.termNames);
+  checkWeights(query, name, loaded.model?.termNames ?? []);
   const toward = query.toward === undefined ? undefined : frameOf(loaded.layout, query.toward, '"toward"');
-  const options = { weights: query.weights, toward, visited };
+  const weights = loaded.model ? query.weights : { ...query.weights, latent_proposals: 0 };
+  const options = { weights, toward, visited };
   if (query.raw) {
     if (name === "auto" || name === "rewind")
       refuse('"raw" needs a published method: nun, interpolation, gradient or gravitational');

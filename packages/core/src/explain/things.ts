@@ -3,7 +3,7 @@
 import { type Change, ElsewiseError } from "@elsewise/client";
 import type { ScreenRules } from "../kinds/image/rules.ts";
 import { named } from "../library/names.ts";
-import type { Snapshot } from "../model/snapshot.ts";
+import type { Digest } from "../model/snapshot.ts";
 import { readThingNames, writeThingNames } from "../run/thing-names.ts";
 
 export interface ScreenThing {
@@ -18,7 +18,7 @@ export interface ScreenThing {
   share: number;
 }
 
-export async function thingsOf(folder: string, { rules }: Snapshot): Promise<ScreenThing[]> {
+export async function thingsOf(folder: string, { rules }: Digest): Promise<ScreenThing[]> {
   const names = await readThingNames(folder);
   return ((rules.image ?? []) as ScreenRules[]).flatMap(({ part, movers }) =>
     movers.map(({ name: description, height, width, share }) => {
@@ -28,8 +28,8 @@ export async function thingsOf(folder: string, { rules }: Snapshot): Promise<Scr
 }
 
 /** Each pair is a thing's description, or its number from 1, and a noun. An empty noun takes its name away. */
-export async function nameThings(folder: string, snapshot: Snapshot, pairs: [string, string][]): Promise<void> {
-  const things = (await thingsOf(folder, snapshot)).map(({ description }) => ({ name: description }));
+export async function nameThings(folder: string, digest: Digest, pairs: [string, string][]): Promise<void> {
+  const things = (await thingsOf(folder, digest)).map(({ description }) => ({ name: description }));
   if (things.length === 0) throw new ElsewiseError("bad_input", `nothing moves by itself on a screen of ${folder}`);
   const names = await readThingNames(folder);
   for (const [which, given] of pairs) {

@@ -4,8 +4,8 @@ import type { PartDesign, Sizes } from "../kinds/autoencoder.ts";
 import { byKind, NETWORKS } from "../kinds/index.ts";
 import type { VectorDesign } from "../kinds/vector/autoencoder.ts";
 import type { Library } from "../library/library.ts";
-import { type OutcomeSchema, widthOf } from "../library/outcomes.ts";
-import type { OutcomeScales } from "./heads.ts";
+import type { OutcomeSchema } from "../library/outcomes.ts";
+import { type OutcomeScales, outcomeScalesOf } from "../library/scales.ts";
 
 export interface Design extends Sizes, OutcomeScales {
   parts: PartDesign[];
@@ -24,25 +24,4 @@ export function designOf(library: Library): Design {
 /** Nothing has varied so far, but a network needs an input. */
 function placeholderFor(library: Library): VectorDesign {
   return { network: "vector", positions: [0], codings: [{ channel: 0, base: library.frame(0)[0], scale: 1 }] };
-}
-
-/** Numeric outcomes go to [−1, 1]. The scores of one outcome's classes share a scale, so that they stay comparable. */
-function outcomeScalesOf(library: Library): OutcomeScales {
-  const { y, schema } = library.cases;
-  const rows = library.usualRows();
-  const scales: OutcomeScales = { centres: [], scales: [] };
-  for (const outcome of schema.outcomes) {
-    let [centre, scale] = [(outcome.low + outcome.high) / 2, (outcome.high - outcome.low) / 2];
-    if (outcome.classes) {
-      let [squares, count] = [0, 0];
-      for (const row of rows) {
-        const at = row * schema.width + outcome.column;
-        for (let i = at; i < at + widthOf(outcome) && !Number.isNaN(y[i]); i++, count++) squares += y[i] ** 2;
-      }
-      [centre, scale] = [0, Math.sqrt(squares / count)];
-    }
-    scales.centres.push(...Array<number>(widthOf(outcome)).fill(centre));
-    scales.scales.push(...Array<number>(widthOf(outcome)).fill(scale || 1));
-  }
-  return scales;
 }

@@ -11,12 +11,7 @@ import {
   tf,
 } from "@elsewise/engine";
 import type { OutcomeSchema } from "../library/outcomes.ts";
-
-/** An outcome is `centre + scale ×` what the network gives for its column. */
-export interface OutcomeScales {
-  centres: number[];
-  scales: number[];
-}
+import type { OutcomeScales } from "../library/scales.ts";
 
 const DOUBT_WIDTH = 32;
 /** With more factors than this, confidence and riskiness are learned directly. */

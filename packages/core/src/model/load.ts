@@ -1,20 +1,19 @@
 // Reads a run into a library, with outcomes that describe one policy as far as that can be had.
 
 import { ElsewiseError, type Outputs, type Steps } from "@elsewise/client";
-import { ARRAYS, type Columns, type Frame, isFloat, type Layout, type NumericArray } from "@elsewise/gym";
+import { ARRAYS, type Columns, isFloat, type Layout, type NumericArray } from "@elsewise/gym";
 import { outcomesOf } from "@elsewise/interestingness";
-import { rowsWithoutOutputs } from "../run/unlabelled.ts";
-import { recollectionOf } from "../agent/recollection.ts";
-import { episodeBefore } from "../run/episode.ts";
-import type { RunReader, StoredSteps } from "../run/index.ts";
+import type { RunReader } from "../run/index.ts";
 import { choicesIn } from "../library/acted.ts";
-import { FramesBuilder, grown } from "../library/frames.ts";
+import { FramesBuilder } from "../library/frames.ts";
 import { maskIn } from "../library/scores.ts";
 import { outcomeSchemaOf, outcomeRowsOf } from "../library/outcomes.ts";
 import { KINDS, kindsOf, libraryOf } from "../kinds/index.ts";
 import type { Library } from "../library/library.ts";
 import { amountsIn, outliersIn, withoutRows } from "../library/outliers.ts";
 import { profileOf } from "../library/profile.ts";
+import { outputsBy } from "./relabel.ts";
+import { Table } from "./table.ts";
 import type { KnownOutcomes } from "./upgrade.ts";
 import { type Range, recentRange, spreadRanges, wholeRunRanges } from "./window.ts";
 import type { Witness } from "../agent/witness.ts";
@@ -37,14 +36,20 @@ export interface Loaded {
   witnessCalls: number;
 }
 
+const DEFAULT_BUDGET = 2 ** 30;
+/** The library is held several times over: while it is built, in the file's bytes, and by searches with their indexes. */
+const LIBRARY_SHARE = 0.25;
 const SAMPLE_FRAMES = 256;
 /** What outcomes, step numbers and the index add to each frame, roughly. */
 const OVERHEAD_BYTES = 200;
-/** The witness is asked about this many observation values at a time. */
-const ASK_VALUES = 2 ** 19;
 /** With fewer episodes than this, stretches of the recording stand in for them. */
 const FEWEST_EPISODES = 20;
 const STRETCHES = 100;
+
+/** The library's part of a memory budget. */
+export function libraryBytes(memoryBudget = DEFAULT_BUDGET): number {
+  return LIBRARY_SHARE * memoryBudget;
+}
 
 export async function loadLibrary(reader: RunReader, options: LoadOptions): Promise<Loaded> {
   const { layout, spec, count } = reader;
@@ -65,10 +70,9 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
   for (const range of ranges) {
     for await (const batch of reader.read(...range)) {
       options.signal?.throwIfAborted();
-      const stale =
-        witness &&
-        (rowsWithoutOutputs(batch).length > 0 || batch.policies.some((version) => version !== witness.version));
-      const told = stale ? await relabel(witness, reader, batch) : batch.outputs;
+      const { outputs: told, calls = 0 } = witness
+        ? await outputsBy(witness, reader, batch)
+        : { outputs: batch.outputs };
       const given = { ...told, mask: maskIn({ ...told, mask: told.mask ?? maskIn(batch.outputs) }) };
       const finite = finiteRows(layout, batch, given);
       const rows = knownRows ? finite.filter((row) => knownRows.has(batch.first + row)) : finite;
@@ -81,7 +85,7 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
       const { times, episodes, policies } = batch;
       ids.add({ steps, times, episodes, policies, choices }, batch.count, rows);
       skipped += batch.count - finite.length;
-      if (stale) witnessCalls += batch.count;
+      witnessCalls += calls;
     }
   }
 
@@ -145,40 +149,6 @@ function rowsAt({ y, schema: { width } }: KnownOutcomes, rows: Float64Array): Fl
   );
 }
 
-/** Named columns of several batches, joined. A batch that lacks a column has NaN there. */
-class Table {
-  private rows = 0;
-  private readonly columns = new Map<string, { values: Float64Array; width: number; filled: number }>();
-
-  add(batch: object, count: number, rows: number[]): void {
-    for (const [name, source] of Object.entries(batch) as [string, NumericArray | undefined][]) {
-      if (!source) continue;
-      const column = this.columns.get(name) ?? { values: new Float64Array(0), width: source.length / count, filled: 0 };
-      this.columns.set(name, column);
-      const { width } = column;
-      if (source.length !== width * count) {
-        throw new ElsewiseError(
-          "bad_input",
-          `${name} has ${width} columns in some steps and ${source.length / count} in others`,
-        );
-      }
-      let at = this.rows * width;
-      const values = (column.values = grown(column.values, at + rows.length * width).fill(NaN, column.filled, at));
-      for (const row of rows) for (let j = row * width; j < (row + 1) * width; j++) values[at++] = source[j];
-      column.filled = at;
-    }
-    this.rows += rows.length;
-  }
-
-  build(): Record<string, Float64Array> {
-    const whole = [...this.columns].map(([name, { values, width, filled }]) => {
-      const length = this.rows * width;
-      return [name, grown(values, length).subarray(0, length).fill(NaN, filled)];
-    });
-    return Object.fromEntries(whole);
-  }
-}
-
 async function sampleOf(reader: RunReader, count: number): Promise<Columns> {
   const pieces: Columns[] = [];
   const needed = reader.layout.leaves.some(({ grid }) => grid);
@@ -190,24 +160,6 @@ async function sampleOf(reader: RunReader, count: number): Promise<Columns> {
     pieces.reduce((at, piece) => (column.set(piece[leaf], at), at + piece[leaf].length), 0);
     return column;
   });
-}
-
-async function relabel(witness: Witness, reader: RunReader, batch: StoredSteps): Promise<Outputs> {
-  if (witness.memory) return recollectionOf(witness.memory, reader).outputsFor(batch);
-  const { layout } = reader;
-  const { first, observations, count, outputs } = batch;
-  const mask = maskIn(outputs);
-  const width = (mask?.length ?? 0) / count;
-  const table = new Table();
-  const chunk = Math.ceil(ASK_VALUES / layout.size);
-  for (let start = 0; start < count; start += chunk) {
-    const rows = Math.min(chunk, count - start);
-    const columns = layout.leaves.map(({ size }, i) => observations[i].subarray(start * size, (start + rows) * size));
-    const masks = mask && Uint8Array.from(mask.subarray(start * width, (start + rows) * width));
-    const episodeOf = (row: number): Promise<Frame[]> => episodeBefore(reader, first + start + row);
-    table.add(await witness.ask(columns, rows, { masks, episodeOf }), rows, [...Array(rows).keys()]);
-  }
-  return table.build();
 }
 
 function finiteRows(layout: Layout, { observations, count }: Steps, outputs: Outputs): number[] {

@@ -1,21 +1,20 @@
 // One round of learning: read the run, learn its rules, fit the model, and measure it on held-out episodes.
 
-import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
+import type { TrainingProgress } from "@elsewise/client";
 import { initialWeights, type SessionOptions, viewsOf } from "@elsewise/engine";
 import { createRandom, type Layout, type Random } from "@elsewise/gym";
-import { maskRulesOf } from "../world/masks/rules.ts";
-import { editorsOf, learnRules } from "../world/recording.ts";
+import { editorsOf } from "../world/recording.ts";
 import { infoOf } from "../library/outcomes.ts";
-import { loadLibrary, type LoadOptions } from "./load.ts";
+import type { LoadOptions } from "./load.ts";
 import type { Witness } from "../agent/witness.ts";
 import type { RunReader } from "../run/index.ts";
-import { learnFamiliarity } from "./anomaly.ts";
 import { calibrate } from "./calibration.ts";
 import { designOf } from "./design.ts";
+import { makeDigest } from "./digest.ts";
 import { KINDS } from "../kinds/index.ts";
 import { trainDetector } from "./detector.ts";
 import { fit } from "./fit.ts";
-import { examplesOf, split } from "./holdout.ts";
+import { examplesOf } from "./holdout.ts";
 import { Model } from "./inference.ts";
 import { takeLessons, withLessons } from "./lessons.ts";
 import type { Objective } from "./loss.ts";
@@ -48,32 +47,14 @@ export interface Round {
 const [MOST_LESSONS, BUSY_LESSONS, DETECTOR_EDITS, VARIATION_VALUES] = [16_384, 2048, 32_768, 2 ** 26];
 const UPDATES_PER_CURVE_POINT = 100;
 
-/** Names the policy that a round would learn now: the latest that the run keeps or, without one, that of its last step. */
-export async function currentPolicy(reader: RunReader): Promise<string> {
-  const stored = (await reader.policies()).at(-1);
-  if (stored !== undefined) return `stored ${stored}`;
-  for await (const { policies } of reader.read(reader.count - 1, reader.count, { observations: false }))
-    return `recorded ${policies[0]}`;
-  return "none";
-}
-
 export async function trainRound(reader: RunReader, options: RoundOptions): Promise<Round> {
   const { version, seed, effort, previous, witness, busyWitness } = options;
-  const { layout, spec, count: steps } = reader;
-  if (spec.policy_kind === "multi-agent") {
-    throw new ElsewiseError(
-      "bad_input",
-      `the policy is ${spec.policy_kind}, so one observation does not determine its outputs`,
-    );
-  }
-  const policy = await currentPolicy(reader);
+  const { layout } = reader;
   const random = createRandom(seed, previous?.version ?? 0);
-  const { library, skipped, witnessCalls: relabelled } = await loadLibrary(reader, options);
-  const rules = learnRules(library, random);
-  maskRulesOf(library);
+  const { digest, library, rows, skipped, witnessCalls: relabelled } = await makeDigest(reader, options, seed, random);
+  const { rules } = digest;
   const design = designOf(library);
   const vae = vaeOf(layout, design);
-  const rows = split(library, seed, random);
   const { training, heldOut, gapOf } = rows;
 
   const vary = (most: number): Variation[] => {
@@ -127,10 +108,8 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
     edited.length > 0 ? await trainDetector(library, design, examples, edited, plan, random, options) : null;
 
   const snapshot = {
+    ...digest,
     version,
-    spec,
-    steps,
-    policy,
     complete: effort >= 1,
     updates,
     witnessCalls,
@@ -138,9 +117,6 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
     weights,
     calibration,
     detector,
-    familiarity: learnFamiliarity(library, rows, random),
-    rules,
-    cases,
   };
   const announced = {
     model_version: version,

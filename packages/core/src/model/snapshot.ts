@@ -16,12 +16,20 @@ export const MODEL_FOLDER = "model";
 const FORMAT = 2;
 const NAME = /^snapshot-(\d+)\.safetensors$/;
 
-export interface Snapshot {
-  version: number;
+/** What a run teaches without any training. With the agent at hand, it is all that a search needs. */
+export interface Digest {
   spec: RunSpec;
   /** How many steps the run had, and which policy was its current one. */
   steps: number;
   policy: string;
+  /** Absent in a snapshot from an earlier release. */
+  familiarity?: Familiarity;
+  rules: Rules;
+  cases: Cases;
+}
+
+export interface Snapshot extends Digest {
+  version: number;
   /** It was trained at full length, on as much of the run as fits. */
   complete: boolean;
   /** Updates and witness calls since the first snapshot that it descends from. */
@@ -32,14 +40,10 @@ export interface Snapshot {
   calibration: Calibration;
   /** Present where answers about a grid may have to rest on the model alone. */
   detector: Detector | null;
-  /** Absent in a snapshot from an earlier release. */
-  familiarity?: Familiarity;
-  rules: Rules;
-  cases: Cases;
 }
 
 /** The policy that the outcomes describe best, or null for an agent from outside the run. */
-export function policyOf({ cases: { policies } }: Snapshot): number | null {
+export function policyOf({ cases: { policies } }: Digest): number | null {
   return policies?.reduce((a, b) => Math.max(a, b)) ?? null;
 }
 
@@ -76,13 +80,23 @@ export async function readSnapshot(folder: string): Promise<Snapshot | undefined
   }
 }
 
-/** Replaces the earlier snapshots. */
+/** Replaces the earlier snapshots, and the digest. */
 export async function writeSnapshot(folder: string, snapshot: Snapshot): Promise<void> {
-  // Not recursive, so that a run which was deleted while it trained does not come back.
-  await mkdir(join(folder, MODEL_FOLDER)).catch((error) => codeOf(error) === "EEXIST" || Promise.reject(error));
+  await makeModelFolder(folder);
   await writeAtomically(pathOf(folder, snapshot.version), toSafetensors({ format: FORMAT, ...snapshot }));
   const earlier = (await versionsIn(folder)).filter((version) => version < snapshot.version);
-  await Promise.all(earlier.map((version) => rm(pathOf(folder, version), { force: true })));
+  const replaced = [...earlier.map((version) => pathOf(folder, version)), digestPath(folder)];
+  await Promise.all(replaced.map((path) => rm(path, { force: true })));
+}
+
+/** Where a run that has no snapshot keeps its digest. */
+export function digestPath(folder: string): string {
+  return join(folder, MODEL_FOLDER, "digest.safetensors");
+}
+
+export async function makeModelFolder(folder: string): Promise<void> {
+  // Not recursive, so that a run which was deleted while it trained does not come back.
+  await mkdir(join(folder, MODEL_FOLDER)).catch((error) => codeOf(error) === "EEXIST" || Promise.reject(error));
 }
 
 function pathOf(folder: string, version: number): string {

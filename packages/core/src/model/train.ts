@@ -5,14 +5,15 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
 import type { SessionOptions } from "@elsewise/engine";
-import { columnsOf, frameAt } from "@elsewise/gym";
-import { checkWitness, storedWitness } from "../agent/onnx/witness.ts";
+import { checkWitness } from "../agent/onnx/witness.ts";
 import type { Witness } from "../agent/witness.ts";
 import { openRun } from "../kinds/recognise.ts";
 import type { RunReader } from "../run/reader.ts";
+import { libraryBytes } from "./load.ts";
 import { DivergenceError } from "./fit.ts";
 import type { Objective } from "./loss.ts";
-import { currentPolicy, type Round, type RoundOptions, trainRound } from "./round.ts";
+import { currentPolicy, latestWitness } from "./policy.ts";
+import { type Round, type RoundOptions, trainRound } from "./round.ts";
 import { latestVersion, MODEL_FOLDER, readSnapshot, type Snapshot, writeSnapshot } from "./snapshot.ts";
 import { inheritedOutcomes } from "./upgrade.ts";
 
@@ -37,9 +38,6 @@ export interface LiveOptions extends TrainingOptions {
   witness?: () => Witness | undefined;
 }
 
-const DEFAULT_BUDGET = 2 ** 30;
-/** The library is held several times over: while it is built, in the file's bytes, and by searches with their indexes. */
-const LIBRARY_SHARE = 0.25;
 /** A live round is short and takes a part of the library, so that the model keeps up with the agent. */
 const LIVE = { effort: 0.15, frames: 2 ** 16, share: 0.25 };
 const FEWEST_STEPS = 512;
@@ -130,29 +128,8 @@ async function liveRound(
   }
 }
 
-/** A policy that cannot be used must not stop the model from learning what was recorded. */
-async function latestWitness(reader: RunReader): Promise<Witness | undefined> {
-  const { folder, layout } = reader;
-  const version = (await reader.policies()).at(-1);
-  if (version === undefined) return undefined;
-  try {
-    const witness = await storedWitness(folder, layout, version);
-    for await (const { observations } of reader.read()) {
-      await witness.ask(columnsOf(layout, [frameAt(layout, observations, 0)]), 1);
-      break;
-    }
-    return witness;
-  } catch (error) {
-    console.error(`warning: policy ${version} of ${folder} is not used: ${(error as Error).message}`);
-    return undefined;
-  }
-}
-
-function sizeOf(
-  { memoryBudget = DEFAULT_BUDGET }: TrainingOptions,
-  full: boolean,
-): Pick<RoundOptions, "effort" | "frames" | "bytes"> {
-  const bytes = LIBRARY_SHARE * memoryBudget;
+function sizeOf({ memoryBudget }: TrainingOptions, full: boolean): Pick<RoundOptions, "effort" | "frames" | "bytes"> {
+  const bytes = libraryBytes(memoryBudget);
   return full
     ? { effort: 1, frames: Infinity, bytes }
     : { effort: LIVE.effort, frames: LIVE.frames, bytes: LIVE.share * bytes };

@@ -18,7 +18,7 @@ export async function searchToTheLimit(problem: Problem, method: Method): Promis
 
   const { proposers, settings } = method;
   // The recorded outcomes of another policy do not say where this one's extremes are, so the agent is asked more.
-  const boost = problem.model.otherPolicy ? 4 : 1;
+  const boost = problem.otherPolicy ? 4 : 1;
   const budget = { agentBudget: boost * settings.agentBudget, roundQuota: boost * settings.roundQuota };
   const wider = { proposers: [extremes, ...proposers], settings: { ...settings, ...budget } };
   const { passed, closest } = await search(problem.with({ goals }), wider);

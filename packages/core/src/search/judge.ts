@@ -62,20 +62,20 @@ export function bestKnown(
 
 /** The model's word counts only with a margin for its error, which grows with `gap`, the odiff to the recording. */
 function weigh(
-  { library, goals, before, model, policy }: Problem,
+  { library, goals, before, model, scales, policy }: Problem,
   { strangeShare }: Settings,
   { edit, cost, proposer, real, y: all, errors, at, strangeness }: Screened,
   told: Float64Array | undefined,
   gap: number,
 ): Verdict {
-  const { calibration, scales } = model;
   const predicted = all.subarray(at, at + library.schema.width);
   const recorded = real?.row === undefined ? undefined : library.recordedBy(policy, real.row);
   const { y, sources } = bestKnown(predicted, told, recorded);
   const surprise = y.map((value, j) => value - predicted[j]);
   const margins = y.map((value, j) => {
     if (sources[j] !== "model") return recorded ? 0 : ROUNDING * (Math.abs(value) + scales[j]);
-    if (needsAgent(library, edit.at)) return Infinity;
+    if (!model || needsAgent(library, edit.at)) return Infinity;
+    const { calibration } = model;
     const unproven = strangeShare * strangeness * Math.abs(value - before[j]);
     return calibration.margins[j] * errors[at + j] + calibration.drifts[j] * gap + unproven;
   });

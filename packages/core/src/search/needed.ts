@@ -43,7 +43,7 @@ async function slacks(
 ): Promise<number[]> {
   const [told, predicted] = await Promise.all([
     agent?.(edits),
-    guessed ? model.latent.encode(framesOf(origin, edits)) : undefined,
+    guessed ? model?.latent.encode(framesOf(origin, edits)) : undefined,
   ]);
   const y = predicted?.y.map((guess, i) => (told && Number.isFinite(told[i]) ? told[i] : guess)) ?? told ?? [];
   return edits.map((_, i) => goals.slack(y, y, i * library.schema.width));

@@ -1,5 +1,6 @@
 // One query, made ready for a search.
 
+import { ElsewiseError } from "@elsewise/client";
 import type { Frame, Random } from "@elsewise/gym";
 import type { Editor } from "../kinds/editor.ts";
 import type { Edit } from "../library/edit.ts";
@@ -11,6 +12,7 @@ import type { Simulator } from "../simulator/simulator.ts";
 import type { World } from "../world/world.ts";
 import type { Neighbours } from "./neighbours.ts";
 import type { Question } from "./question.ts";
+import type { Screener } from "./screeners.ts";
 
 export interface Problem extends Question {
   /** Gives a row of outcomes for each edit of the origin. */
@@ -23,7 +25,15 @@ export interface Problem extends Question {
   simulation?: Simulation;
   /** For an agent with memory: the step, and the last observations before it, oldest first. */
   recent?: Recent;
-  model: Guide;
+  screener: Screener;
+  /** Absent while the run has none. Then the agent gives every outcome that the goals name. */
+  model?: Guide;
+  /** The natural size of each outcome. */
+  scales: number[];
+  /** The library and the model describe another version of the policy than the one that is asked. */
+  otherPolicy: boolean;
+  /** That policy's own outcomes for some of the library's rows, if it differs too much for the model to speak for it. */
+  relabelled?: Float64Array;
   library: Library;
   neighbours: Neighbours;
   editors: Editor[];
@@ -58,10 +68,10 @@ export interface Guide {
   /** Scores each frame from 0, if it looks recorded, to 1, if it looks edited. */
   detect?: Latent["encode"];
   calibration: Calibration;
-  /** The natural size of each outcome. */
-  scales: number[];
-  /** It and the library describe another version of the policy than the one that is asked. */
-  otherPolicy: boolean;
-  /** That policy's own outcomes for some of the library's rows, if it differs too much for the model to speak for it. */
-  relabelled?: Float64Array;
+}
+
+/** For the work that cannot be done without the model. */
+export function modelOf({ model }: Pick<Problem, "model">): Guide {
+  if (!model) throw new ElsewiseError("not_ready", "that needs the model, and the run has none yet");
+  return model;
 }

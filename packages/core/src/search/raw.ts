@@ -5,7 +5,7 @@ import { editBetween } from "../library/edit.ts";
 import type { Point } from "../model/latent.ts";
 import type { Verdict } from "./candidate.ts";
 import { bestKnown } from "./judge.ts";
-import type { Problem } from "./problem.ts";
+import { modelOf, type Problem } from "./problem.ts";
 import { pointsOf, type Walk } from "./proposers/walk.ts";
 
 export type Result = Pick<Verdict, "edit" | "y" | "evidence" | "sources" | "proposer" | "real"> & { z?: Float32Array };
@@ -29,11 +29,11 @@ export function rawNun(problem: Problem): Solution {
 }
 
 export async function rawWalk(problem: Problem, way: Walk): Promise<Solution> {
-  const { library, origin, goals, model } = problem;
+  const { library, origin, goals } = problem;
   let closest: Point | undefined;
   for await (const point of pointsOf(problem, way)) {
     if (goals.slack(point.y) >= 0) {
-      const [frame] = await model.latent.decode([point.z]);
+      const [frame] = await modelOf(problem).latent.decode([point.z]);
       const edit = editBetween(origin, inOwnTypes(library.layout, frame));
       return {
         found: { z: point.z, ...bestKnown(point.y), edit, evidence: "model", proposer: "latent", real: undefined },

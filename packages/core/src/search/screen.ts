@@ -1,23 +1,13 @@
-// The model's first look at candidates: what it expects of each, and so its chance of meeting the goals.
+// The first look at candidates: what the screener expects of each, and so its chance of meeting the goals.
 
-import { framesOf } from "../library/edit.ts";
 import type { Candidate, Screened } from "./candidate.ts";
 import type { Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 
 /** The chance of every edit when screening is off. */
 const BLIND_CHANCE = 0.4;
-/** Up to this size of observation, a policy that the model cannot speak for screens its own candidates. */
-const SMALL_OBSERVATION = 4096;
-/** What is left of the model's error in an outcome that the agent gave. It keeps near misses in the running. */
-const TOLD_ERROR = 0.01;
 
-/** Whether the screening is the agent's own, and so can be believed. */
-export function isSelfScreened({ model, library }: Problem): boolean {
-  return model.relabelled !== undefined && library.layout.size <= SMALL_OBSERVATION;
-}
-
-/** `distrust` is how many times its expected error the model has really been off. */
+/** `distrust` is how many times its expected error the screener has really been off. */
 export async function screen(
   problem: Problem,
   settings: Settings,
@@ -25,10 +15,10 @@ export async function screen(
   distrust: number,
 ): Promise<Screened[]> {
   if (candidates.length === 0) return [];
-  const { goals, model, library } = problem;
+  const { goals, screener, relabelled, library } = problem;
   const { width } = library.schema;
-  const { y, errors } = await expectedOf(problem, candidates);
-  const labels = model.relabelled ?? library.cases.y;
+  const { y, errors } = await screener.expect(problem, candidates);
+  const labels = relabelled ?? library.cases.y;
   const [likely, low, high] = [new Float64Array(width), new Float64Array(width), new Float64Array(width)];
 
   return candidates.map(({ edit, cost, proposer, real, parent, chance: known }, i) => {
@@ -66,17 +56,4 @@ export async function screen(
       strangeness: 0,
     };
   });
-}
-
-async function expectedOf(problem: Problem, candidates: Candidate[]): Promise<Record<"y" | "errors", Float64Array>> {
-  const edits = candidates.map(({ edit }) => edit);
-  const [{ y, errors }, told] = await Promise.all([
-    problem.model.latent.encode(framesOf(problem.origin, edits)),
-    isSelfScreened(problem) ? problem.agent?.(edits) : undefined,
-  ]);
-  if (!told) return { y, errors };
-  return {
-    y: y.map((value, i) => (Number.isFinite(told[i]) ? told[i] : value)),
-    errors: errors.map((error, i) => (Number.isFinite(told[i]) ? TOLD_ERROR * error : error)),
-  };
 }

@@ -40,7 +40,7 @@ export class Shortlist {
   }
 
   private async add(screened: Screened[], { bound }: State): Promise<void> {
-    const leastChance = this.problem.model.otherPolicy ? 0 : this.settings.worthAsking;
+    const leastChance = this.problem.otherPolicy ? 0 : this.settings.worthAsking;
     const isHopeful = ({ cost, chance, possible }: Screened): boolean =>
       cost < bound && chance >= leastChance && possible !== false;
     const fresh = screened.filter(isHopeful);
@@ -53,7 +53,7 @@ export class Shortlist {
     const { origin, agent, model, goals } = this.problem;
     const restsOnModel = !agent || goals.conditions.some(({ outcome }) => outcome.custom);
     const edited = candidates.filter(({ real }) => !real);
-    if (!model.detect || !restsOnModel || edited.length === 0) return;
+    if (!model?.detect || !restsOnModel || edited.length === 0) return;
     const { y } = await model.detect(
       framesOf(
         origin,

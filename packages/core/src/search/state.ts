@@ -2,7 +2,6 @@
 
 import type { Screened, Verdict } from "./candidate.ts";
 import type { Problem } from "./problem.ts";
-import { isSelfScreened } from "./screen.ts";
 import type { Settings } from "./settings.ts";
 
 export interface State {
@@ -73,7 +72,7 @@ export function advance(problem: Problem, state: State, { screened, refused, cho
 
 /** The model's advice is switched off or has proved poor. For another policy than it learned, it must prove itself. */
 export function isMisled(problem: Problem, settings: Settings, { distrust, stalled, passed }: State): boolean {
-  const isUnproven = problem.model.otherPolicy && !isSelfScreened(problem);
+  const isUnproven = problem.otherPolicy && !problem.screener.exact;
   return !settings.screening || distrust > settings.misled || (isUnproven && (stalled || passed.length === 0));
 }
 

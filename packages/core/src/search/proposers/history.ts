@@ -33,9 +33,9 @@ export const history: Proposer = {
 
 /** The cheapest that meets the goals, or else the nearest miss. */
 async function bestHistory(problem: Problem, settings: Settings, recent: Recent, limit: number): Promise<Proposal[]> {
-  const { library, goals, origin, editors, agent, model } = problem;
+  const { library, goals, origin, editors, agent, relabelled } = problem;
   const { width } = library.schema;
-  const meets = goals.filter(model.relabelled ?? library.cases.y, width).row;
+  const meets = goals.filter(relabelled ?? library.cases.y, width).row;
   const rows = library.usualRows().filter((row) => meets(row));
   const frames = [...recent.frames, origin];
   const knowing = editors.filter((editor) => editor.histories);

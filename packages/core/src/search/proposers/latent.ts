@@ -1,5 +1,6 @@
 // Proposes what the model decodes from points in its latent space.
 
+import { modelOf } from "../problem.ts";
 import type { Proposal, Proposer } from "../proposer.ts";
 import { partsOf } from "./neighbours.ts";
 import { scenesOf } from "./scenes.ts";
@@ -17,7 +18,7 @@ export function latentProposer(way: Walk): Proposer {
     start: (problem) => async (state) => {
       // A point between two pictures decodes to a cross-fade, which no screen could show.
       if (state.round > 0 || problem.library.leavesOf("image").length > 0) return [];
-      const { home, latent } = problem.model;
+      const { home, latent } = modelOf(problem);
       const target = (await targetOf(problem, way)) ?? home.z;
       const points = [0.5, 0.75].map((share) => pointOnLine(home.z, target, share));
       for await (const { z, y } of walk(problem, way, target)) {
@@ -46,7 +47,7 @@ export function walkProposer(way: Walk): Proposer {
           if (problem.goals.slack(point.y) >= 0) valid.push(point.z);
         }
         const points = valid.length === 0 && round === 0 && last ? [last] : valid;
-        return points.length > 0 ? (await problem.model.latent.decode(points)).map((frame) => ({ frame })) : [];
+        return points.length > 0 ? (await modelOf(problem).latent.decode(points)).map((frame) => ({ frame })) : [];
       };
     },
   };

@@ -50,7 +50,7 @@ export const extremes: Proposer = {
     (problem, { roundQuota }) =>
     ({ round }) => {
       if (round > 0) return [];
-      const count = problem.model.otherPolicy ? roundQuota : 0;
+      const count = problem.otherPolicy ? roundQuota : 0;
       const sample = Array.from({ length: count }, (_, i) => Math.floor((i * problem.library.count) / count));
       return [problem.neighbours.best().row, ...sample].map((row) => whole(problem, row));
     },

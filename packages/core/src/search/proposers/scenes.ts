@@ -7,7 +7,7 @@
 import type { Frame } from "@elsewise/gym";
 import { amend, type Edit, editBetween, framesOf, hashOf, NO_EDIT } from "../../library/edit.ts";
 import type { Point } from "../../model/latent.ts";
-import type { Problem } from "../problem.ts";
+import { modelOf, type Problem } from "../problem.ts";
 import { targetFrames, targetOf, type Walk, walk } from "./walk.ts";
 
 /** An edit of the origin, with its own encoding. */
@@ -24,7 +24,7 @@ const LEAST_PROGRESS = 0.6;
 
 /** The scenes that the method passes through, for as long as the caller wants more. None comes twice. */
 export async function* scenesOf(problem: Problem, way: Walk): AsyncGenerator<Scene> {
-  const { model, goals } = problem;
+  const [model, { goals }] = [modelOf(problem), problem];
   const target = await targetOf(problem, way);
   if (!target) return;
   const sources = targetFrames(problem, way).slice(0, MOST_SOURCES);
@@ -77,12 +77,13 @@ function changesOf({ origin, editors, constraints, random }: Problem, base: Edit
  * that. If it is no nearer than `from`, the walk has `arrived`: its point has nothing more to give.
  */
 async function nearestOf(
-  { origin, model, world }: Problem,
+  problem: Problem,
   edits: Edit[],
   from: Float32Array,
   to: Float32Array,
 ): Promise<{ scene: Scene; arrived: boolean } | undefined> {
   if (edits.length === 0) return undefined;
+  const [model, { origin, world }] = [modelOf(problem), problem];
   const { z, y } = await model.latent.encode(framesOf(origin, edits));
   const [latent, width] = [from.length, model.home.y.length];
   const way = to.map((value, j) => value - from[j]);

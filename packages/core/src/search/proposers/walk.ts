@@ -2,7 +2,7 @@
 
 import type { Frame } from "@elsewise/gym";
 import type { Point } from "../../model/latent.ts";
-import type { Problem } from "../problem.ts";
+import { modelOf, type Problem } from "../problem.ts";
 
 export interface Walk {
   /** The recorded frames whose centre is the target: how many of the nearest that meet the goals. */
@@ -47,7 +47,7 @@ function needsTarget({ neighbours, weights }: Walk): boolean {
 
 /** The centre of those frames, or the query's own point for a walk that needs no target. */
 export async function targetOf(problem: Problem, way: Walk): Promise<Float32Array | undefined> {
-  const { latent, home } = problem.model;
+  const { latent, home } = modelOf(problem);
   if (!needsTarget(way)) return home.z;
   const frames = targetFrames(problem, way);
   if (frames.length === 0) return undefined;
@@ -64,10 +64,10 @@ export async function* walk(
   problem: Problem,
   way: Walk,
   target: Float32Array,
-  from = problem.model.home,
+  from = modelOf(problem).home,
 ): AsyncGenerator<Point> {
-  const { goals, model } = problem;
-  const { latent, home, calibration } = model;
+  const { goals } = problem;
+  const { latent, home, calibration } = modelOf(problem);
   const { weights } = way;
   const names = Object.keys(weights).filter((name) => weights[name] > 0 && name !== "plausibility");
   const distance = Math.hypot(...target.map((value, i) => value - home.z[i]));

@@ -51,14 +51,14 @@ export class Trials<Real extends Occurrence = Occurrence> {
 
   /** By the agent alone where it gives every outcome of the goals, which saves a pass through the model. */
   async slacksOf(trials: Pick<Trial, "edit" | "real">[]): Promise<number[]> {
-    const { agent, goals, library, model } = this.problem;
+    const { agent, goals, library, scales } = this.problem;
     if (trials.length === 0) return [];
     if (agent && !goals.conditions.some(({ outcome }) => outcome.custom)) {
       const { width } = library.schema;
       const told = await agent(trials.map(({ edit }) => edit));
       const slacks = trials.map((_, i) => {
         const y = told.subarray(i * width, (i + 1) * width);
-        return slackWithin(goals, { y, margins: y.map((value, j) => ROUNDING * (Math.abs(value) + model.scales[j])) });
+        return slackWithin(goals, { y, margins: y.map((value, j) => ROUNDING * (Math.abs(value) + scales[j])) });
       });
       if (slacks.some(Number.isFinite)) return slacks;
     }
