@@ -49,10 +49,11 @@ async function fastest(step: NonNullable<Trial["step"]>): Promise<Choice> {
     const verdict = await tryDevice({ device, software: false, step });
     return verdict.problem === undefined ? verdict.seconds : Infinity;
   };
-  const [cuda, webgpu] = [await secondsOn("cuda"), await secondsOn("webgpu")];
-  if (Math.min(cuda, webgpu) === Infinity) return onCpu("no GPU could run it");
-  const provider = cuda <= webgpu ? "cuda" : "webgpu";
-  const gain = (await secondsOn("cpu")) / Math.min(cuda, webgpu);
+  // CUDA has never been run on a real card, so it is used only by name.
+  const provider = "webgpu";
+  const seconds = await secondsOn(provider);
+  if (seconds === Infinity) return onCpu("no GPU could run it");
+  const gain = (await secondsOn("cpu")) / seconds;
   if (gain < MARGIN) return onCpu(`${provider} is not clearly faster`);
   return { provider, reason: `${gain.toFixed(1)} times as fast as the CPU` };
 }
