@@ -7,7 +7,7 @@ import type { Explainer } from "@elsewise/core/search";
 import { seriesOf } from "@elsewise/core/words";
 import { highlightsOf } from "@elsewise/interestingness";
 import { type AdapterFlags, adaptersOf } from "./adapters.ts";
-import { openTrained } from "./model.ts";
+import { openFor } from "./model.ts";
 
 /** A query, and the options of `explain` that ask it. */
 interface Question {
@@ -17,7 +17,7 @@ interface Question {
 
 export async function showFirstAnswers(run: string, { adapter = [] }: AdapterFlags): Promise<void> {
   const flags = adapter.map((module) => ` --adapter ${quoted(module)}`).join("");
-  const explainer = await openTrained(run, await adaptersOf(run, { adapter }));
+  const explainer = await openFor([], run, await adaptersOf(run, { adapter }));
   const questions = await questionsAbout(run, explainer);
   for (const { query, options } of questions) {
     const { text } = await explainer.explain(query);

@@ -1,18 +1,26 @@
-// Opens a run for questions, and first fits its model if it has none that can be read.
+// Opens a run for questions, and first fits its model if they need one and it has none that can be read.
 
 import { basename, dirname, join, resolve } from "node:path";
-import { ElsewiseError, type TrainingProgress } from "@elsewise/client";
+import { ElsewiseError, type Query, type TrainingProgress } from "@elsewise/client";
 import type { trainRun } from "@elsewise/core/model";
 import type { Explainer, ExplainerOptions, Witness } from "@elsewise/core/search";
 import { sayDevice } from "@elsewise/engine/devices";
 import { progressBar } from "./terminal/progress.ts";
 
 /** `witness` labels the steps that the model learns from, in place of the run's latest policy. */
-export async function openTrained(run: string, options: ExplainerOptions, witness?: Witness): Promise<Explainer> {
-  const { Explainer } = await import("@elsewise/core/search");
+export async function openFor(
+  queries: Query[],
+  run: string,
+  options: ExplainerOptions,
+  witness?: Witness,
+): Promise<Explainer> {
+  const { Explainer, latestVersion, needsModel } = await import("@elsewise/core/search");
   await pointToNamesakes(run);
   try {
-    return await Explainer.open(run, options);
+    const isUntrained = queries.some(needsModel) && (await latestVersion(run)) === 0;
+    const explainer = isUntrained ? undefined : await Explainer.open(run, options);
+    if (explainer && !(await explainer.lacksModelFor(queries))) return explainer;
+    await explainer?.close();
   } catch (error) {
     if (!(error instanceof ElsewiseError && error.code === "not_ready")) throw error;
   }

@@ -58,11 +58,13 @@ test("trains DQN to clear most boards of Canniballs, where random play earns −
   expect(meanReturn).toBeGreaterThan(30);
 });
 
-test("stops after --episodes, and the first question trains the model", async () => {
+test("stops after --episodes, and the first question that needs the model trains it", async () => {
   await record("cartpole", "--out", "two", "--agent", "agent.onnx", "--episodes", "2");
   expect((await (await read("two")).run.summary()).episodes).toBe(2);
-  const ask = () => elsewise("explain", "two", "--step", "5", "--change");
-  const [first, second] = [await ask(), await ask()];
+  const ask = (...options) => elsewise("explain", "two", "--step", "5", "--change", ...options);
+  const early = await ask("--json");
+  expect([early.stderr, JSON.parse(early.stdout)]).toMatchObject(["", { evidence: "agent", model_version: 0 }]);
+  const [first, second] = [await ask("--method", "gradient"), await ask("--method", "gradient")];
   expect([first.stderr, first.stdout]).toEqual([expect.stringContaining("Training the model"), second.stdout]);
   expect([second.code, second.stderr]).toEqual([0, ""]);
 });

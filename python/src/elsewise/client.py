@@ -24,6 +24,7 @@ from .transport.server import Server, Subscription
 from .transport.simulating import Recipe, SimulatorLoan
 from .transport.wire import Message, as_array
 
+_LATENT_METHODS = ("interpolation", "gradient", "gravitational")
 _CATCH_UP_SECONDS = 120
 _DELIVERY_SECONDS = 30
 
@@ -52,7 +53,9 @@ class Run:
     def explain_all(self, queries: Iterable[Mapping[str, Any]], timeout: float | None = None) -> list[Answer]:
         asked = [self._query(query) for query in queries]
         messages = [{"type": "explain", "run": self.name, "query": query, "wait": True} for query in asked]
-        self._catch_up(timeout, needs_model=any("episode" not in query for query in asked))
+        moments = [query for query in asked if "episode" not in query]
+        walks = any(query.get("raw") or query.get("method") in _LATENT_METHODS for query in moments)
+        self._catch_up(timeout, uses_model=bool(moments), needs_model=walks)
         answers = self.server.requests(messages, timeout)
         return [self._answer(data, query.get("observation")) for data, query in zip(answers, asked, strict=True)]
 
@@ -94,7 +97,7 @@ class Run:
 
     def drivers(self, timeout: float | None = None) -> Table:
         """Each feature's share in an outcome's counterfactuals: overall, where `policy` is None, and by policy."""
-        # Unlike a view, this waits for the first model.
+        # Unlike a view, this waits until the run can be asked about.
         self.assess(self.layout.join(rows[0] for rows in self.layout.example()), timeout)
         return Views(self.server, self.name, timeout).drivers()
 
@@ -149,18 +152,21 @@ class Run:
             if not loan.accepted.wait(_DELIVERY_SECONDS):
                 raise ElsewiseError(f"{self.server.address.url} did not take the {what}", "unavailable")
 
-    def _catch_up(self, timeout: float | None, needs_model: bool = True) -> None:
+    def _catch_up(self, timeout: float | None, uses_model: bool = True, needs_model: bool = False) -> None:
         """A question follows the steps and policy that this process has just sent.
 
         The first also waits for the model to learn that policy, because its proposals and default goals come from it.
+        Where there is no model yet, that policy answers by itself what it can.
         """
         self._lend()
         if not self._link:
             return
         self._link.wait_until_stored(time.monotonic() + min(timeout or _DELIVERY_SECONDS, _DELIVERY_SECONDS))
-        if not needs_model:
+        if not uses_model:
             return
         awaited = None if self._caught_up else self._link.stored_policy
+        if awaited is not None and not needs_model and not self.info()["model"]:
+            return
         deadline = time.monotonic() + min(timeout or _CATCH_UP_SECONDS, _CATCH_UP_SECONDS)
         if awaited is not None:
             # To follow its training is to ask about the run, which then trains before any other.

@@ -19,7 +19,7 @@ import { type Command, Option } from "commander";
 import { type AdapterFlags, adaptersOf, withAdapter } from "../adapters.ts";
 import { type AgentFlags, agentFor, withAgentFlags } from "../agent.ts";
 import { withDevice } from "../device.ts";
-import { openTrained } from "../model.ts";
+import { openFor } from "../model.ts";
 import { count, each, number, positive, whole } from "../options.ts";
 import { queryOf, type QueryOptions, withSettings } from "../query-options.ts";
 import { type SimulatorFlags, withSimulatorFlags } from "../simulator-options.ts";
@@ -116,9 +116,10 @@ async function explainWith(run: string, options: Options, simulator?: () => Prom
   if (queries.every(isRescueQuery)) return rescueAll(run, queries, sources, options);
 
   const { listPolicies } = await import("@elsewise/core/search");
-  const explainer = await openTrained(run, { device, ...sources }, witness);
+  const moments = queries.filter((query): query is Query => !isRescueQuery(query));
+  const explainer = await openFor(moments, run, { device, ...sources }, witness);
   const [learned, latest] = [explainer.policy ?? Infinity, (await listPolicies(run)).at(-1) ?? -1];
-  if (learned < latest) {
+  if (explainer.hasModel && learned < latest) {
     console.error(
       `warning: the model knows policy ${learned}, not ${latest}; "elsewise train" will give nearer answers`,
     );

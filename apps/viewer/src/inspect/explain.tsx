@@ -152,8 +152,9 @@ function Provenance({ answer, found }: { answer: Answer; found: Counterfactual }
       <Measures found={found} />
       {answer.reach && ` · ${reachText(answer.reach)}`}
       <br />
-      {answer.method} · <span title="The proposer that this answer came from">proposed by {found.proposer}</span> ·
-      model {answer.model_version} · {policyName(answer.policy_version, answer.acted?.policy)}
+      {answer.method} · <span title="The proposer that this answer came from">proposed by {found.proposer}</span> ·{" "}
+      {answer.model_version > 0 ? `model ${answer.model_version}` : "no model"} ·{" "}
+      {policyName(answer.policy_version, answer.acted?.policy)}
       {answer.timed_out && " · cut short by the deadline"}
     </p>
   );

@@ -16,6 +16,7 @@ import {
 import type { Frame, Layout } from "@elsewise/gym";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Library } from "../library/library.ts";
+import { isCalled } from "../library/names.ts";
 import type { Agent } from "../agent/agent.ts";
 import { AgentFailure } from "../agent/deadline.ts";
 import { type Digest, latestVersion, readSnapshot, type Snapshot } from "../model/snapshot.ts";
@@ -29,6 +30,7 @@ import { withConsequences } from "./consequences.ts";
 import { momentOf } from "./moment.ts";
 import { currentSnapshot, digestForAgent, type OpeningOptions } from "./opening.ts";
 import { withSimulation } from "./simulation.ts";
+import { needsModel } from "./solver.ts";
 
 export interface ExplainerOptions extends OpeningOptions {
   /** A model from `fitRun`, to use in place of the one that the run stores. */
@@ -106,6 +108,18 @@ export class Explainer {
 
   get snapshot(): Snapshot {
     return this.loaded.neededModel().snapshot;
+  }
+
+  /** Whether some of the queries would be `not_ready` for want of a model. */
+  async lacksModelFor(queries: readonly Query[]): Promise<boolean> {
+    const { loaded } = this;
+    if (loaded.model) return false;
+    const agent = await loaded.policies.choose();
+    if (!agent || queries.some(needsModel)) return true;
+    const moment = await this.momentOf(loaded, { step: loaded.library.steps[0] });
+    const { outcomes: told } = await assessmentOf(loaded, moment, moment, agent);
+    const untold = loaded.outcomes.filter(({ name }) => !Object.hasOwn(told, name));
+    return queries.some(({ goals }) => goals.some(({ outcome }) => untold.some(({ name }) => isCalled(name, outcome))));
   }
 
   /** Switches to the newest snapshot, if there is a newer one. Queries under way finish with theirs. */

@@ -4,6 +4,7 @@ export type { Edit } from "../library/edit.ts";
 export type { Library } from "../library/library.ts";
 export { odiff } from "../library/odiff.ts";
 export type { Outcome } from "../library/outcomes.ts";
+export { latestVersion } from "../model/snapshot.ts";
 export type { Term, TermContext } from "../model/terms.ts";
 export { nameThings, type ScreenThing, thingsOf } from "./things.ts";
 export { readManifest } from "../run/manifest.ts";

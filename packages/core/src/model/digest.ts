@@ -62,7 +62,7 @@ export async function digestOf(folder: string, { witness: given, memoryBudget }:
   if (kept?.key === key) return kept.digest;
 
   const stored = given ? undefined : await latestWitness(reader);
-  const options = { frames: Infinity, bytes, witness: given ?? stored };
+  const options = { frames: Infinity, bytes, witness: given ?? stored, spotCheck: true };
   const { digest } = await makeDigest(reader, options, 0, createRandom(0, 0)).finally(() => stored?.close?.());
   // A run that cannot be written to can still be asked about.
   await makeModelFolder(folder)

@@ -24,6 +24,8 @@ export interface LoadOptions {
   bytes: number;
   /** Relabels the steps that another policy version recorded. */
   witness?: Witness;
+  /** Keeps the recorded outputs wherever the witness bears a sample of them out. That will do if it judges each answer. */
+  spotCheck?: boolean;
   /** In place of a witness: only these steps are taken, with these outcomes. */
   known?: KnownOutcomes;
   signal?: AbortSignal;
@@ -71,7 +73,7 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
     for await (const batch of reader.read(...range)) {
       options.signal?.throwIfAborted();
       const { outputs: told, calls = 0 } = witness
-        ? await outputsBy(witness, reader, batch)
+        ? await outputsBy(witness, reader, batch, options.spotCheck)
         : { outputs: batch.outputs };
       const given = { ...told, mask: maskIn({ ...told, mask: told.mask ?? maskIn(batch.outputs) }) };
       const finite = finiteRows(layout, batch, given);

@@ -1,4 +1,4 @@
-// A witness's outputs for recorded steps. It is asked about them all only if it would not give what was recorded.
+// A witness's outputs for recorded steps.
 
 import type { Outputs } from "@elsewise/client";
 import { ARRAYS, type Frame, type NumericArray } from "@elsewise/gym";
@@ -13,7 +13,7 @@ import { Table } from "./table.ts";
 
 /** The witness is asked about this many observation values at a time. */
 const ASK_VALUES = 2 ** 19;
-/** It is first asked about one step in so many. */
+/** A spot check takes one step in so many. */
 const SAMPLE_EVERY = 64;
 
 /** `calls` is the number of observations that the witness was asked about. */
@@ -21,6 +21,7 @@ export async function outputsBy(
   witness: Witness,
   reader: RunReader,
   batch: StoredSteps,
+  spotCheck = false,
 ): Promise<{ outputs: Outputs; calls: number }> {
   const { count, outputs: recorded, policies } = batch;
   const isLabelled = rowsWithoutOutputs(batch).length === 0;
@@ -30,7 +31,7 @@ export async function outputsBy(
   const all = [...Array(count).keys()];
   const isSampled = (row: number): boolean =>
     row % SAMPLE_EVERY === 0 || row === count - 1 || policies[row] !== policies[row - 1];
-  const sample = isLabelled ? all.filter(isSampled) : [];
+  const sample = isLabelled && spotCheck ? all.filter(isSampled) : [];
   const told = Object.entries(await askAbout(witness, reader, batch, sample)) as [keyof Outputs, NumericArray][];
   const agrees = ([name, values]: (typeof told)[number]): boolean => {
     const column = recorded[name];

@@ -17,6 +17,8 @@ import type { Run } from "./run.ts";
 import type { Training } from "./training.ts";
 
 const LOOK_MS = 1000;
+/** A live run with fewer steps shows too little of what is possible. */
+const FEWEST_STEPS = 512;
 
 export class Questions {
   readonly #search: Child<SearchCalls>;
@@ -78,8 +80,11 @@ export class Questions {
     this.#training.prefer(run);
     try {
       // A model that `elsewise train` made meanwhile, or a run that was deleted, shows only on disk.
-      if (!run.model) await this.awaitModel(run, wait, signal);
-      else if (performance.now() - run.looked > LOOK_MS) await run.look().then(() => checkExists(run));
+      if (!run.model) {
+        const early = await this.#beforeModel(run, wait, signal, ask);
+        if (early) return early.reply;
+        await this.awaitModel(run, wait, signal);
+      } else if (performance.now() - run.looked > LOOK_MS) await run.look().then(() => checkExists(run));
       for (;;) {
         try {
           return await ask();
@@ -94,6 +99,26 @@ export class Questions {
       }
     } finally {
       this.#pending--;
+    }
+  }
+
+  /** The reply, if the run's agent can settle the question by itself. The model is then trained for later ones. */
+  async #beforeModel<T>(
+    run: Run,
+    wait: boolean,
+    signal: AbortSignal,
+    ask: () => Promise<T>,
+  ): Promise<{ reply: T } | undefined> {
+    await this.#awaitSteps(run, wait, signal);
+    if (wait && !isAnswerable(run)) await this.#awaitTraining(run, signal, () => isAnswerable(run));
+    if (run.model || !isAnswerable(run)) return undefined;
+    try {
+      return { reply: await ask() };
+    } catch (error) {
+      if (asElsewiseError(error).code === "not_ready") return undefined;
+      throw error;
+    } finally {
+      if (!run.model) this.#training.learn(run);
     }
   }
 
@@ -118,10 +143,20 @@ export class Questions {
 
   /** Starts training, and either waits for the first snapshot or throws. */
   async awaitModel(run: Run, wait: boolean, signal: AbortSignal): Promise<void> {
+    await this.#awaitSteps(run, wait, signal);
+    if (run.model) return;
+    this.#training.prefer(run);
+    if (wait) await this.#awaitTraining(run, signal);
+    else this.#training.learn(run);
+    if (run.model) return;
+    const why = run.problems.training ?? (run.steps > 0 ? "training is under way" : "it has no steps");
+    throw new ElsewiseError("not_ready", `the run "${run.name}" has no model yet: ${why}`);
+  }
+
+  async #awaitSteps(run: Run, wait: boolean, signal: AbortSignal): Promise<void> {
     await run.look();
     if (wait) await run.until(() => run.steps > 0 || run.problems.reading, signal);
     checkExists(run);
-    if (run.model) return;
     const kind = run.spec?.policy_kind;
     if (kind === "multi-agent") {
       throw new ElsewiseError(
@@ -129,18 +164,21 @@ export class Questions {
         `the policy is ${kind}, so one observation cannot answer a question about it`,
       );
     }
-    this.#training.prefer(run);
-    this.#training.learn(run);
-    if (wait) {
-      // The search process can load while the model trains.
-      this.#search.call("start", null).catch(() => {});
-      await run.until(() => run.model ?? this.#training.willNotFinish(run), signal);
-      checkExists(run);
-    }
-    if (run.model) return;
-    const why = run.problems.training ?? (run.steps > 0 ? "training is under way" : "it has no steps");
-    throw new ElsewiseError("not_ready", `the run "${run.name}" has no model yet: ${why}`);
   }
+
+  async #awaitTraining(run: Run, signal: AbortSignal, isEnough = (): boolean => false): Promise<void> {
+    if (run.model) return;
+    this.#training.learn(run);
+    // The search process can load while the model trains.
+    this.#search.call("start", null).catch(() => {});
+    await run.until(() => run.model ?? (isEnough() || this.#training.willNotFinish(run)), signal);
+    checkExists(run);
+  }
+}
+
+/** It has an agent to ask, and so needs no model for most questions. */
+function isAnswerable({ policies, witness, steps, isLive }: Run): boolean {
+  return (policies.length > 0 || witness !== null) && steps >= (isLive ? FEWEST_STEPS : 1);
 }
 
 function checkExists({ name, exists, problems }: Run): void {

@@ -26,6 +26,10 @@ it("explains a live run, checked by the producer for as long as it answers", asy
   expect(answer.observation[0]).toBeGreaterThanOrEqual(0);
   expect(answer.observation[1]).toBe(0.25);
   expect(asked).toBeGreaterThanOrEqual(answer.witness_calls);
+  // The producer settles that by itself. A walk in the latent space waits for the model.
+  expect(answer.model_version).toBe(0);
+  const walked = await client.explain("run", { ...query, method: "gradient" }, { wait: true });
+  expect(walked.model_version).toBeGreaterThan(0);
   expect(reports.find(({ snapshot }) => snapshot).snapshot.outcomes).toMatchObject([{ name: "value" }]);
   expect(await client.assess("run", [0.125, 0])).toEqual({
     outcomes: { value: 0.125 },

@@ -2,6 +2,7 @@
 
 import { adaptersFor } from "../../adapters/index.ts";
 import type { Explainer, Proposer, Term, WorldSource } from "../../explain/index.ts";
+import { modelShare } from "../memory.ts";
 import type { RunRef } from "./calls.ts";
 import { remoteAdapter } from "./adapters.ts";
 import { setup } from "./parent.ts";
@@ -51,7 +52,8 @@ export function withExplainer<R>(
         });
         return (open.refreshed = refreshing.catch(({ message }) => console.error(`warning: ${message}`)));
       };
-      if (needsNewest || !run.live || performance.now() - open.used > RECENT_MS) await catchUp();
+      const isBusy = run.live && open.explainer.hasModel && performance.now() - open.used <= RECENT_MS;
+      if (needsNewest || !isBusy) await catchUp();
       open.used = performance.now();
       return work(open.explainer).finally(() => performance.now() > open.nextSwitch && setImmediate(catchUp));
     },
@@ -79,6 +81,7 @@ async function openFor(run: RunRef): Promise<Open> {
     simulator: () => simulatorOf(latest.run),
     witness: offerFor(run),
     upgrade: false,
+    memoryBudget: modelShare(setup.memory),
   });
   return { explainer, latest, revision: run.revision, refreshed: Promise.resolve(), used: 0, nextSwitch: 0 };
 }

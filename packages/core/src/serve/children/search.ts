@@ -2,11 +2,17 @@
 
 import { ElsewiseError, encodeMessage } from "@elsewise/client";
 import { onnxRuntime } from "@elsewise/engine";
-import type { SearchCalls } from "./calls.ts";
+import type { Snapshot } from "../../model/snapshot.ts";
+import type { RunRef, SearchCalls } from "./calls.ts";
 import { withExplainer } from "./explainers.ts";
 import { futureView } from "./futures.ts";
 import { serveParent } from "./parent.ts";
 import { rescueIn } from "./rescuers.ts";
+
+function isBehind({ complete, steps, policy }: Snapshot, run: RunRef): boolean {
+  const knowsPolicy = run.policy === undefined || policy === `stored ${run.policy}`;
+  return !(complete && knowsPolicy && steps >= run.steps);
+}
 
 serveParent<SearchCalls>({
   start: () => import("../../explain/index.ts").then(() => void onnxRuntime()),
@@ -14,9 +20,7 @@ serveParent<SearchCalls>({
   explain: ({ run, query }, { signal, emit }) =>
     withExplainer(run, false, async (explainer) => {
       // The server was stopped before the trainer had finished with this run.
-      const { complete, steps, policy } = explainer.snapshot;
-      const knowsPolicy = run.policy === undefined || policy === `stored ${run.policy}`;
-      if (!run.live && !(complete && knowsPolicy && steps >= run.steps)) emit("behind");
+      if (!run.live && explainer.hasModel && isBehind(explainer.snapshot, run)) emit("behind");
       return encodeMessage(await explainer.explain(query, { signal }));
     }),
 
