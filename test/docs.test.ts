@@ -10,7 +10,7 @@ import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 
 const ROOT = dirname(import.meta.dirname);
-const PAGES = [".", "docs"].flatMap((folder) =>
+const PAGES = [".", "docs/guide", "docs/reference", "docs/contributing"].flatMap((folder) =>
   readdirSync(join(ROOT, folder))
     .filter((name) => name.endsWith(".md"))
     .map((name) => join(folder, name)),
@@ -69,7 +69,7 @@ test.each(PAGES)("the relative links of %s lead somewhere", (page) => {
   const links = [
     ...proseOf(page)
       .replace(/`.*?`/g, "")
-      .matchAll(/\]\((?!\w+:)([^)\s]+)/g),
+      .matchAll(/(?:\]\(|src=")(?!\w+:)([^)"\s]+)/g),
   ].map(([, link]) => link);
   const broken = links.filter((link) => {
     const [path, anchor] = link.split("#");
@@ -77,4 +77,11 @@ test.each(PAGES)("the relative links of %s lead somewhere", (page) => {
     return !existsSync(join(ROOT, target)) || (anchor && target.endsWith(".md") && !anchorsOf(target).includes(anchor));
   });
   expect(broken).toEqual([]);
+});
+
+test("the README lists every page of the manual, and no page lies outside its folders", () => {
+  const pages = readdirSync(join(ROOT, "docs"), { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => join("docs", name));
+  expect(pages.filter((page) => !PAGES.includes(page) || !textOf("README.md").includes(`(${page})`))).toEqual([]);
 });

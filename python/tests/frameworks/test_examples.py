@@ -16,18 +16,28 @@ def run_script(server, *arguments):
     return done.stdout
 
 
-@pytest.mark.parametrize("example", sorted(path.name for path in (ROOT / "examples").glob("*.py")))
+EXAMPLES = sorted({path.name for path in (ROOT / "examples").glob("*.py")} - {"lander.py"})
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
 def test_an_example_ends_with_an_answer_that_the_agent_has_checked(own_server, example):
     assert "Checked against the agent" in run_script(own_server, ROOT / "examples" / example)
     [run] = own_server.runs.iterdir()
     assert [own_server.info(run.name)[key] for key in ("state", "vanished", "dropped")] == ["finished", 0, 0]
 
 
+def test_the_readmes_lander_is_rescued(own_server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("BROWSER", "true")
+    assert "have had a return of" in run_script(own_server, ROOT / "examples/lander.py", "1")
+    assert (tmp_path / "rescue.gif").read_bytes().startswith(b"GIF89a")
+
+
 def script_of(page):
     return "\n".join(re.findall(r"^```python run\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL))
 
 
-PAGES = [str(path.relative_to(ROOT)) for pattern in ("*.md", "docs/*.md") for path in sorted(ROOT.glob(pattern))]
+PAGES = [str(path.relative_to(ROOT)) for pattern in ("*.md", "docs/*/*.md") for path in sorted(ROOT.glob(pattern))]
 
 
 @pytest.mark.parametrize("page", list(filter(script_of, PAGES)))

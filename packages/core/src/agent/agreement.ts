@@ -1,7 +1,7 @@
 // How far an agent's outputs on recorded rows are from what was recorded there.
 //
 // A model that has had one more update than the rows must pass, and one that lacks its normalisation must not. The
-// limits lie between the two, as measured on PPO, A2C, DQN and SAC: docs/onnx.md has the figures.
+// limits lie between the two, as measured on PPO, A2C, DQN and SAC: see docs/reference/figures.md.
 
 import { ElsewiseError, type Outputs } from "@elsewise/client";
 import type { ActionShape, NumericArray } from "@elsewise/gym";

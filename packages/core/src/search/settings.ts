@@ -1,5 +1,5 @@
 // What a method can trade: mostly a nearer answer against time and calls to the agent.
-// `npm run bench -- settings` measures what each is worth, and docs/figures.md has the result.
+// `npm run bench -- settings` measures what each is worth, and docs/reference/figures.md has the result.
 
 import { KIND_SETTINGS } from "../kinds/index.ts";
 
