@@ -1,4 +1,4 @@
-"""Trains a lander in calm air, flies it in wind, and shows what would have saved its worst flight: lander.py [STEPS]."""
+"""Trains a lander in calm air, flies it in wind, and finds what would have saved a flight: lander.py [STEPS]."""
 
 import sys
 

@@ -27,7 +27,6 @@ def test_an_example_ends_with_an_answer_that_the_agent_has_checked(own_server, e
 
 
 def test_the_readmes_lander_is_rescued(own_server, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BROWSER", "true")
     assert "have had a return of" in run_script(own_server, ROOT / "examples/lander.py", "1")
     assert (tmp_path / "rescue.gif").read_bytes().startswith(b"GIF89a")
