@@ -1,7 +1,7 @@
 // The run's episodes, as a simulator needs them: how each was started, and what was done in it.
 
 import { ElsewiseError } from "@elsewise/client";
-import { type Frame, frameAt } from "@elsewise/gym";
+import { type Columns, type Frame, frameAt } from "@elsewise/gym";
 import pLimit from "p-limit";
 import type { RunReader } from "../run/reader.ts";
 import { type Turn, turnOf } from "../run/team.ts";
@@ -27,8 +27,15 @@ export interface Episode {
   masked: boolean;
   /** The recorded observations from one time up to another. */
   frames(from: number, to: number): AsyncGenerator<Frame>;
+  /** The same as they are stored, which copies nothing. */
+  rows(from: number, to: number): AsyncGenerator<Row>;
   /** In a team's run. The function that it makes answers one worker's questions about the other agents' moves. */
   others?: () => (asking: unknown) => Promise<Float64Array>;
+}
+
+interface Row {
+  observations: Columns;
+  row: number;
 }
 
 /** Adds the other agents to an episode that began with that turn. */
@@ -108,6 +115,7 @@ export class Episodes {
     const alone: Episode = {
       ...{ number, steps, actions: Float64Array.from(actions), rewards: Float64Array.from(rewards), ...facts },
       frames: (from, to) => this.frames(steps.slice(from, to)),
+      rows: (from, to) => this.rows(steps.slice(from, to)),
     };
     const episode = turn && this.seating ? await this.seating(alone, turn) : alone;
     if (span.ended) this.cache.set(number, episode);
@@ -137,9 +145,13 @@ export class Episodes {
   }
 
   private async *frames(steps: number[]): AsyncGenerator<Frame> {
+    for await (const { observations, row } of this.rows(steps)) yield frameAt(this.reader.layout, observations, row);
+  }
+
+  private async *rows(steps: number[]): AsyncGenerator<Row> {
     let next = 0;
     for await (const { first, count, observations } of this.reader.read(steps[0] ?? 0, (steps.at(-1) ?? -1) + 1)) {
-      while (steps[next] < first + count) yield frameAt(this.reader.layout, observations, steps[next++] - first);
+      while (steps[next] < first + count) yield { observations, row: steps[next++] - first };
     }
   }
 }

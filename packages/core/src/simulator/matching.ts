@@ -1,7 +1,8 @@
 // Whether a simulator is the one that the run was recorded in. Nothing is concluded from one that is not.
 
+import { isDeepStrictEqual } from "node:util";
 import { ElsewiseError, type RunSpec } from "@elsewise/client";
-import { frameAt, isFloat, type Layout, locate } from "@elsewise/gym";
+import { isFloat, type Layout, locate } from "@elsewise/gym";
 import { choicesOf } from "./actions.ts";
 import type { Copy } from "./copy.ts";
 import type { Episode } from "./episodes.ts";
@@ -31,17 +32,17 @@ export async function departure(
   from: number,
   replay: Trajectory,
 ): Promise<string | undefined> {
-  const frame = new Float64Array(layout.size);
   let row = 0;
-  for await (const recorded of episode.frames(from, from + replay.observed)) {
+  for await (const recorded of episode.rows(from, from + replay.observed)) {
     const [time, step] = [from + row, episode.steps[from + row]];
-    frameAt(layout, replay.observations, row, frame);
-    for (const { dtype, offset, size } of layout.leaves) {
-      for (let i = offset; i < offset + size; i++) {
-        if (frame[i] === recorded[i] || (isFloat(dtype) && isClose(frame[i], recorded[i]))) continue;
-        const { leaf, feature } = locate(layout, i);
-        return `at step ${step}, ${leaf.features[feature].name} is ${frame[i]}, and was ${recorded[i]}`;
-      }
+    for (const [index, { dtype, offset, size }] of layout.leaves.entries()) {
+      const shown = replay.observations[index].subarray(row * size, (row + 1) * size);
+      const stored = recorded.observations[index].subarray(recorded.row * size, (recorded.row + 1) * size);
+      if (isDeepStrictEqual(shown, stored)) continue;
+      const i = shown.findIndex((value, j) => value !== stored[j] && !(isFloat(dtype) && isClose(value, stored[j])));
+      if (i < 0) continue;
+      const { leaf, feature } = locate(layout, offset + i);
+      return `at step ${step}, ${leaf.features[feature].name} is ${shown[i]}, and was ${stored[i]}`;
     }
     if (row === replay.rewards.length) break;
     const ends = row === replay.rewards.length - 1 && (replay.terminated || replay.truncated);

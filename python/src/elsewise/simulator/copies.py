@@ -18,8 +18,10 @@ from .points import Points
 from .rollout import Player
 from .stepper import Episode
 
-_MOST_POINTS = 128
-_STRIDES = (128, 16, 1)
+_MOST_POINTS, _MOST_LANDMARKS = 96, 256
+_LANDMARK_STRIDE = 128
+"""Landmarks are points along whole episodes. They are kept apart, so that a search's own points push none out."""
+_STRIDES = (16, 1)
 """A search goes back in growing strides, so points are also kept at the multiples of these before each step."""
 
 _UNCHANGING = {"spec", "_saved_kwargs", "_cached_spec", "metadata", "_metadata", "_ezpickle_args", "_ezpickle_kwargs"}
@@ -32,6 +34,7 @@ class Copies:
     def __init__(self, player: Player) -> None:
         self._player, self._stepper = player, player.stepper
         self._points: Points[Any] = Points(_MOST_POINTS)
+        self._landmarks: Points[Any] = Points(_MOST_LANDMARKS)
         self._layers = [self._stepper.env]
         while self._layers[-1] is not self._stepper.env.unwrapped:
             self._layers.append(self._layers[-1].env)
@@ -41,27 +44,35 @@ class Copies:
     def play(self, episode: Episode, job: Message) -> Message:
         time, stepper = job["time"], self._stepper
         at = self._go_towards(episode, time)
-        for stop in (time - time % stride for stride in _STRIDES):
+        stops = [(stop, self._landmarks) for stop in range(0, time + 1, _LANDMARK_STRIDE)]
+        for stop, points in stops + [(time - time % stride, self._points) for stride in _STRIDES]:
             if stop > at:
                 stepper.replay(episode.actions[max(at, 0) : stop])
-                self._points.keep(episode.number, stop, self._save())
+                points.keep(episode.number, stop, self._save())
                 at = stop
-        return self._player.play(job)
+        result = self._player.play(job)
+        # An episode is compared with its recording in stretches, each of which goes on from the last.
+        if "observation" not in job and _is_long_replay(result, episode.actions[time:]):
+            self._landmarks.keep(episode.number, time + len(result["actions"]), self._save())
+        return result
 
     def forget(self) -> None:
         self._points.clear()
+        self._landmarks.clear()
 
     def _go_towards(self, episode: Episode, time: int) -> int:
         """Returns the time of the point that it restored, or -1 if it could only start the episode."""
         stepper = self._stepper
-        # A reset may change what is not copied, such as the masses in MuJoCo's model.
-        is_fresh = stepper.start != episode.start
+        # A reset may change what is not copied.
+        is_fresh = stepper.start != episode.start and not (self._engine and self._engine.is_whole)
         if is_fresh:
             stepper.begin(episode.start)
         if self._engine and not self._engine.outlasts_reset and self._resets != stepper.resets:
             self.forget()
-        nearest = self._points.nearest(episode.number, time)
+        found = (points.nearest(episode.number, time) for points in (self._points, self._landmarks))
+        nearest = max(filter(None, found), key=lambda point: point[0], default=None)
         if nearest and self._restore(nearest[1]):
+            stepper.start = episode.start
             return nearest[0]
         if not is_fresh:
             stepper.begin(episode.start)
@@ -89,6 +100,11 @@ class Copies:
         random.setstate(python_generator)
         np.random.set_state(numpy_generator)
         return True
+
+
+def _is_long_replay(result: Message, recorded: Any) -> bool:
+    steps = len(result["actions"])
+    return _STRIDES[0] < steps < len(recorded) and np.array_equal(result["actions"], recorded[:steps])
 
 
 def _frozen(state: Any, shared: list[Any]) -> Callable[[], Any]:

@@ -10,6 +10,8 @@ from typing import Any, Protocol
 class Engine(Protocol):
     outlasts_reset: bool
     """Whether a state may be restored after the environment was reset again."""
+    is_whole: bool
+    """Whether a state holds all that a reset sets, so that going to another episode needs none."""
 
     def objects(self) -> list[Any]:
         """What a copy of the environment's attributes must refer to, and not copy."""
@@ -23,6 +25,8 @@ class Engine(Protocol):
 def engine_of(env: Any) -> Engine | None:
     if vars(env).keys() >= {"model", "data", "mujoco_renderer"}:
         return Mujoco(env)
+    if type(env).__module__ == "ale_py.env":
+        return Atari(env)
     # Unless it draws, the lander makes and destroys bodies only in a reset, and then it makes a new world.
     is_known = type(env).__module__ == "gymnasium.envs.box2d.lunar_lander"
     return Box2d(env) if is_known and env.render_mode is None else None
@@ -32,6 +36,8 @@ class Mujoco:
     """All of its data, because the next reward may read positions that the last step left behind."""
 
     outlasts_reset = True
+    # A reset may change the model, such as its masses.
+    is_whole = False
 
     def __init__(self, env: Any) -> None:
         self._env = env
@@ -49,6 +55,48 @@ class Mujoco:
         return True
 
 
+_STICKY_FRAMES = 8
+"""An action is as good as never repeated by chance for so many frames."""
+
+
+class Atari:
+    """The emulator's state, and the action that the next frame may repeat by chance, which that state lacks.
+
+    That action can be neither read nor set. It is the one from which the game goes on as it really does, and holding
+    it for a few frames puts it back.
+    """
+
+    outlasts_reset = is_whole = True
+
+    def __init__(self, env: Any) -> None:
+        self._ale = env.ale
+
+    def objects(self) -> list[Any]:
+        return [self._ale]
+
+    def save(self) -> Any:
+        state, actions = self._ale.cloneState(include_rng=True), self._ale.getLegalActionSet()
+        expected = self._holding(actions[0])
+        for action in actions:
+            self.restore((state, action))
+            if self._holding(actions[0]) == expected:
+                self.restore((state, action))
+                return state, action
+        raise TypeError("the emulator does not go on from its own state as it did")
+
+    def restore(self, state: Any) -> bool:
+        emulator, action = state
+        self._ale.restoreState(emulator)
+        self._holding(action)
+        self._ale.restoreState(emulator)
+        return True
+
+    def _holding(self, action: Any) -> Any:
+        for _ in range(_STICKY_FRAMES):
+            self._ale.act(action)
+        return self._ale.cloneState(include_rng=True)
+
+
 # Box2D 2.3's b2World starts with its allocator's table of chunks, their count, and its room.
 _ALLOCATOR, _CHUNK, _CHUNK_BYTES = struct.Struct("Pii"), struct.Struct("iP"), 16 * 1024
 # b2BroadPhase: a tree (root, nodes, count, capacity, three more numbers), the count of proxies, and two buffers.
@@ -64,7 +112,7 @@ class Box2d:
     impulses of the last step. A world keeps all of its bodies, joints and contacts in a few chunks of its own.
     """
 
-    outlasts_reset = False
+    outlasts_reset = is_whole = False
 
     def __init__(self, env: Any) -> None:
         import Box2D

@@ -35,10 +35,12 @@ export class Paths {
   readonly simulator: Simulator;
   private stepsLeft: number;
   private readonly seen = new Set<number>();
+  private readonly shown: Frame;
 
   constructor(trials: Trials<Reached>, simulator: Simulator) {
     this.trials = trials;
     this.simulator = simulator;
+    this.shown = new Float64Array(trials.problem.origin.length);
     this.stepsLeft = trials.settings.rewindSteps / (1 + trials.problem.origin.length / LARGE_OBSERVATION);
   }
 
@@ -106,7 +108,7 @@ export class Paths {
     const { origin, library } = this.trials.problem;
     const path = trimmed({ ...whole, actions: whole.actions.slice(0, length) });
     const row = Math.min(length, observed - 1);
-    const edit = editBetween(origin, frameAt(library.layout, observations, row));
+    const edit = editBetween(origin, frameAt(library.layout, observations, row, this.shown));
     if (masks) edit.mask = masks.subarray((row * masks.length) / observed, ((row + 1) * masks.length) / observed);
     const along = async (): Promise<Frame[]> => {
       // Few agents read the episode so far, so the path is played again for those that do, if it showed only its end.
