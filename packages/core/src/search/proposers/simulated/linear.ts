@@ -13,7 +13,7 @@ export interface LinearProblem {
   high: number[];
 }
 
-const ITERATIONS = 120;
+const ITERATIONS = 50;
 /** Moves are small beside the dual values, which span −1 to 1, so they take shorter steps and those longer. */
 const BALANCE = 4;
 
