@@ -50,7 +50,7 @@ describe.skipIf(!PYTHON)("a Gymnasium simulator", () => {
     ["toy_envs:Closure-v0", "fork"],
     ["Hopper-v5", "state"],
     ["LunarLander-v3", "state"],
-    ["ALE/Pong-v5", "fork"],
+    ["ALE/Pong-v5", "state"],
   ])("%s goes back by %s, exactly as by replay", async (id, restore) => {
     const simulator = await open(id);
     const actions = (await simulator.episodes.get(0)).actions;
