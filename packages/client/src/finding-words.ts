@@ -1,0 +1,41 @@
+// How a finding's parts are put into words, so that the terminal, the viewer and the report agree.
+
+import { formatNumber } from "@elsewise/gym/picture";
+import type { Finding, FindingKind, Measure } from "./finding.ts";
+
+export const KIND_TITLES: Record<FindingKind, string> = {
+  loss: "Where it loses return",
+  failure: "How it fails",
+  reliance: "What it relies on",
+  ignored: "What it ignores",
+  critic: "Where its critic is wrong",
+  confidence: "Where its confidence is misplaced",
+  difference: "Where they act differently",
+  split: "The most telling split",
+  drivers: "How their drivers differ",
+  onset: "When it appeared",
+};
+
+export const BASIS_TITLES: Record<Finding["basis"], string> = {
+  simulator: "Played out in the simulator",
+  recording: "Measured on the recording",
+  estimate: "Only an estimate",
+};
+
+/** "12.5" or "40%", and what is known of its error: "8.1 to 17, on 40 episodes". */
+export function measureWords({ value, interval, episodes, share }: Measure): { value: string; doubt: string } {
+  const format = (number: number): string => (share ? `${+(100 * number).toPrecision(2)}%` : formatNumber(number));
+  const count = episodes === undefined ? undefined : `on ${episodes} episode${episodes === 1 ? "" : "s"}`;
+  return { value: format(value), doubt: [interval?.map(format).join(" to "), count].filter(Boolean).join(", ") };
+}
+
+/** One for each feature that bounds the region: "altitude ≤ 0.2". */
+export function boundsWords({ when = {} }: Finding): string[] {
+  return Object.entries(when).map(([name, [low, high]]) => {
+    if (low !== null && high === null) return `${name} ≥ ${formatNumber(low)}`;
+    if (low !== null && low === high) return `${name} = ${formatNumber(low)}`;
+    return [low, name, high]
+      .flatMap((part) => (part === null ? [] : typeof part === "number" ? formatNumber(part) : part))
+      .join(" ≤ ");
+  });
+}
