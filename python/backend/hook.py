@@ -73,7 +73,7 @@ def _build(workspace: Path) -> None:
         raise RuntimeError(f"a build without isolation needs {NODE} to be installed")
     # The `npx` beside this Node is a copy of a link, and does not work.
     npx = node.parent / ("" if os.name == "nt" else "..") / "lib/node_modules/npm/bin/npx-cli.js"
-    pnpm = json.loads((workspace / "package.json").read_text())["packageManager"]
+    pnpm = json.loads((workspace / "package.json").read_bytes())["packageManager"]
     # With NODE_ENV=production, pnpm would leave out the compiler.
     env = {name: value for name, value in os.environ.items() if name != "NODE_ENV"}
     env["PATH"] = os.pathsep.join([str(node.parent), env.get("PATH", os.defpath)])

@@ -17,7 +17,7 @@ from .spec import Spec
 
 def read_spec(folder: Path) -> Spec:
     try:
-        return json.loads((folder / "run.json").read_text())  # type: ignore[no-any-return]
+        return json.loads((folder / "run.json").read_bytes())  # type: ignore[no-any-return]
     except FileNotFoundError:
         raise ElsewiseError(f"{folder} is not a run: it has no run.json", "not_found") from None
 

@@ -37,6 +37,11 @@ def state_folder() -> Path:
     return Path(os.environ.get("ELSEWISE_HOME") or Path.home() / ".elsewise")
 
 
+def as_file_name(text: str) -> str:
+    """The server's file names are UTF-8, while Python's are in the locale's encoding."""
+    return os.fsdecode(text.encode(errors="surrogateescape"))
+
+
 def given_url(url: str | None) -> str | None:
     return (url or os.environ.get("ELSEWISE_URL", "")).strip() or None
 
@@ -85,7 +90,7 @@ def folder_of(run: str | None) -> str | None:
     served = [each["runs"] for each in servers]
     started = [each["runs"] for each in servers if not each.get("project")]
     for folder in map(Path, [*([own] if own in served else []), *started, own, *served]):
-        if (folder / run / "run.json").exists() if run else any(folder.glob("[!.]*/run.json")):
+        if (folder / as_file_name(run) / "run.json").exists() if run else any(folder.glob("[!.]*/run.json")):
             return str(folder)
     return None
 
@@ -95,11 +100,11 @@ def _announced() -> list[Announcement]:
     servers = []
     for path in (state_folder() / "servers").glob("*.json"):
         with suppress(OSError, ValueError, KeyError):
-            server = json.loads(path.read_text())
+            server = json.loads(path.read_bytes())
             # Fails for a dead process and for another user's. On Windows the same call would interrupt the process.
             if os.name == "posix":
                 os.kill(server["pid"], 0)
-            servers.append(server | {"runs": os.path.realpath(server["runs"])})
+            servers.append(server | {"runs": os.path.realpath(as_file_name(server["runs"]))})
     return sorted(servers, key=lambda server: -server["started"])
 
 
@@ -107,7 +112,7 @@ def _genuine(servers: list[Announcement]) -> Address | None:
     """A killed server leaves its file, and its process id and its port may since have gone to other programs."""
     for server in servers:
         with suppress(OSError):
-            token = (state_folder() / "token").read_text().strip()
+            token = (state_folder() / "token").read_text("utf-8").strip()
             if _knows(server["url"], token):
                 return Address(server["url"], token, server["runs"], server.get("project", False))
     return None

@@ -15,7 +15,7 @@ from ..options import Options
 from ..spaces import Layout, plain
 from ..spec import Spec
 from . import notices
-from .address import Address, state_folder
+from .address import Address, as_file_name, state_folder
 from .lending import Loan
 from .outbox import Outbox
 from .route import Route
@@ -24,7 +24,9 @@ from .wire import Message, connected, disown, pack, raise_if_error, unpack
 
 Witness = Callable[[Message], Message]
 
-_OPEN, _OFFER, _FINGERPRINT, _PAUSE, _FINISH, _FIRST_POLICY = range(1, 7)
+_OPEN, _OFFER, _FINGERPRINT, _FINISH, _FIRST_POLICY = range(1, 6)
+_FIRST_PAUSE = 1 << 40
+"""Each has an id of its own, because the last may still be waiting for the disk."""
 _POLL_SECONDS = 0.05
 _KEPT_WITNESSES = 3
 
@@ -48,7 +50,7 @@ class Link:
         self._opening = pack(
             opening | {"agent": identity.message(), "budget": int(options.get("budget_bytes", 0)) or None}
         )
-        path = state_folder() / "spool" / f"{run}-{identity.tag}-{producer[:8]}.elsewise"
+        path = state_folder() / "spool" / as_file_name(f"{run}-{identity.tag}-{producer[:8]}.elsewise")
         spool = Spool(path, self._opening, options.get("spool_bytes", 1 << 30))
         self.outbox = Outbox(spool, options.get("queue_bytes", 64 << 20))
         self.options = options
@@ -174,7 +176,7 @@ class Link:
                     connection.send(pack({"type": "fingerprint", "id": _FINGERPRINT, "fingerprint": latest}))
                 if self._owes_pause() and not finishing:
                     self._told_pause = self._sent
-                    connection.send(pack({"type": "pause", "id": _PAUSE}))
+                    connection.send(pack({"type": "pause", "id": _FIRST_PAUSE + self._sent}))
                 if closing and not batch and not finishing:
                     finishing = True
                     connection.send(pack(self.outbox.finish_message(_FINISH)))
@@ -213,7 +215,7 @@ class Link:
                 self._say_once(f"the server says: {message['message']}")
         if request == _OFFER:
             self._unanswered_offer = False
-        elif kind == "result" and message["id"] >= _FIRST_POLICY:
+        elif kind == "result" and _FIRST_POLICY <= message["id"] < _FIRST_PAUSE:
             self.stored_policy = message["result"]["version"]
         if request is not None:
             self.outbox.acknowledge_policy(request)
