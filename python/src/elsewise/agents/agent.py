@@ -14,6 +14,7 @@ import numpy as np
 from ..arrays import Array, Leaves, rows_of
 from ..errors import ElsewiseError
 from ..spaces import Layout
+from .compiled import uncompiled
 
 Outputs = dict[str, Array]
 WitnessFunction = Callable[..., Mapping[str, Any]]
@@ -86,7 +87,7 @@ def agent_of(layout: Layout, model: Any, witness: WitnessFunction | None, memory
         return None
     if model is None and _is_module(witness):
         model, witness = witness, None
-    witness = witness or _call
+    witness = uncompiled(witness or _call)
     if memory:
         if not _is_module(model):
             raise ElsewiseError("with memory=, the model must be a torch module, so that it can be exported")

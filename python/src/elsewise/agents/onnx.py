@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from ..errors import ElsewiseError
+from .compiled import eager
 
 # The exporter would load it in the middle of training, and it takes far longer than an export.
 with suppress(ImportError):
@@ -24,12 +25,14 @@ def export(module: nn.Module, observations: tuple[Tensor, ...], check: bool, sta
 
     The last input of a `stateful` module is its state.
     """
+    if torch.__version__ < "2.5":
+        raise ElsewiseError(f"that needs torch 2.5 or newer, and this is {torch.__version__}")
     inputs = [f"observation{i or ''}" for i in range(len(observations) - stateful)] + ["state_in"] * stateful
 
     def batch(rows: int) -> tuple[Tensor, ...]:
         return tuple(leaf[torch.arange(rows) % len(leaf)] for leaf in observations)
 
-    with torch.no_grad(), torch.autocast("cpu", enabled=False), warnings.catch_warnings():
+    with torch.no_grad(), torch.autocast("cpu", enabled=False), eager(module.modules()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         with _NoticingReads() as noticed:
             names = list(module(*batch(3)))

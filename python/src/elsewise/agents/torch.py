@@ -12,6 +12,7 @@ from torch.overrides import TorchFunctionMode
 from ..arrays import Array, Leaves, copy_of
 from ..spaces import Layout
 from .agent import Outputs, WitnessFunction, checked_outputs, outputs_of
+from .compiled import eager
 from .onnx import export
 
 Tensors = dict[str, Tensor]
@@ -28,12 +29,13 @@ class TorchAgent:
     def __call__(self, observations: Leaves) -> Outputs:
         count = len(observations[0])
         rows = min(_PASS_ROWS, max(1, _PASS_ELEMENTS // sum(leaf[0].size for leaf in observations)))
+        parts = _parts(self.module)
         # Not `eval()`, which cannot be undone for a model whose parts are in different modes.
-        training = [part for part in _parts(self.module) if part.training]
+        training = [part for part in parts if part.training]
         try:
             for part in training:
                 part.training = False
-            with torch.no_grad():
+            with torch.no_grad(), eager(parts):
                 passes = [self._pass([leaf[at : at + rows] for leaf in observations]) for at in range(0, count, rows)]
         finally:
             for part in training:
@@ -56,7 +58,7 @@ class TorchAgent:
             made[id(weights)] = nn.Parameter(weights.detach().to("cpu", copy=True), requires_grad=False)
         for part in self.module.modules():
             made |= {id(value): None for value in vars(part).values() if isinstance(value, torch.optim.Optimizer)}
-        with _CopyingDetached():
+        with _CopyingDetached(), eager(self.module.modules()):
             module = copy.deepcopy(self.module, made)
         for part in module.modules():
             part.training = False
