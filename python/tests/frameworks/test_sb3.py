@@ -12,7 +12,8 @@ import torch
 from gymnasium import spaces
 from harness import until
 from sacred import Interrogation, check_outputs, close, fingerprint, rough_weather
-from sb3_contrib import QRDQN, TQC, MaskablePPO, RecurrentPPO
+from sb3_contrib import ARS, QRDQN, TQC, MaskablePPO, RecurrentPPO
+from sb3_contrib.common.vec_env import AsyncEval
 from stable_baselines3 import A2C, DQN, PPO, SAC, TD3
 from stable_baselines3.common.callbacks import BaseCallback, EvalCallback
 from stable_baselines3.common.env_util import make_vec_env
@@ -371,7 +372,7 @@ def test_the_run_of_a_model_that_is_gone_is_finished(server):
 
 
 def test_an_unsupported_run_trains_on(server, notices, monkeypatch):
-    monkeypatch.setattr("elsewise.sb3.callback.spec_of", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("elsewise.sb3.training.spec_of", lambda *_, **__: 1 / 0)
     assert make(A2C, counters()).learn(10, callback=ElsewiseCallback()).num_timesteps == 10
     assert notices.matching("this training is not recorded")
 
@@ -381,3 +382,28 @@ def test_a_run_is_finished_once_learn_has_returned(server):
     model.learn(32, callback=callback)
     info = until(lambda: (found := server.info(callback.run)).get("state") == "finished" and found)
     assert (info["steps"], info["producers"]) == (32, 1)
+
+
+@pytest.mark.parametrize("wrap", [lambda env: env, VecNormalize])
+def test_ars_is_recorded_although_it_shows_callbacks_no_steps(server, wrap):
+    def evolving():
+        return ARS("LinearPolicy", wrap(counters()), n_delta=2, zero_policy=False, seed=1, device="cpu")
+
+    alone, model = fingerprint(evolving().learn(100).policy), evolving()
+    env = model.get_env()
+    stored = record(server, model, 100)
+    assert fingerprint(model.policy) == alone
+    assert model.get_env() is env
+    check_counter(stored, atol=1e-3)
+    assert len(stored) >= model.num_timesteps // 2 and len(set(stored["policy"])) > 1
+    seen = env.normalize_obs(stored["observation"]) if wrap is VecNormalize else stored["observation"]
+    logits = stored.ask(stored.policies()[-1], stored["observation"])["logits"]
+    assert logits.argmax(1).tolist() == model.predict(seen, deterministic=True)[0].tolist()
+
+
+def test_ars_in_other_processes_says_once_why_it_is_not_recorded(server, notices):
+    model = ARS("LinearPolicy", "CartPole-v1", n_delta=2, device="cpu")
+    model.learn(
+        20, ElsewiseCallback(), async_eval=AsyncEval([partial(make_vec_env, "CartPole-v1")], model.policy, "fork")
+    )
+    assert len(notices.matching("not recorded.*async_eval")) == 1

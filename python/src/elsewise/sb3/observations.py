@@ -158,6 +158,10 @@ class Observations:
         named = [(str(key), leaf.space) for key, leaf in zip(self.keys, self.leaves, strict=True)]
         self.space = self.leaves[0].space if self.keys == [None] else spaces.Dict(named)
 
+    def restart(self, seen: Any) -> None:
+        for key, leaf in zip(self.keys, self.leaves, strict=True):
+            leaf.current = leaf.begin(at(seen, key))
+
     def advance(self, seen: Any, ended: list[int]) -> Leaves:
         if self.keys == [None]:
             return [self.leaves[0].advance(seen, ended)]
