@@ -224,10 +224,9 @@ def watch(env: Env, model: Any = None, witness: WitnessFunction | None = None, *
 
         kind = RecordedTurnBasedEnv if is_turn_based(env) else RecordedParallelEnv
         return cast(Env, kind(env, TeamRecorder(env, model, witness, **options)))
-    from .wrappers import RecordedEnv, RecordedVectorEnv
+    from .wrappers import recorded
 
-    wrapper = RecordedVectorEnv if hasattr(env, "single_observation_space") else RecordedEnv
-    return cast(Env, wrapper(env, Recorder(env, model, witness, **options)))
+    return cast(Env, recorded(env, Recorder(env, model, witness, **options)))
 
 
 def env_id_of(env: Any) -> str | None:
@@ -236,9 +235,13 @@ def env_id_of(env: Any) -> str | None:
 
 
 def _autoreset_of(env: Any, given: Any) -> str:
+    inner = getattr(env, "unwrapped", env)
+    declared, within = (getattr(each, "metadata", {}).get("autoreset_mode") for each in (env, inner))
+    if declared == within:
+        # Gymnasium 1.1 to 1.3 write it into metadata that all environments of a class share, so the last one made wins.
+        declared = vars(inner).get("autoreset_mode", declared)
     # Before 1.0, Gymnasium and Gym reset in the same step. 1.0 resets in the next, and neither says so.
-    older = hasattr(env, "is_vector_env")
-    mode = given or getattr(env, "metadata", {}).get("autoreset_mode") or ("SameStep" if older else "NextStep")
+    mode = given or declared or ("SameStep" if hasattr(inner, "is_vector_env") else "NextStep")
     name = str(getattr(mode, "value", mode))
     if name not in ("NextStep", "SameStep", "Disabled"):
         raise ElsewiseError(f'autoreset must be "NextStep", "SameStep" or "Disabled", but is {mode!r}')

@@ -1,21 +1,29 @@
 """How each episode started, so that a simulator can start it again. The environment's generator is only read.
 
 A vector environment resets itself without a seed, and nobody is told beforehand. So the generator is read just after
-each reset, and `simulator/starts.py` works out from that what it was before.
+each reset, and `simulator/starts.py` works out from that what it was before. Atari's emulator is read whole.
 """
 
+import base64
 import json
+import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .errors import ElsewiseError, cause_of
 
-Reader = Callable[[int], Any]
-"""The generator of one environment of a vector."""
+
+class Reader(NamedTuple):
+    """Reaches one environment of a vector, in this process or another."""
+
+    generator: Callable[[int], Any]
+    call: Callable[..., Any]
+    """Takes the lane, a method's name and its arguments."""
+
 
 _MOST_OPTION_CHARACTERS = 8192
 
@@ -30,6 +38,7 @@ class Starts:
         self._env, self._fault = env, ""
         self._waiting: dict[int, dict[str, Any]] = {}
         self._latest: dict[int, list[Any]] = {}
+        self._descriptions: dict[int, str] = {}
 
     def note(self, lanes: Iterable[int], seed: Any = None, options: Any = None) -> None:
         """These environments have just been reset, with the arguments of Gymnasium's `reset` if they are known."""
@@ -41,7 +50,7 @@ class Starts:
                 start = {"unknown": self._fault}
             own = seed[lane] if isinstance(seed, list | tuple) else None if seed is None else seed + lane
             if own is not None and 0 <= own < 2**53:
-                start = {"seed": int(own)}
+                start = {"seed": int(own)} | (start if "emulator" in start else {})
             self._waiting[lane] = _with_options(start, options) if options else start
 
     def add(self, lane: int, **facts: Any) -> None:
@@ -63,13 +72,15 @@ class Starts:
 
     def _start_of(self, lane: int) -> dict[str, Any]:
         self._read = self._read or _reader_of(self._env)
-        bits: Any = getattr(self._read(lane), "bit_generator", None)
+        bits: Any = getattr(self._read.generator(lane), "bit_generator", None)
         if not isinstance(bits, np.random.PCG64):
             raise ElsewiseError("the environment's np_random is not the kind of generator that Gymnasium gives it")
         state = bits.state
         # As text, because JSON's numbers do not hold 128 bits.
         after = [f"{state['state']['state']:x}", f"{state['state']['inc']:x}", state["has_uint32"], state["uinteger"]]
         seed = getattr(getattr(bits, "seed_seq", None), "entropy", None)
+        if emulator := self._emulator_of(self._read, lane):
+            return {"after": after, "emulator": emulator}
         before = self._latest.get(lane)
         self._latest[lane] = after
         start: dict[str, Any] = {"after": after}
@@ -78,6 +89,21 @@ class Starts:
         if isinstance(seed, int):
             start["seeded"] = f"{seed:x}"
         return start
+
+    def _emulator_of(self, read: Reader, lane: int) -> dict[str, Any] | None:
+        if lane not in self._descriptions:
+            # Such as <ClipRewardEnv<EpisodicLifeEnv<AtariEnv<PongNoFrameskip-v4>>>>.
+            self._descriptions[lane] = read.call(lane, "__str__")
+        layers = self._descriptions[lane]
+        if "<AtariEnv" not in layers:
+            return None
+        # With its generator, which decides when an action sticks.
+        state = read.call(lane, "clone_state", True).serialize()
+        return {
+            "state": base64.b64encode(zlib.compress(state, 1)).decode(),
+            "one_life": "<EpisodicLifeEnv<" in layers,
+            "clips_rewards": "<ClipRewardEnv<" in layers,
+        }
 
 
 def _with_options(start: dict[str, Any], options: Any) -> dict[str, Any]:
@@ -95,18 +121,26 @@ def _reader_of(env: Any) -> Reader:
     inner = getattr(env, "unwrapped", env)
     held = vars(inner)
     if "remotes" in held:
-        return _in_workers(lambda name, lane: inner.get_attr(name, lane)[0])
+        return Reader(
+            _in_workers(lambda lane, name: inner.get_attr(name, lane)[0]),
+            lambda lane, *call: inner.env_method(*call, indices=lane)[0],
+        )
     if "parent_pipes" in held:
-        return _in_workers(partial(_ask_worker, inner))
+        return Reader(_in_workers(ask := partial(_ask_worker, inner)), ask)
     if "envs" not in held and hasattr(inner, "num_envs"):
         raise ElsewiseError(f"{type(inner).__name__} is not made of separate Gymnasium environments")
-    envs = [getattr(each, "unwrapped", each) for each in held.get("envs", [inner])]
+    wrapped = held.get("envs", [env])
+    envs = [getattr(each, "unwrapped", each) for each in wrapped]
     if not all(hasattr(each, "np_random") for each in envs):
         raise ElsewiseError(f"{type(envs[0]).__name__} has no np_random, as a Gymnasium environment has")
-    return lambda lane: envs[lane].np_random
+
+    def call(lane: int, name: str, *arguments: Any) -> Any:
+        return getattr(wrapped[lane] if name == "__str__" else envs[lane], name)(*arguments)
+
+    return Reader(lambda lane: envs[lane].np_random, call)
 
 
-def _in_workers(ask: Callable[[str, int], Any]) -> Reader:
+def _in_workers(ask: Callable[[int, str], Any]) -> Callable[[int], Any]:
     """A worker dies if it is asked for what it lacks or cannot pickle, so it is asked only for Gymnasium's own."""
     import gymnasium
 
@@ -115,17 +149,17 @@ def _in_workers(ask: Callable[[str, int], Any]) -> Reader:
     checked: set[int] = set()
 
     def read(lane: int) -> Any:
-        if lane not in checked and ask("np_random_seed", lane) == -1:
+        if lane not in checked and ask(lane, "np_random_seed") == -1:
             raise ElsewiseError("the environment runs in another process, and has set its own np_random")
         checked.add(lane)
-        return ask("np_random", lane)
+        return ask(lane, "np_random")
 
     return read
 
 
-def _ask_worker(vector: Any, name: str, lane: int) -> Any:
-    """As `AsyncVectorEnv.get_attr`, which would ask every worker each time that one is reset."""
+def _ask_worker(vector: Any, lane: int, name: str, *arguments: Any) -> Any:
+    """As `AsyncVectorEnv.call`, which would ask every worker each time that one is reset."""
     if vector._state.value != "default":
         raise ElsewiseError("the next step was under way when the recorder was told of the last")
-    vector.parent_pipes[lane].send(("_call", (name, (), {})))
+    vector.parent_pipes[lane].send(("_call", (name, arguments, {})))
     return vector.parent_pipes[lane].recv()[0]

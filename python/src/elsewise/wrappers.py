@@ -36,5 +36,27 @@ class RecordedEnv(_Recording, gymnasium.Wrapper[Any, Any, Any, Any]):
     pass
 
 
-class RecordedVectorEnv(_Recording, gymnasium.vector.VectorWrapper):
-    pass
+if hasattr(gymnasium.vector, "VectorWrapper"):
+
+    class RecordedVectorEnv(_Recording, gymnasium.vector.VectorWrapper):
+        pass
+
+else:
+
+    class RecordedVectorEnv(_Recording, gymnasium.vector.VectorEnvWrapper):  # type: ignore[name-defined, no-redef, misc]
+        """Before Gymnasium 1.0, any vector environment can also be stepped in two halves."""
+
+        def step_async(self, actions: Any) -> None:
+            self._actions = actions
+            self.env.step_async(actions)
+
+        def step_wait(self) -> Any:
+            result = self.env.step_wait()
+            self.recorder.step(self._actions, *result)
+            return result
+
+
+def recorded(env: Any, recorder: Recorder) -> Any:
+    # Before Gymnasium 1.0, a vector may lie within a wrapper for single environments.
+    kind = RecordedVectorEnv if isinstance(env, gymnasium.vector.VectorEnv) else RecordedEnv
+    return kind(env, recorder)

@@ -127,6 +127,18 @@ def test_an_off_policy_model_is_known_to_be_normalised_by_its_bounds():
     assert len(played("model.zip", "MountainCar-v0", normalize=False)) == 30
 
 
+@pytest.mark.parametrize(("algorithm", "env"), [(DQN, "CartPole-v1"), (SAC, "Pendulum-v1"), (TD3, "BipedalWalker-v3")])
+@pytest.mark.parametrize("steps", [64, 200])
+def test_an_off_policy_model_is_known_to_be_normalised_by_what_it_saw_last(algorithm, env, steps):
+    trained(algorithm, VecNormalize(make_vec_env(env, seed=0)), steps).save("model")
+    for model in ("model.zip", algorithm.load("model")):
+        with pytest.raises(elsewise.ElsewiseError, match="trained under VecNormalize"):
+            played(model, env)
+    for plain in (make_vec_env(env, seed=0), VecNormalize(make_vec_env(env, seed=0), norm_obs=False)):
+        trained(algorithm, plain, steps).save("plain")
+        assert len(played("plain.zip", env)) == 30
+
+
 def test_a_file_beside_the_model_runs_no_code(tmp_path):
     class Marking:
         def __reduce__(self):

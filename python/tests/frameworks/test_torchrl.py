@@ -11,7 +11,7 @@ from sacred import Interrogation, check_outputs, close, fingerprint, joined, rou
 from tensordict import TensorDict
 from tensordict.nn import NormalParamExtractor, TensorDictModule, TensorDictSequential
 from torch import nn
-from torchrl.collectors import Collector, MultiSyncCollector
+from torchrl import collectors
 from torchrl.envs import GymEnv, GymWrapper, InitTracker, ObservationNorm, SerialEnv, TransformedEnv
 from torchrl.modules import (
     MLP,
@@ -32,6 +32,10 @@ import elsewise
 from elsewise.torchrl import ElsewiseCallback, watch
 
 pytestmark = pytest.mark.filterwarnings("ignore")
+
+# TorchRL 0.10 has other names.
+Collector = getattr(collectors, "Collector", None) or collectors.SyncDataCollector
+MultiSyncCollector = getattr(collectors, "MultiSyncCollector", None) or collectors.MultiSyncDataCollector
 
 
 def counters(kind=Counter, lanes=(0, 1)):

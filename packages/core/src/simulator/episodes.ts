@@ -5,7 +5,7 @@ import { type Columns, type Frame, frameAt } from "@elsewise/gym";
 import pLimit from "p-limit";
 import type { RunReader } from "../run/reader.ts";
 import { type Turn, turnOf } from "../run/team.ts";
-import { type Start, startOf } from "./starts.ts";
+import { type Start, startOf, withFirstScreen } from "./starts.ts";
 
 export type { Start };
 
@@ -112,6 +112,7 @@ export class Episodes {
         if (batch.terminations[row]) facts.ending = "terminated";
       }
     }
+    facts.start &&= await withFirstScreen(facts.start, () => this.reader.step(steps[0]));
     const alone: Episode = {
       ...{ number, steps, actions: Float64Array.from(actions), rewards: Float64Array.from(rewards), ...facts },
       frames: (from, to) => this.frames(steps.slice(from, to)),

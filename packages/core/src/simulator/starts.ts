@@ -17,6 +17,8 @@ const recordedSchema = z.object({
   before: generator.optional(),
   /** What the generator was last seeded with, at this reset or an earlier one. */
   seeded: hex.optional(),
+  /** Atari's state just after this reset, deflated, and how the wrappers around it made episodes and rewards. */
+  emulator: z.object({ state: z.base64(), one_life: z.boolean(), clips_rewards: z.boolean() }).optional(),
   /** The frame that fills a new stack. */
   padding: z.array(z.unknown()).optional(),
   /** The actions were clipped to the environment's bounds, or passed as doubles. */
@@ -30,13 +32,15 @@ const recordedSchema = z.object({
 export interface Start extends z.infer<typeof recordedSchema> {
   /** Which to take of the states from which a reset arrives at `after`. */
   pick?: number;
+  /** With `emulator`, whose state has no screen: the bytes of the episode's first observation, in base 64. */
+  first?: string;
 }
 
 const MOST_PICKS = 32;
 
 export const WOUND_BACK_LIMITS =
-  "An episode from training can be started again if the simulator has the same wrappers, and if its reset depends " +
-  "on nothing but np_random: not on earlier episodes, global generators or Atari's own";
+  "An episode from training can be started again if the simulator has the same settings and wrappers, and if its " +
+  "reset depends on nothing but np_random or Atari's emulator: not on earlier episodes or global generators";
 
 export function startOf({ seeds, starts }: StoredSteps, row: number): Start | undefined {
   if (seeds && !Number.isNaN(seeds[row])) return { seed: seeds[row] };
@@ -46,6 +50,13 @@ export function startOf({ seeds, starts }: StoredSteps, row: number): Start | un
   } catch (error) {
     return { unknown: `the record of its start is damaged (${(error as Error).message})` };
   }
+}
+
+/** Adds what a worker needs of the episode's first step. */
+export async function withFirstScreen(start: Start, read: () => Promise<StoredSteps>): Promise<Start> {
+  if (!start.emulator) return start;
+  const [{ buffer, byteOffset, byteLength }] = (await read()).observations;
+  return { ...start, first: Buffer.from(buffer, byteOffset, byteLength).toString("base64") };
 }
 
 /** The part of an episode that says how it began. */
@@ -69,6 +80,7 @@ export async function pickStart<E extends Started>(
   episode: E,
   reproduces: (tried: E) => Promise<boolean>,
 ): Promise<number> {
+  if (episode.start?.emulator) return 0;
   for (let pick = 0; pick < MOST_PICKS; pick++) {
     const start = { ...episode.start, pick };
     try {

@@ -75,6 +75,8 @@ def _ask_worker(chain: Chain, vector: Any) -> None:
         chain.add(name)
     if "FrameStackObservation" in wrappers:
         chain.stack *= call("get_wrapper_attr", "stack_size")
+    elif "FrameStack" in wrappers and sys.modules["gymnasium"].__version__.startswith("0."):
+        chain.stack *= call("get_wrapper_attr", "num_stack")
     _stand_in(chain, innermost)
 
 

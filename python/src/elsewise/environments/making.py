@@ -6,8 +6,6 @@ import re
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from ..errors import ElsewiseError, cause_of
 
 # Packages that register their environments only once they are imported.
@@ -38,6 +36,8 @@ def fit(env: Any, shape: Shape | None = None) -> Any:
     """Adds what Stable-Baselines3, its Zoo and MiniGrid train with. The result may still not have the shape."""
     from gymnasium import spaces, wrappers
 
+    from .stack import FrameStack
+
     library = type(env.unwrapped).__module__.partition(".")[0]
     if isinstance(env.observation_space, spaces.Dict) and "mission" in env.observation_space.spaces:
         grid = importlib.import_module("minigrid.wrappers")
@@ -45,16 +45,16 @@ def fit(env: Any, shape: Shape | None = None) -> Any:
         env = grid.FlatObsWrapper(env) if flat else grid.ImgObsWrapper(env)
     if shape is None:
         return env
-    if library == "ale_py" and env.observation_space.shape[:2] != (_ATARI_SIDE,) * 2 and shape.count(_ATARI_SIDE) == 2:
+    if library == "ale_py" and shape.count(_ATARI_SIDE) == 2 and _ATARI_SIDE not in env.observation_space.shape:
         env = _atari(env)
     have = env.observation_space.shape
     if have is None or _is_same(have, shape):
         return env
     if shape[1:] == have:
-        return wrappers.FrameStackObservation(env, shape[0])
+        return FrameStack(env, shape[0], on_last_axis=False)
     frames, rest = divmod(math.prod(shape), math.prod(have))
     if have and frames > 1 and not rest and len(have) == len(shape):
-        env = _stacked(env, frames)
+        env = FrameStack(env, frames, on_last_axis=True)
         have = env.observation_space.shape
     if len(shape) == 1 < len(have) and math.prod(have) == shape[0]:
         return wrappers.FlattenObservation(env)
@@ -74,18 +74,3 @@ def _atari(env: Any) -> Any:
         raise ElsewiseError(
             "an 84×84 Atari screen needs: pip install stable-baselines3 opencv-python-headless"
         ) from error
-
-
-def _stacked(env: Any, frames: int) -> Any:
-    """As VecFrameStack: along the last axis, oldest first, and zeros before the episode's start."""
-    from gymnasium import spaces, wrappers
-
-    class FrameStackOnLastAxis(wrappers.TransformObservation):  # type: ignore[type-arg]
-        pass
-
-    def joined(stack: Any) -> Any:
-        return np.concatenate(stack, -1)
-
-    stack: Any = wrappers.FrameStackObservation(env, frames, padding_type="zero")
-    space = stack.observation_space
-    return FrameStackOnLastAxis(stack, joined, spaces.Box(joined(space.low), joined(space.high), dtype=space.dtype))

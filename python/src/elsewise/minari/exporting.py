@@ -1,5 +1,6 @@
 """A run as a Minari dataset."""
 
+import inspect
 import os
 from collections.abc import Iterator
 from itertools import islice, pairwise
@@ -19,6 +20,8 @@ from ..spaces import Layout, Space, dtype_of, parts, shape_of
 from ..stored import numbers_of, read_spec, read_tables
 
 _EPISODES_AT_ONCE = 64
+_KEEPS_BYTES = "jpeg_encoding" in inspect.signature(minari.create_dataset_from_buffers).parameters
+"""Before 0.5.4, Minari stores arrays of bytes as JPEG, so they are exported as wider integers."""
 
 
 def export_dataset(folder: str | os.PathLike[str], dataset_id: str, **metadata: Any) -> Any:
@@ -29,7 +32,7 @@ def export_dataset(folder: str | os.PathLike[str], dataset_id: str, **metadata: 
     spec = read_spec(Path(folder))
     if "action_space" not in spec:
         raise ElsewiseError(f"a Minari dataset needs actions, and {folder} has none")
-    observations, actions = Layout(spec["observation_space"]), Layout(spec["action_space"])
+    observations, actions = (_lossless(spec[name]) for name in ("observation_space", "action_space"))
     episodes = (_buffer_of(columns, observations, actions) for columns in _episodes(Path(folder)))
     buffers = (episode for episode in episodes if len(episode.rewards))
     dataset = minari.create_dataset_from_buffers(
@@ -37,12 +40,18 @@ def export_dataset(folder: str | os.PathLike[str], dataset_id: str, **metadata: 
         list(islice(buffers, _EPISODES_AT_ONCE)),
         observation_space=_gymnasium(observations.space),
         action_space=_gymnasium(actions.space),
-        jpeg_encoding=False,
-        **metadata,
+        **({"jpeg_encoding": False} if _KEEPS_BYTES else {}) | metadata,
     )
     while more := list(islice(buffers, _EPISODES_AT_ONCE)):
         dataset.update_dataset_from_buffer(more)
     return dataset
+
+
+def _lossless(space: Space) -> Layout:
+    for _, leaf in parts(space):
+        if leaf.get("dtype") == "uint8" and not _KEEPS_BYTES:
+            leaf["dtype"] = "int16"
+    return Layout(space)
 
 
 def _episodes(folder: Path) -> Iterator[dict[str, Array]]:

@@ -9,6 +9,7 @@ from typing import Any
 from ..agents.agent import Agent, Outputs, WitnessFunction
 from ..arrays import Array, Leaves
 from ..environments import fit, make
+from ..environments.layers import holder_of
 from ..errors import ElsewiseError
 from ..options import Options
 from ..recorder import env_id_of
@@ -83,20 +84,24 @@ def _of_onnx(process: OnnxProcess, path: Path, env: Any, options: Options, more:
     ready = process.prepare(spec, more.get("map"))
     if ready["recurrent"]:
         spec["policy_kind"] = "recurrent"
-    return Player(env, spec, process.ask, onnx=ready["onnx"], masked=env.has_wrapper_attr("action_masks"))
+    return Player(env, spec, process.ask, onnx=ready["onnx"], masked=holder_of(env, "action_masks") is not None)
 
 
 def _of_sb3(model: Any, env: Any, options: Options, more: dict[str, Any]) -> Player:
     try:
-        from ..sb3.files import load
+        from ..sb3.files import load, missing_statistics
         from ..sb3.memory import Memory
+        from ..sb3.normalised import is_foreign_to, last_observations
         from ..sb3.policy import is_recurrent
     except ImportError as error:
         raise ElsewiseError(f"{model} needs Stable-Baselines3: pip install stable-baselines3 onnx ({error})") from None
-    gamma = getattr(model, "gamma", None)
+    name = model if _is_path(model) else "this model"
     if _is_path(model):
-        model, normalize, gamma = load(Path(model), more.get("normalize"))
+        model, normalize, gamma, last = load(Path(model), more.get("normalize"))
         more = more | {"normalize": normalize}
+    else:
+        # One that still has its environment knows for itself whether that normalises.
+        gamma, last = getattr(model, "gamma", None), None if vars(model).get("env") else last_observations(vars(model))
     policy = getattr(model, "policy", model)
     env = fit(env, policy.observation_space.shape)
     if policy.action_space.shape != env.action_space.shape or _choices(policy.action_space) != _choices(
@@ -107,6 +112,8 @@ def _of_sb3(model: Any, env: Any, options: Options, more: dict[str, Any]) -> Pla
         raise ElsewiseError(
             f"the model observes {policy.observation_space}, but the environment {env.observation_space}"
         )
+    if last and more.get("normalize") is None and is_foreign_to(env, last):
+        raise missing_statistics(name)
     if is_recurrent(policy):
         spec = _spec(env, options, policy_kind="recurrent")
         memory = Memory(Layout(spec["observation_space"]), model, **more)
@@ -115,7 +122,7 @@ def _of_sb3(model: Any, env: Any, options: Options, more: dict[str, Any]) -> Pla
         player = _of_any(model, None, env, options, more)
     player.spec["gamma"] = gamma and float(gamma)
     player.masked = any(base.__name__.startswith("Maskable") for base in type(policy).__mro__)
-    if player.masked and not env.has_wrapper_attr("action_masks"):
+    if player.masked and holder_of(env, "action_masks") is None:
         raise ElsewiseError("the model was trained with action masks, but the environment has no action_masks method")
     return player
 
@@ -150,6 +157,6 @@ def _single(env: Any, more: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
         from ..torchrl.envs import gymnasium_env_in
 
         env, more = gymnasium_env_in(env), {"env": env, **more}
-    if not hasattr(env, "has_wrapper_attr") or hasattr(env, "single_observation_space"):
+    if not hasattr(env, "get_wrapper_attr") or hasattr(env, "single_observation_space"):
         raise ElsewiseError(f"expected one Gymnasium environment or its id, but got a {type(given).__name__}")
     return env, more

@@ -74,9 +74,9 @@ def _normalise(scales: dict[Path, list[Tensor]], clip: float | None, named: dict
 def _flattening(piece: Any) -> Step:
     # RLlib takes a Dict's keys in sorted order.
     leaves = sorted(parts(describe(piece.input_observation_space)), key=lambda part: part[0])
-    return partial(
-        _flatten, [(path, leaf) for path, leaf in leaves if not path or path[0] not in piece._keys_to_remove]
-    )
+    # It can leave keys out from Ray 2.52.
+    removed = getattr(piece, "_keys_to_remove", ())
+    return partial(_flatten, [(path, leaf) for path, leaf in leaves if not path or path[0] not in removed])
 
 
 def _flatten(leaves: list[tuple[Path, Space]], named: dict[Path, Tensor]) -> dict[Path, Tensor]:

@@ -12,6 +12,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 from stable_baselines3.common.vec_env.patch_gym import _convert_space
 
 from ..errors import ElsewiseError, cause_of, say
+from .normalised import LastObservations, is_plainly_normalised, last_observations
 from .observations import wrappers_of
 
 # Training needs these, and they are the functions that fail to load under another version of Python.
@@ -29,6 +30,7 @@ class Saved(NamedTuple):
     policy: Any
     normalize: Any
     gamma: float | None
+    last: LastObservations | None
 
 
 def load(path: Path, normalize: Any = None) -> Saved:
@@ -47,11 +49,19 @@ def load(path: Path, normalize: Any = None) -> Saved:
     except Exception as error:
         raise ElsewiseError(f"cannot load {path}: {cause_of(error)}") from error
     policy.set_training_mode(False)
+    last = last_observations(data)
     if isinstance(normalize, str | Path):
         normalize = _statistics(Path(normalize))
-    elif normalize is None:
-        normalize = _statistics_beside(path, data)
-    return Saved(policy, normalize, data.get("gamma"))
+    elif normalize is None and last:
+        normalize = _statistics_beside(path, last, data["observation_space"])
+    return Saved(policy, normalize, data.get("gamma"), last)
+
+
+def missing_statistics(model: object) -> ElsewiseError:
+    return ElsewiseError(
+        f"{model} was trained under VecNormalize, whose statistics are saved apart: name their file with "
+        "--normalize or normalize=. If its observations were not normalised, say --no-normalize or normalize=False"
+    )
 
 
 def _policy_of(data: dict[str, Any]) -> Any:
@@ -90,40 +100,19 @@ class _OnlyStatistics(pickle.Unpickler):
         return super().find_class(module, name)
 
 
-def _statistics_beside(path: Path, data: dict[str, Any]) -> VecNormalize | None:
+def _statistics_beside(path: Path, last: LastObservations, space: Any) -> VecNormalize | None:
     """Where CheckpointCallback, the Zoo and the manual's examples leave them."""
-    raw, seen = data.get("_last_original_obs"), data.get("_last_obs")
-    off_policy = "buffer_size" in data
-    if raw is None:
-        return None
     near = [*path.parent.glob("*.pkl"), *(path.parent / path.stem).glob("*.pkl")]
     named = {file: re.sub(r"[-_.]?vec_?norm(ali[sz]e)?[-_.]?", "_", file.stem, flags=re.I).strip("_") for file in near}
     own = [file for file, rest in named.items() if rest == path.stem != file.stem]
     files = own or [file for file, rest in named.items() if rest in ("", "stats")]
-    fitting = [(file, found) for file in files if _fits(found := _statistics(file), raw, seen, off_policy)]
+    fitting = [(file, found) for file in files if _fits(found := _statistics(file), *last)]
     if len(fitting) == 1:
         say(f"observations are normalised with {fitting[0][0]}")
         return fitting[0][1]
-    if fitting or not off_policy or _looks_normalised(raw, seen, data["observation_space"]):
-        raise ElsewiseError(
-            f"{path} was trained under VecNormalize, whose statistics are saved apart: name their file with "
-            "--normalize or normalize=. If only rewards were normalised, say --no-normalize or normalize=False"
-        )
+    if fitting or is_plainly_normalised(last, space):
+        raise missing_statistics(path)
     return None
-
-
-def _looks_normalised(raw: Any, seen: Any, space: Any) -> bool:
-    """An off-policy model keeps a raw observation in any case: without VecNormalize, the one before the last."""
-    if isinstance(raw, dict):
-        return any(_looks_normalised(raw[key], seen[key], space[key]) for key in raw)
-    if (raw.dtype, raw.shape) != (seen.dtype, seen.shape):
-        return True
-    if not hasattr(space, "low"):
-        return False
-    # Some environments overstep their bounds a little.
-    slack = 0.05 * (space.high.astype(float) - space.low)
-    within = [((space.low - slack <= each) & (each <= space.high + slack)).all() for each in (raw, seen)]
-    return bool(within[0] and not within[1])
 
 
 def _fits(normalize: Any, raw: Any, seen: Any, off_policy: bool) -> bool:

@@ -15,6 +15,7 @@ from ..agents.continuous import Bounds
 from ..agents.torch import Tensors, TorchAgent
 from ..errors import ElsewiseError
 from ..spaces import Layout, parts, shape_of
+from .normalised import is_plainly_normalised, last_observations
 from .observations import Preparation, at, keys_of
 
 
@@ -124,7 +125,8 @@ def saved_policy(layout: Layout, model: Any, normalize: Any = None) -> Policy:
     """`normalize` is the model's VecNormalize, or False if that left the observations alone."""
     policy = getattr(model, "policy", model)
     normalize = getattr(model, "_vec_normalize_env", None) if normalize is None else normalize
-    if normalize is None and getattr(model, "_last_original_obs", None) is not None and _was_normalised(model):
+    last = last_observations(vars(model)) if normalize is None else None
+    if last and is_plainly_normalised(last, policy.observation_space):
         raise ElsewiseError("this model was trained under VecNormalize: load that too, and pass it as normalize=")
     shapes = {path[0] if path else None: shape_of(leaf) for path, leaf in parts(layout.space)}
     if set(shapes) != set(keys_of(policy.observation_space)):
@@ -136,8 +138,3 @@ def saved_policy(layout: Layout, model: Any, normalize: Any = None) -> Policy:
             raise ElsewiseError(f"the model observes shape {seen}, but the run has {shape}")
         preparations.append(Preparation(key, shape, normalize or None, transposed=seen != shape))
     return Policy(policy, list(shapes), preparations)
-
-
-def _was_normalised(model: Any) -> bool:
-    """On-policy algorithms keep a raw observation only under VecNormalize; the others keep one in any case."""
-    return not hasattr(model, "replay_buffer")

@@ -16,7 +16,12 @@ def environment_of(request: Message) -> Any:
     options = {"disable_env_checker": True, **request["options"]}
     env = make(given, **options) if isinstance(given, str) else _made(given, options)
     env = _rescaled(env, request.get("bounds"))
-    return _transposed(fit(env, shape), shape) if shape else env
+    env = _transposed(fit(env, shape), shape) if shape else env
+    if hasattr(env.unwrapped, "ale"):
+        from .atari import Console
+
+        return Console(env)
+    return env
 
 
 def _rescaled(env: Any, bounds: Message | None) -> Any:
@@ -47,9 +52,13 @@ def _transposed(env: Any, shape: tuple[int, ...]) -> Any:
     space = env.observation_space
     if len(shape) != 3 or shape == space.shape or space.shape != (*shape[1:], shape[0]):
         return env
-    from gymnasium import spaces, wrappers
+    import gymnasium
 
-    def moved(image: Any) -> Any:
-        return image.transpose(2, 0, 1)
+    class Transposed(gymnasium.ObservationWrapper[Any, Any, Any]):
+        def observation(self, image: Any) -> Any:
+            return image.transpose(2, 0, 1)
 
-    return wrappers.TransformObservation(env, moved, spaces.Box(moved(space.low), moved(space.high), dtype=space.dtype))
+    env = Transposed(env)
+    low, high = map(env.observation, (space.low, space.high))
+    env.observation_space = gymnasium.spaces.Box(low, high, dtype=space.dtype)
+    return env

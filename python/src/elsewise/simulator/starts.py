@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..environments.layers import holder_of
 from ..errors import ElsewiseError
 
 State = tuple[int, int, int, int]
@@ -30,9 +31,18 @@ class Resetter:
 
     def reset(self, start: dict[str, Any]) -> Any:
         self._arguments = {"options": start["options"]} if "options" in start else {}
-        if "padding" in start:
-            self._env.set_wrapper_attr("padding_value", np.array(start["padding"]))
+        if "padding" in start and (stack := holder_of(self._env, "padding_value")):
+            stack.padding_value = np.array(start["padding"])
+        if "emulator" in start:
+            return self._resume(start)
         return self._reset_from(self._origin_of(start) if "after" in start else start["seed"])
+
+    def _resume(self, start: dict[str, Any]) -> Any:
+        if not (console := holder_of(self._env, "resume")):
+            raise ElsewiseError("the episode was played on an Atari, and this is another kind of environment")
+        result = console.resume(start, **copy.deepcopy(self._arguments))
+        _put(self._env.unwrapped.np_random.bit_generator, _parsed(start["after"]))
+        return result
 
     def _origin_of(self, start: dict[str, Any]) -> int | State:
         """A reset that draws until it is content can arrive at one state from several. `pick` says which to take."""
