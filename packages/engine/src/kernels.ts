@@ -36,8 +36,6 @@ export interface KernelAttributes {
 type Inputs = Record<string, Value>;
 export type Kernel = (graph: Graph, inputs: Inputs, attributes: KernelAttributes) => Value | Value[];
 
-const { backend_util: shapes, util } = tf;
-
 function unary(op: string): Kernel {
   return (graph, { x }) => ({ name: graph.node(op, [x.name]), shape: x.shape, dtype: x.dtype });
 }
@@ -50,10 +48,10 @@ const SHORT_COLUMN = 1024;
 
 function reduction(op: string): Kernel {
   return (graph, { x }, attributes) => {
-    const axes = util.parseAxisParam(attributes.axis ?? attributes.reductionIndices, x.shape);
-    const [reduced] = shapes.computeOutAndReduceShapes(x.shape, axes);
-    const shape = attributes.keepDims ? shapes.expandShapeToKeepDim(reduced, axes) : reduced;
-    const sumsColumns = op === "ReduceSum" && x.shape.length === 2 && util.arraysEqual(axes, [0]);
+    const axes = tf.util.parseAxisParam(attributes.axis ?? attributes.reductionIndices, x.shape);
+    const [reduced] = tf.backend_util.computeOutAndReduceShapes(x.shape, axes);
+    const shape = attributes.keepDims ? tf.backend_util.expandShapeToKeepDim(reduced, axes) : reduced;
+    const sumsColumns = op === "ReduceSum" && x.shape.length === 2 && tf.util.arraysEqual(axes, [0]);
     if (sumsColumns && x.dtype === "float32" && x.shape[0] <= SHORT_COLUMN) {
       // The gradient of a bias. A product with a row of ones is several times as fast as the runtime's sum.
       const ones = filled(graph, x.dtype, attributes.keepDims ? [1, x.shape[0]] : [x.shape[0]], 1);
@@ -64,7 +62,7 @@ function reduction(op: string): Kernel {
   };
 }
 
-const axisOf = (axis: number, x: Value): number => util.parseAxisParam(axis, x.shape)[0];
+const axisOf = (axis: number, x: Value): number => tf.util.parseAxisParam(axis, x.shape)[0];
 
 const RENAMED_UNARY = { LogicalNot: "Not" };
 const UNARY = "Abs Cos Exp Floor Log Neg Reciprocal Relu Round Sigmoid Sign Sin Softplus Sqrt Tanh".split(" ");
@@ -120,7 +118,7 @@ export const KERNELS: Record<string, Kernel> = {
   OnesLike: (graph, { x }) => filled(graph, x.dtype, x.shape, 1),
 
   Reshape: (graph, { x }, { shape }) =>
-    reshape(graph, x, util.inferFromImplicitShape(shape, util.sizeFromShape(x.shape))),
+    reshape(graph, x, tf.util.inferFromImplicitShape(shape, tf.util.sizeFromShape(x.shape))),
   ExpandDims: (graph, { input: x }, { dim }) =>
     reshape(graph, x, x.shape.toSpliced(dim < 0 ? dim + x.shape.length + 1 : dim, 0, 1)),
   Transpose(graph, { x }, { perm }) {
@@ -135,7 +133,7 @@ export const KERNELS: Record<string, Kernel> = {
   Concat: (graph, inputs, { axis }) => concat(graph, Object.values(inputs), axisOf(axis, inputs[0])),
   SplitV(graph, { x }, { numOrSizeSplits, axis: given }) {
     const axis = axisOf(given, x);
-    const sizes = shapes.prepareSplitSize({ ...x, dataId: {} }, numOrSizeSplits, axis);
+    const sizes = tf.backend_util.prepareSplitSize({ ...x, dataId: {} }, numOrSizeSplits, axis);
     if (sizes.length === 1) return [x];
     const names = graph.nodeWithOutputs("Split", [x.name, graph.integers(sizes)], sizes.length, { axis });
     return names.map((name, i) => ({ name, shape: x.shape.with(axis, sizes[i]), dtype: x.dtype }));
@@ -185,14 +183,14 @@ export const KERNELS: Record<string, Kernel> = {
   },
 
   BatchMatMul(graph, { a, b }, { transposeA, transposeB }) {
-    const batch = shapes.assertAndGetBroadcastShape(a.shape.slice(0, -2), b.shape.slice(0, -2));
+    const batch = tf.backend_util.assertAndGetBroadcastShape(a.shape.slice(0, -2), b.shape.slice(0, -2));
     const [[rows, inner], [innerB, columns]] = [
       transposeA ? a.shape.slice(-2).reverse() : a.shape.slice(-2),
       transposeB ? b.shape.slice(-2).reverse() : b.shape.slice(-2),
     ];
     if (inner !== innerB) throw new Error(`cannot multiply matrices of shapes [${a.shape}] and [${b.shape}]`);
     const result = { shape: [...batch, rows, columns], dtype: a.dtype };
-    graph.products += util.sizeFromShape(result.shape) * inner;
+    graph.products += tf.util.sizeFromShape(result.shape) * inner;
     if (inner === 1 && batch.length > 0) {
       // Outer products, which the runtime would multiply one small matrix at a time.
       const [column, row] = [

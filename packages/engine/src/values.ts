@@ -13,14 +13,12 @@ export interface Value {
   uniform?: number;
 }
 
-const { backend_util: shapes, util } = tf;
-
 export function scalar(graph: Graph, dtype: ElementType, value: number): string {
   return graph.constant(dtype, [], [value]);
 }
 
 export function expand(graph: Graph, x: Value, shape: number[]): Value {
-  if (util.arraysEqual(x.shape, shape)) return x;
+  if (tf.util.arraysEqual(x.shape, shape)) return x;
   return { ...x, shape, name: graph.node("Expand", [x.name, graph.integers(shape)]) };
 }
 
@@ -29,7 +27,7 @@ export function filled(graph: Graph, dtype: Value["dtype"], shape: number[], uni
 }
 
 export function reshape(graph: Graph, x: Value, shape: number[]): Value {
-  if (util.arraysEqual(x.shape, shape)) return x;
+  if (tf.util.arraysEqual(x.shape, shape)) return x;
   if (x.uniform !== undefined) return filled(graph, x.dtype, shape, x.uniform);
   return { ...x, shape, name: graph.node("Reshape", [x.name, graph.integers(shape)]) };
 }
@@ -49,7 +47,8 @@ export function broadcasting(
   dtype: Value["dtype"],
   attributes?: Attributes,
 ): Value {
-  const shapeOf = (values: Value[]): number[] => values.map((x) => x.shape).reduce(shapes.assertAndGetBroadcastShape);
+  const shapeOf = (values: Value[]): number[] =>
+    values.map((x) => x.shape).reduce(tf.backend_util.assertAndGetBroadcastShape);
   const lean = operands.map((x) => (x.uniform === undefined ? x : filled(graph, x.dtype, [], x.uniform)));
   // Gradients of sums multiply by a tensor of ones, only to broadcast.
   const factor = op === "Mul" ? lean.findIndex((x) => x.uniform === 1) : -1;
