@@ -77,8 +77,8 @@ export class FramesBuilder {
       const [column, { size }] = [columns[i], this.layout.leaves[i]];
       if (isSparse(stored)) return addSparse(stored, this.count, column, rows);
       const values = (stored.values = grown(stored.values, (this.count + rows.length) * size));
-      let at = this.count * size;
-      for (const row of rows) for (let j = row * size; j < (row + 1) * size; j++) values[at++] = column[j];
+      if (rows.length * size === column.length) return values.set(column, this.count * size);
+      rows.forEach((row, i) => values.set(column.subarray(row * size, (row + 1) * size), (this.count + i) * size));
     });
     this.count += rows.length;
   }

@@ -62,22 +62,30 @@ export function amountsIn({ outcomes }: RunSpec, outputs: Table, custom: Table):
 export function withoutRows(columns: Table, count: number, rows: Uint32Array): Table {
   if (rows.length === 0) return columns;
   const gone = new Set(rows);
-  const kept = (values: Float64Array): Float64Array =>
+  const rest = (values: Float64Array): Float64Array =>
     values.filter((_, i) => !gone.has(Math.floor((i * count) / values.length)));
-  return Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, kept(values)]));
+  return Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, rest(values)]));
 }
 
 /** The bounds beyond which a value is an outlier. */
 function fenceOf(values: ArrayLike<number>): [number, number] {
-  const finite = Float64Array.from(values).filter(Number.isFinite);
+  const finite = kept(values, Number.isFinite);
   const median = ranked(finite, finite.length >> 1);
   // A feature that mostly rests, as a contact force does, is judged by the values that it has when it does not.
-  const others = finite.filter((value) => value !== median);
+  const others = kept(finite, (value) => value !== median);
   if (others.length < FEWEST_VALUES) return [-Infinity, Infinity];
   const tail = Math.ceil(TAIL * others.length);
   const low = Math.min(median, ranked(others, tail));
   const high = Math.max(median, ranked(others, others.length - 1 - tail));
   return [low - FENCE * (high - low), high + FENCE * (high - low)];
+}
+
+/** As `filter`, which is many times slower on a typed array. */
+function kept(values: ArrayLike<number>, keeps: (value: number) => boolean): Float64Array {
+  const result = new Float64Array(values.length);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) if (keeps(values[i])) result[count++] = values[i];
+  return result.subarray(0, count);
 }
 
 /** The value that would have this index if they were sorted. It reorders them. */

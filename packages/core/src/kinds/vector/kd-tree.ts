@@ -99,6 +99,8 @@ export function distanceWithin(
 export function treeOrder({ values, caps }: Points, rows: number): Uint32Array {
   const d = caps.length;
   const order = new Uint32Array(rows).map((_, i) => i);
+  const [keys, ranked] = [new Float64Array(rows), new Float64Array(rows)];
+  const unsplit = new Uint32Array(rows);
   const split = (start: number, end: number): void => {
     if (end - start <= LEAF_ROWS || d === 0) return;
     let [widest, width] = [0, -1];
@@ -112,13 +114,15 @@ export function treeOrder({ values, caps }: Points, rows: number): Uint32Array {
       if (Math.min(caps[j], high - low) > width) [widest, width] = [j, Math.min(caps[j], high - low)];
     }
     const middle = (start + end) >>> 1;
-    quickselect(
-      order as unknown as number[],
-      middle,
-      start,
-      end - 1,
-      (a, b) => values[a * d + widest] - values[b * d + widest],
-    );
+    // Selecting among a run of plain numbers is much faster than among rows, whose values lie all over the memory.
+    for (let i = start; i < end; i++) ranked[i] = keys[i] = values[(unsplit[i] = order[i]) * d + widest];
+    quickselect(ranked as unknown as number[], middle, start, end - 1);
+    let [below, above] = [start, end];
+    for (let i = start; i < end; i++) {
+      if (keys[i] < ranked[middle]) order[below++] = unsplit[i];
+      else if (keys[i] > ranked[middle]) order[--above] = unsplit[i];
+    }
+    for (let i = start; below < above; i++) if (keys[i] === ranked[middle]) order[below++] = unsplit[i];
     split(start, middle);
     split(middle, end);
   };

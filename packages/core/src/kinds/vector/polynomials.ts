@@ -22,6 +22,7 @@ export class PolynomialFit {
   private readonly fitted: number;
   private readonly columns: Float64Array[] = [];
   private readonly basis: Float64Array[] = [];
+  private readonly alone = new Set<number>();
   private readonly spreads = new Map<number, number>();
   /** For each term, its weights on the basis so far, and the features' weights on its own vector of the basis. */
   private readonly loads: { own: number[]; features: number[] }[] = [];
@@ -51,7 +52,11 @@ export class PolynomialFit {
     const length = Math.sqrt(dot(vector, vector, fitted));
     if (!(length > REDUNDANT * size)) return false;
     for (let row = 0; row < vector.length; row++) vector[row] /= length;
-    const features = this.residuals.map((residual) => removeAlong(residual, vector, fitted));
+    // A feature that is a term has nothing left to explain.
+    const features = this.residuals.map((residual, i) =>
+      this.alone.has(i) ? 0 : removeAlong(residual, vector, fitted),
+    );
+    if (!parent) this.alone.add(term.feature);
     this.terms.push(term);
     this.columns.push(column);
     this.basis.push(vector);
@@ -156,7 +161,7 @@ export function centred(column: Float64Array, rows: number): Float64Array {
 }
 
 /** Takes the part that lies along a unit vector out of a column, and returns its weight. */
-function removeAlong(column: Float64Array, unit: Float64Array, fitted: number): number {
+export function removeAlong(column: Float64Array, unit: Float64Array, fitted: number): number {
   const weight = dot(column, unit, fitted);
   for (let row = 0; row < column.length; row++) column[row] -= weight * unit[row];
   return weight;

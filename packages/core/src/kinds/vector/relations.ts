@@ -1,5 +1,7 @@
 // Linear and quadratic equations that every recorded frame obeys, such as cos² + sin² = 1 or a one-hot sum.
 
+import { centred, dot, removeAlong } from "./polynomials.ts";
+
 /** constant + Σ coefficient · u[first] · u[second] = 0, where `second` is −1 in a linear term. */
 export interface Relation {
   constant: number;
@@ -14,10 +16,15 @@ interface Term {
 
 type Product = [number, number];
 
+interface Dependencies {
+  independent: Product[];
+  found: Relation[];
+}
+
 /** How far from zero a relation may be, with unit-length coefficients and features scaled to [0, 1]. */
 export const TOLERANCE = 5e-4;
 const DEPENDENT_VARIANCE = 1e-10;
-const SAMPLE_ROWS = 3000;
+const [SAMPLE_ROWS, SPARE_ROWS] = [3000, 50];
 /** Products of pairs are tried for this many features at most, squares for this many, and more have no relations. */
 const [MOST_FOR_PAIRS, MOST_FOR_SQUARES, MOST_FEATURES] = [20, 128, 400];
 
@@ -80,22 +87,32 @@ export function project(relations: Relation[], u: Float64Array, movable: number[
   }
 }
 
-/** Gram–Schmidt over the products in order: one that the earlier ones explain completely gives a relation. */
-function dependencies(sample: Float64Array[], products: Product[]): { independent: Product[]; found: Relation[] } {
+function dependencies(sample: Float64Array[], products: Product[]): Dependencies {
   // With few rows, everything is a combination of everything else.
   if (sample.length < 10 * products.length) return { independent: products, found: [] };
+  // Most recordings have no relation, which a small part of the sample is enough to show.
+  const stride = Math.floor(sample.length / (2 * products.length + SPARE_ROWS)) || 1;
+  const glance = dependenciesIn(
+    sample.filter((_, i) => i % stride === 0),
+    products,
+  );
+  return glance.found.length === 0 ? glance : dependenciesIn(sample, products);
+}
+
+/** Gram–Schmidt over the products in order: one that the earlier ones explain completely gives a relation. */
+function dependenciesIn(sample: Float64Array[], products: Product[]): Dependencies {
   const independent: Product[] = [];
   const found: Relation[] = [];
   const basis: { column: Float64Array; recipe: Float64Array }[] = [];
   const means = new Float64Array(products.length);
   products.forEach(([first, second], index) => {
-    const column = Float64Array.from(sample, (u) => u[first] * (second < 0 ? 1 : u[second]));
-    means[index] = column.reduce((sum, value) => sum + value, 0) / column.length;
-    for (let i = 0; i < column.length; i++) column[i] -= means[index];
+    const values = new Float64Array(sample.length);
+    for (let i = 0; i < values.length; i++) values[i] = sample[i][first] * (second < 0 ? 1 : sample[i][second]);
+    const column = centred(values, values.length);
+    means[index] = values[0] - column[0];
     const recipe = new Float64Array(products.length).fill(1, index, index + 1);
     for (const earlier of basis) {
-      const overlap = dot(column, earlier.column);
-      for (let i = 0; i < column.length; i++) column[i] -= overlap * earlier.column[i];
+      const overlap = removeAlong(column, earlier.column, column.length);
       for (let i = 0; i < index; i++) recipe[i] -= overlap * earlier.recipe[i];
     }
     const [length, size] = [Math.sqrt(dot(column, column)), Math.sqrt(dot(recipe, recipe))];
@@ -109,10 +126,4 @@ function dependencies(sample: Float64Array[], products: Product[]): { independen
     found.push({ constant: -dot(coefficients, means), terms: terms.filter(({ coefficient }) => coefficient !== 0) });
   });
   return { independent, found };
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
 }

@@ -37,18 +37,18 @@ export function learnVectorRules(library: Library, random: Random): VectorRules 
   const binary = new Set(leaders.filter((i) => elements[i].levels?.length === 2));
   const rowAt = (i: number): Float64Array => scaled(elements, library.frame(rows[i], frame), u);
   const relations = relationsOf(rows.length, rowAt, varying, binary);
-  const gap = reachOf(library, vectorSearch(library), rows, REACH_SHARE, random);
 
   const steps = library.vector.length > 0 ? stepsIn(library, rows) : [];
   const positions = poseOf(
     leaders.map((i) => elements[i]),
     steps,
   );
-  if (positions.length === 0) return { relations, reach: gap, ...(dependence && { dependence }) };
+  // A steady gait leaves small gaps between episodes, though one action can change the velocities by much more.
+  const stride = positions.length > 0 ? strideOf(library, library.vector, steps, REACH_SHARE) : 0;
+  const reach = reachOf(library, vectorSearch(library), rows, REACH_SHARE, random, stride);
+  if (positions.length === 0) return { relations, reach, ...(dependence && { dependence }) };
   const { search, order } = searchOver(library, positions);
   const pose = { positions, order, reach: reachOf(library, search, rows, POSE_SHARE, random) };
-  // A steady gait leaves small gaps between episodes, though one action can change the velocities by much more.
-  const reach = Math.max(gap, strideOf(library, library.vector, steps, REACH_SHARE));
   return { relations, reach, pose, ...(dependence && { dependence }) };
 }
 

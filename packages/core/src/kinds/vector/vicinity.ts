@@ -76,17 +76,27 @@ export function rowWithin(search: Search, frame: Frame, reach: number): number |
   return found;
 }
 
-/** The odiff within which a share of the rows have a frame of another episode. */
-export function reachOf(library: Library, search: Search, rows: number[], share: number, random: Random): number {
+/** So many gaps that are wider than a reach place it well enough. */
+const WIDER_GAPS = 400;
+
+/** The odiff within which a share of the rows have a frame of another episode, or `least` if that is more. */
+export function reachOf(
+  library: Library,
+  search: Search,
+  rows: number[],
+  share: number,
+  random: Random,
+  least = 0,
+): number {
   const { groups } = library.cases;
   const frame = library.frame(0);
-  const samples = gapSamples(library);
+  const samples = Math.min(gapSamples(library), Math.ceil(WIDER_GAPS / (1 - share)));
   // Only the widest gaps matter, so a row with a frame nearer than all of those needs no exact search.
   const widest: number[] = [];
   const wanted = samples - Math.floor(share * samples);
   for (let i = 0; i < samples; i++) {
     const row = random.pick(rows);
-    const enough = widest.length === wanted ? widest[0] : -1;
+    const enough = widest.length === wanted ? widest[0] : least;
     let gap = Infinity;
     const nearest = {
       reach: Infinity,
@@ -101,5 +111,5 @@ export function reachOf(library: Library, search: Search, rows: number[], share:
     widest.splice(widest.findLastIndex((other) => other < gap) + 1, 0, gap);
     if (widest.length > wanted) widest.shift();
   }
-  return widest[0];
+  return widest.length === wanted ? widest[0] : least;
 }
