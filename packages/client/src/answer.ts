@@ -30,13 +30,13 @@ export interface Counterfactual extends Simulated {
   /** Who gave each outcome. `evidence` is the weakest among those of the goals. */
   after_evidence: Record<string, Evidence>;
   measures: {
-    /** The distance from the query. */
+    /** The distance from the query, summed over the observation and its `history`. */
     odiff: number;
     /** How surprising this observation would be in a new episode, in nats. */
     anomaly: number;
     /** How far the model's picture of this observation moves in one more round trip. Absent without a model. */
     round_trip?: number;
-    /** How many elements differ from the query. */
+    /** How many elements differ from the query, summed in the same way. */
     changed: number;
   };
 }

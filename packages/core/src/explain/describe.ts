@@ -8,7 +8,7 @@ import type { Problem } from "../search/problem.ts";
 import type { Result } from "../search/raw.ts";
 import { changesBetween, withLeaders } from "../words/changes.ts";
 import { sentence } from "../words/sentence.ts";
-import { changedPastOf, sentenceWithPast } from "./history.ts";
+import { changedPastOf, sentenceWithPast, toldMoment } from "./history.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
 import { toldPath } from "./simulation.ts";
 import { withThingNames } from "./things.ts";
@@ -37,7 +37,8 @@ export async function describe(
   const changes = await withThingNames(loaded.folder, withLeaders(layout, tested, leaders));
   const [before, after] = [loaded.valuesOf(problem.before), loaded.valuesOf(y)];
   const scenes = { layout, kinds, original: origin, counterfactual: frame, changes, ...typical };
-  const told = { ...scenes, goals, before, after, outcomes, evidence, style };
+  const moment = problem.recent && real?.row !== undefined ? library.steps[real.row] : undefined;
+  const told = { ...scenes, goals, before, after, outcomes, evidence, style, otherPast: moment !== undefined };
   const changed = real?.path ? undefined : await changedPastOf(loaded, problem, edit);
   const text = changed ? sentenceWithPast(told, changed) : sentence(told);
 
@@ -45,14 +46,16 @@ export async function describe(
   const point = z ?? (await model?.embed([frame]))?.[0];
   if (point) visited?.push(point);
   const measures = {
-    odiff: distanceOf(library.metric, origin, edit),
+    odiff: distanceOf(library.metric, origin, edit) + (changed?.measures.odiff ?? 0),
     anomaly: loaded.anomaly(frame),
     ...(model && point && { round_trip: await model.roundTripLoss(point) }),
-    changed: edit.at.length,
+    changed: edit.at.length + (changed?.measures.changed ?? 0),
   };
   const outcomesAfter = { after, after_evidence: loaded.evidenceOf(y, sources) };
   const found = { observation: nest(layout, frame), evidence, proposer, text, changes, ...outcomesAfter, measures };
-  if (!real?.path || !problem.simulation) return { ...found, ...changed?.keys };
-  const way = toldPath(real.path, problem.simulation, loaded.spec.action_space);
+  const simulated =
+    real?.path && problem.simulation && toldPath(real.path, problem.simulation, loaded.spec.action_space);
+  const way = simulated ?? (moment === undefined ? undefined : toldMoment(moment));
+  if (!way) return { ...found, ...changed?.keys };
   return { ...found, path: way.path, text: `${text} ${way.text}` };
 }

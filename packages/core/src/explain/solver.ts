@@ -36,7 +36,7 @@ export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName,
   const method = methodOf(name, loaded.layout, loaded.settings, options, loaded.proposers);
   return async (problem) => {
     if (problem.recent) {
-      if (name !== "auto" && name !== "rewind")
+      if (name !== "auto" && name !== "rewind" && name !== "nun")
         refuse(
           `${name} changes one observation with no regard to those before it: an agent with memory takes auto or rewind`,
         );

@@ -23,9 +23,9 @@ export interface Editor {
   exchange?(slackOf: (row: number) => number, room: number, emit: Emit): void;
   /**
    * For an agent with memory, where this kind knows how things move: other ways in which the last `frames` could have
-   * gone, on the lines of these recorded rows. Each group is of one family, likeliest first.
+   * gone, towards recorded rows with slack. Each group is of one family, likeliest first.
    */
-  histories?(frames: Frame[], rows: number[]): History[][];
+  histories?(frames: Frame[], slackOf: (row: number) => number): History[][];
   /** Moves the edit to values that its elements can take. */
   repair(edit: Edit): Edit;
   isPossible(edit: Edit): boolean;

@@ -5,8 +5,9 @@ import type { Layout } from "@elsewise/gym";
 import type { Method, Proposer } from "./proposer.ts";
 import { exchange } from "./proposers/exchange.ts";
 import { grow } from "./proposers/grow.ts";
-import { history } from "./proposers/history.ts";
+import { historyProposer } from "./proposers/history.ts";
 import { latentProposer, POINTS_AT_ONCE, sceneProposer, walkProposer } from "./proposers/latent.ts";
+import { moments } from "./proposers/moments.ts";
 import { neighbours, nun, NUN_TRIES } from "./proposers/neighbours.ts";
 import { repair } from "./proposers/repair.ts";
 import { rewindProposer } from "./proposers/simulated/rewind.ts";
@@ -66,8 +67,14 @@ export function walkOf(name: keyof typeof WALKS, { weights = {}, ...options }: W
 }
 
 /** For an agent with memory. The proposers that change the present alone would have it jump from what came before. */
-export function methodWithMemory(name: "auto" | "rewind", settings: Settings, others: readonly Proposer[]): Method {
-  const proposers = name === "rewind" ? [rewindProposer(0)] : [history, rewindProposer(0), ...others];
+export function methodWithMemory(
+  name: "auto" | "rewind" | "nun",
+  settings: Settings,
+  others: readonly Proposer[],
+): Method {
+  if (name === "nun")
+    return { proposers: [moments], settings: { ...settings, refines: false, rounds: NUN_TRIES.length } };
+  const proposers = name === "rewind" ? [rewindProposer(0)] : [historyProposer(rewindProposer(0)), ...others];
   return { proposers, settings: { ...settings, refines: false, crowding: 0 } };
 }
 

@@ -22,6 +22,8 @@ export interface SentenceInput extends Omit<ClauseContext, "causal"> {
   kinds?: readonly string[];
   /** When the changes are, if not now: "20 steps earlier". */
   when?: string;
+  /** An agent with memory came to the counterfactual by a past of its own, which may be all that matters. */
+  otherPast?: boolean;
 }
 
 /** The most clauses that a sentence can carry; the rest are counted. */
@@ -32,7 +34,7 @@ const FRAME = /^(there (?:had been|was|were) (?!not ))?(.*?)( had not been there
 export function sentence(given: SentenceInput): string {
   const input = { ...given, changes: given.changes.filter(isReason) };
   const { goals, before, after, outcomes, evidence, style, changes } = input;
-  if (changes.length === 0) {
+  if (changes.length === 0 && !input.otherPast) {
     return evidence === "model"
       ? "Nothing was changed; only the model predicts that the goal is met."
       : "This state meets the goal as it is.";
@@ -47,7 +49,8 @@ export function sentence(given: SentenceInput): string {
   const told = causal ? moving : [...moving, ...goals.filter((goal) => !moving.includes(goal))];
   const infoOf = (goal: Goal): OutcomeInfo | undefined => outcomes.find(({ name }) => name === goal.outcome);
   const verdicts = listed([...new Set(told.map((goal) => verdict(goal, infoOf(goal), before, after, causal)))]);
-  const clauses = listed(merged(clausesOf(input, causal)));
+  const past = input.otherPast ? [causal ? "it came by the way that it did" : "it had come by another way"] : [];
+  const clauses = listed([...merged(clausesOf(input, causal)), ...past]);
   const when = input.when ? `, ${input.when},` : "";
   if (causal) return `The agent ${verdicts}${evidence === "model" ? ", probably" : ""} because${when} ${clauses}.`;
   return `The agent would ${evidence === "model" ? "probably " : ""}have ${verdicts} if${when} ${clauses}.`;

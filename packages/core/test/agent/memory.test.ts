@@ -94,7 +94,7 @@ test("an edited observation is judged with the memory of its step", async () => 
 });
 
 test("without the agent, or with a method that changes the present alone, a question is refused", async () => {
-  await expect(explainer.explain({ ...choiceIn(0), method: "nun" })).rejects.toThrow("takes auto or rewind");
+  await expect(explainer.explain({ ...choiceIn(0), method: "gradient" })).rejects.toThrow("takes auto or rewind");
   const alone = await Explainer.open(folder);
   await expect(alone.explain(choiceIn(0))).rejects.toThrow("the policy is recurrent");
   await alone.close();

@@ -155,20 +155,22 @@ test("a screen that scrolls is never edited, so that its answers are recorded fr
   expect([library.cases.kinds, edits, editor.isPossible({ at: [3], to: [0] })]).toEqual([["image"], [], false]);
 });
 
-test("for an agent with memory, a thing leaves its course smoothly, and the others keep theirs", async () => {
+test("for an agent with memory, every changed past keeps to the game", async () => {
   const sample = (_, step) => screensAt(step, 1)[0];
   const { library, editorAt } = await learned({ space: box([SIDE, SIDE], { dtype: "uint8" }), sample });
-  const rows = [...Array(library.count).keys()].filter((row) => row % 20 > 10);
   let checked = 0;
   for (const start of [0, 20, 40]) {
     const frames = Array.from({ length: 20 }, (_, time) => library.frame(start + time));
-    for (const [history] of editorAt(frames[19]).histories(frames, rows)) {
+    for (const [history] of editorAt(frames[19]).histories(frames, () => 0)) {
       const changed = history.frames();
       if (!changed) continue;
       const whole = [...frames.slice(0, -changed.length), ...changed];
       expectWholeThings(whole, frames);
-      const bats = whole.map((screen) => find(screen, BAT)[0][0]);
+      const cornersOf = (screens, shade) => screens.map((screen) => find(screen, shade)[0]);
+      const bats = cornersOf(whole, BAT).map(([top]) => top);
       expect(Math.max(...bats.slice(1).map((top, time) => Math.abs(top - bats[time])))).toBeLessThanOrEqual(2);
+      // Nothing in this game deflects the ball, and the follower only follows it.
+      for (const shade of [BALL, FOLLOWER]) expect(cornersOf(whole, shade)).toEqual(cornersOf(frames, shade));
       checked++;
     }
   }

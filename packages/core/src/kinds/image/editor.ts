@@ -148,7 +148,7 @@ export function screenEditor(
       }
     },
     ...(screen.positions.length === 1 && {
-      histories: (frames, rows) => screenHistories(library, index, catalogue, frames, rows),
+      histories: (frames, slackOf) => screenHistories(library, index, catalogue, frames, slackOf),
     }),
     borrow(source, emit) {
       for (const scene of borrowings(recordedLike(source))) offer(NO_EDIT, scene, emit);

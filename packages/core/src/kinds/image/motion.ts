@@ -1,146 +1,123 @@
-// How the things of a screen move from step to step: where each sort is in each row, and how it can change its course.
+// How the things of a screen move from step to step: where each sort is in each recorded scene, and how fast it goes.
 
 import type { Library } from "../../library/library.ts";
 import type { Catalogue, Mover } from "./rules.ts";
+import type { Scene } from "./tracks.ts";
 
-/** Its y and x. NaN where it is not to be seen, and infinite where that is unknown or there are several. */
+/** Its y and x. NaN where it is not to be seen, and infinite where there are several. */
 export type Place = [number, number];
 
+/** Where each free sort is in some scenes. The sorts are in the order of the catalogue's movers. */
+export interface Footage {
+  /** For each scene: the scene of the step before, or -1. That comes earlier in the list. */
+  previous: Int32Array;
+  /** By sort, and then by scene: y, then x. */
+  places: Float32Array[];
+  /** The same way: it is there, but mostly cut off or touching another. */
+  obscured: Uint8Array[];
+}
+
 export interface Motion extends Mover {
-  /** By row of the library: y, then x. */
-  places: Float32Array;
-  /** By row: it is there, but mostly cut off or touching another. */
-  obscured: Uint8Array;
-  /** Along each axis: the longest usual step, and the largest usual change from one step to the next. */
+  /** The longest usual step along each axis. */
   speed: Place;
-  swerve: Place;
-  /** For a slider, which is always there and moves along one axis, as a bat does: a row for each place that it has had. */
-  track?: { axis: number; rows: Map<number, number> };
+  /** For a slider, which is always there and goes back and forth along one axis, as a bat does. */
+  rail?: Rail;
 }
 
-/** The shares of recorded steps that count as usual. Bounces are among the swerves, and must not count. */
-const USUAL = { speed: 0.98, swerve: 0.8 };
-
-/** A thing that is out of sight for no longer than this has only run together with another, or is cut off by the edge. */
-const HIDDEN_STEPS = 3;
-/** So has one that is to be seen in this share of all steps, for however long. */
-const ALWAYS = 0.85;
-
-/** A slider is moved at this share of its longest usual step. */
-const PACE = 0.8;
-
-const known = new WeakMap<Catalogue, Motion[]>();
-
-export function motionsOf(library: Library, catalogue: Catalogue): Motion[] {
-  const motions = known.get(catalogue) ?? [...catalogue.movers.values()].map((one) => learn(library, catalogue, one));
-  known.set(catalogue, motions);
-  return motions;
+export interface Rail {
+  axis: number;
+  /** Where it lies on the other axis. */
+  across: number;
+  /** A recorded scene for each whole place along it. */
+  scenes: Map<number, number>;
 }
 
-export function placeIn({ places }: Pick<Motion, "places">, row: number): Place {
-  return [places[2 * row], places[2 * row + 1]];
+/** The share of recorded steps that count as usual. */
+const USUAL = 0.98;
+/** A slider is to be seen in this share of all steps, and makes this share of its moves in each direction. */
+const [ALWAYS, EACH_WAY] = [0.85, 0.2];
+
+export function placeIn({ places }: Footage, sort: number, scene: number): Place {
+  return [places[sort][2 * scene], places[sort][2 * scene + 1]];
 }
 
 export function isSeen([y]: Place): boolean {
   return Number.isFinite(y);
 }
 
-/** Whether a thing that has followed `from` until before this lag could follow `to` from it on. Both are by lag. */
-export function canSwitch({ speed, swerve, share }: Motion, from: Place[], to: Place[], lag: number): boolean {
-  if (lag + 2 >= Math.min(from.length, to.length)) return false;
-  const course = [from[lag + 2], from[lag + 1], to[lag], ...(lag > 0 ? [to[lag - 1]] : [])];
-  if (!course.every(isSeen)) {
-    // What brings a thing back cannot be seen, so it must have been gone from both for about as long.
-    if (share >= ALWAYS || !Number.isNaN(from[lag][0]) || !Number.isNaN(to[lag][0])) return false;
-    const [one, other] = [from, to].map((way) => absenceAt(way, lag));
-    return Math.min(one, other) > HIDDEN_STEPS && Math.abs(one - other) <= HIDDEN_STEPS;
-  }
-  return [0, 1].every((axis) => {
-    const steps = course.slice(1).map((place, i) => place[axis] - course[i][axis]);
-    const own = to[lag][axis] - to[lag + 1][axis];
-    const spread = Math.max(...steps, own) - Math.min(...steps, own);
-    return Math.abs(steps[1]) <= speed[axis] && spread <= swerve[axis];
-  });
+/** How near two things must be, along an axis, to meet in the step before or after. */
+export function reachOf(one: Motion, other: Pick<Motion, "height" | "width" | "speed">, axis: number): number {
+  const size = axis === 0 ? one.height + other.height : one.width + other.width;
+  return size / 2 + Math.max(one.speed[axis], other.speed[axis]) + 1;
 }
 
-/**
- * The rows that take a slider from a place towards a course, which `courseAt` gives for each further step, until it is
- * within a step of that or the course ends. Nothing if it would pass where it has never been.
- */
-export function slideOf(
-  motion: Motion,
-  from: Place,
-  courseAt: (steps: number) => Place | undefined,
-): { rows: number[]; arrives: boolean } | undefined {
-  if (!motion.track || !isSeen(from)) return undefined;
-  const { axis, rows: byPlace } = motion.track;
-  const pace = PACE * motion.speed[axis];
-  const rows: number[] = [];
-  for (let at = from[axis], next; (next = courseAt(rows.length + 1));) {
-    const way = isSeen(next) ? next[axis] - at : 0;
-    if (isSeen(next) && Math.abs(way) <= pace) return { rows, arrives: true };
-    const row = byPlace.get(Math.round(at + Math.sign(way) * Math.max(1, pace - 0.5)));
-    if (row === undefined) return undefined;
-    rows.push(row);
-    at = placeIn(motion, row)[axis];
-  }
-  return { rows, arrives: false };
-}
-
-/** The course with the thing, wherever it is only hidden, at the place where it was last seen. */
-export function withHidden({ share }: Motion, course: Place[]): Place[] {
-  const whole = course.slice();
-  for (let lag = course.length - 2, unseen = 0; lag >= 0; lag--) {
-    unseen = Number.isNaN(course[lag][0]) ? unseen + 1 : 0;
-    if (unseen > 0 && (unseen <= HIDDEN_STEPS || share >= ALWAYS)) whole[lag] = whole[lag + 1];
-  }
-  return whole;
-}
-
-/** For how many steps, up to this lag, the thing has been out of sight. */
-function absenceAt(course: Place[], lag: number): number {
-  let steps = 0;
-  while (lag + steps < course.length && Number.isNaN(course[lag + steps][0])) steps++;
-  return steps;
-}
-
-/** Whether two things are near enough to meet in the step before or after. */
-export function mayMeet(one: Motion, a: Place, other: Motion, b: Place): boolean {
-  const sizes = [one.height + other.height, one.width + other.width];
-  const reach = (axis: number): number => sizes[axis] / 2 + Math.max(one.speed[axis], other.speed[axis]) + 1;
-  return Math.abs(a[0] - b[0]) <= reach(0) && Math.abs(a[1] - b[1]) <= reach(1);
-}
-
-function learn({ count, cases }: Library, { paths, encounters }: Catalogue, mover: Mover): Motion {
-  const places = new Float32Array(2 * count).fill(Infinity);
-  const obscured = new Uint8Array(count);
-  paths.rows.forEach((row, scene) => {
-    places.fill(NaN, 2 * row, 2 * row + 2);
+/** Its scenes are those of the catalogue's paths. */
+export function recordedFootage({ cases }: Library, { paths, movers, encounters }: Catalogue): Footage {
+  const sceneOfRow = new Map(Array.from(paths.rows, (row, scene) => [row, scene]));
+  const footage = blank(
+    movers.size,
+    Int32Array.from(paths.rows, (row) => sceneOfRow.get(cases.previous?.[row] ?? -1) ?? -1),
+  );
+  const sorts = [...movers.keys()];
+  for (let scene = 0; scene < paths.rows.length; scene++) {
     for (let path = paths.starts[scene]; path < paths.starts[scene + 1]; path++) {
-      if (paths.sorts[path] !== mover.sort) continue;
-      obscured[row] = Number(!encounters.has(paths.keys[path]));
-      const isFirst = Number.isNaN(places[2 * row]);
-      places.set(isFirst ? paths.centres.subarray(2 * path, 2 * path + 2) : [Infinity, Infinity], 2 * row);
+      const place: Place = [paths.centres[2 * path], paths.centres[2 * path + 1]];
+      note(footage, sorts.indexOf(paths.sorts[path]), scene, place, encounters.has(paths.keys[path]));
+    }
+  }
+  return footage;
+}
+
+/** Of successive scenes, oldest first. */
+export function footageOf({ movers, encounters, isFree }: Catalogue, scenes: Scene[]): Footage {
+  const footage = blank(
+    movers.size,
+    Int32Array.from(scenes, (_, i) => i - 1),
+  );
+  const sorts = [...movers.keys()];
+  scenes.forEach((tracks, scene) => {
+    for (const { sort, things, key } of tracks.filter(isFree)) {
+      if (things[0]) note(footage, sorts.indexOf(sort), scene, [things[0].y, things[0].x], encounters.has(key));
     }
   });
-  const before = (row: number): number => cases.previous?.[row] ?? -1;
-  const stepInto = (row: number, axis: number): number => places[2 * row + axis] - places[2 * before(row) + axis];
-  const usual = (share: number, amountAt: (row: number, axis: number) => number): Place =>
-    [0, 1].map((axis) => {
-      const amounts = new Float64Array(count).map((_, row) => Math.abs(amountAt(row, axis)));
-      const sorted = amounts.filter(Number.isFinite).sort();
-      return sorted[Math.floor(share * sorted.length)] ?? 0;
-    }) as Place;
-  const swerve = usual(USUAL.swerve, (row, axis) => stepInto(row, axis) - stepInto(before(row), axis));
-  const speed = usual(USUAL.speed, stepInto);
-  if (mover.share < ALWAYS || Math.min(...speed) >= 1 || Math.max(...speed) < 1)
-    return { ...mover, places, obscured, speed, swerve };
-  const axis = Number(speed[1] > speed[0]);
-  const line = paths.rows.filter((row) => Number.isFinite(places[2 * row]));
+  return footage;
+}
+
+export function motionsOf({ movers }: Catalogue, footage: Footage): Motion[] {
+  return [...movers.values()].map((mover, sort) => {
+    const places = footage.places[sort];
+    const [down, across] = [0, 1].map((axis) =>
+      Float64Array.from(footage.previous, (before, at) => places[2 * at + axis] - places[2 * before + axis]).filter(
+        Number.isFinite,
+      ),
+    );
+    const speed = [down, across].map((steps) => steps.map(Math.abs).sort()[Math.floor(USUAL * steps.length)] ?? 0);
+    const axis = Number(speed[1] > speed[0]);
+    const moves = [down, across][axis].filter((step) => Math.abs(step) >= 1);
+    const forward = moves.filter((step) => step > 0).length / moves.length;
+    const slides = mover.share >= ALWAYS && speed[1 - axis] < 1 && Math.min(forward, 1 - forward) >= EACH_WAY;
+    return { ...mover, speed: speed as Place, ...(slides && { rail: railOf(places, axis) }) };
+  });
+}
+
+function railOf(places: Float32Array, axis: number): Rail {
+  const seen = [...Array(places.length / 2).keys()].filter((scene) => Number.isFinite(places[2 * scene]));
+  const across = Float64Array.from(seen, (scene) => places[2 * scene + 1 - axis]).sort()[seen.length >> 1];
   // Where it looks a little out of line, something else is touching it.
-  const across = Float64Array.from(line, (row) => places[2 * row + 1 - axis]).sort()[line.length >> 1];
-  const offLine = (row: number): number => Math.abs(places[2 * row + 1 - axis] - across);
-  const straightLast = line.sort((a, b) => offLine(b) - offLine(a));
-  const rows = new Map(Array.from(straightLast, (row) => [Math.round(places[2 * row + axis]), row]));
-  return { ...mover, places, obscured, speed, swerve, track: { axis, rows } };
+  const offLine = (scene: number): number => Math.abs(places[2 * scene + 1 - axis] - across);
+  const straightLast = seen.sort((a, b) => offLine(b) - offLine(a));
+  return { axis, across, scenes: new Map(straightLast.map((scene) => [Math.round(places[2 * scene + axis]), scene])) };
+}
+
+function blank(sorts: number, previous: Int32Array): Footage {
+  return {
+    previous,
+    places: Array.from({ length: sorts }, () => new Float32Array(2 * previous.length).fill(NaN)),
+    obscured: Array.from({ length: sorts }, () => new Uint8Array(previous.length)),
+  };
+}
+
+function note({ places, obscured }: Footage, sort: number, scene: number, place: Place, isPlain: boolean): void {
+  places[sort].set(Number.isNaN(places[sort][2 * scene]) ? place : [Infinity, Infinity], 2 * scene);
+  obscured[sort][scene] = Number(!isPlain);
 }

@@ -20,16 +20,16 @@ const NEIGHBOURS = 24;
 /** A drift towards a neighbour goes these shares of the way. */
 const DRIFTS = [0.125, 0.25, 0.5, 0.75, 1];
 
-/** `frames` end with the present, and `whole` says that they begin with the episode. `rows` meet the goals. */
+/** `frames` end with the present, and `whole` says that they begin with the episode. A row with slack meets the goals. */
 export function splicedHistories(
   library: Library,
   frames: Frame[],
   whole: boolean,
-  rows: number[],
+  slackOf: (row: number) => number,
   isPossible: (frame: Frame) => boolean,
 ): History[][] {
   const own = frames.toReversed();
-  const wanted = new Set(rows);
+  const wanted = new Set(library.usualRows().filter((row) => slackOf(row) >= 0));
   const neighbours = library.nearest(own[0], NEIGHBOURS, { row: (row) => wanted.has(row) });
   const splices = new Map<number, Labelled>();
   for (const { row } of neighbours) {

@@ -1,16 +1,20 @@
 // For an agent with memory: other ends to the episode, which may change the present observation, earlier ones, or both.
-// The model sees one frame and cannot screen these, so the agent is asked about them here, cheapest first.
+// Each takes a replay to judge, so they are judged here, cheapest first, and only the best is proposed.
 
 import type { Frame } from "@elsewise/gym";
 import type { History } from "../../kinds/editor.ts";
 import { splicedHistories } from "../../kinds/sequence/splices.ts";
 import { isAmongItsLike } from "../../kinds/sequence/steps.ts";
 import { distanceOf, type Edit, editBetween } from "../../library/edit.ts";
+import { costOf } from "../admit.ts";
 import type { Problem, Recent } from "../problem.ts";
 import type { Proposal, Proposer } from "../proposer.ts";
 import type { Settings } from "../settings.ts";
+import { nearestMoments } from "./moments.ts";
+import { NUN_TRIES } from "./neighbours.ts";
+import { Trials } from "./simulated/trials.ts";
 
-/** The agent is asked about so many at once. */
+/** So many are judged at once. */
 const BATCH = 12;
 /** Each wave tries the next of every family that could better the answer. */
 const WAVES = 32;
@@ -21,54 +25,98 @@ const SPARE = 1e-3;
 /** Every changed past costs something, and an older one a little more. */
 const COST_OF_A_STEP = 1e-4;
 
-export const history: Proposer = {
-  name: "history",
-  start(problem, settings) {
-    // Things on a screen react to each other in ways that only a simulator knows, so that has the first round to itself.
-    const turn = problem.simulation && problem.editors.some((editor) => editor.histories) ? 1 : 0;
-    return ({ round, bound }) =>
-      round === turn && problem.recent ? bestHistory(problem, settings, problem.recent, bound) : [];
-  },
-};
+type Edited = Proposal & { edit: Edit };
+
+/** `later` then looks for something nearer than what this has found. */
+export function historyProposer(later: Proposer): Proposer {
+  return {
+    name: "history",
+    start(problem, settings) {
+      const propose = later.start(problem, settings);
+      let found: Promise<Best> | undefined;
+      return async (state) => {
+        if (!problem.recent) return [];
+        const { proposal, bound } = await (found ??= bestPast(problem, settings, problem.recent, state.bound));
+        const others = await propose({ ...state, bound: Math.min(bound, state.bound) });
+        return [
+          ...(proposal && state.round === 0 ? [proposal] : []),
+          ...others.map((one) => ({ proposer: later.name, ...one })),
+        ];
+      };
+    },
+  };
+}
 
 /** The cheapest that meets the goals, or else the nearest miss. */
-async function bestHistory(problem: Problem, settings: Settings, recent: Recent, limit: number): Promise<Proposal[]> {
-  const { library, goals, origin, editors, agent, relabelled } = problem;
-  const { width } = library.schema;
-  const meets = goals.filter(relabelled ?? library.cases.y, width).row;
-  const rows = library.usualRows().filter((row) => meets(row));
+class Best {
+  proposal?: Proposal;
+  bound: number;
+  private slack = -Infinity;
+  private readonly trials: Trials;
+
+  constructor(problem: Problem, settings: Settings, bound: number) {
+    this.bound = bound;
+    this.trials = new Trials(problem, settings, bound);
+  }
+
+  async judge(proposals: Edited[]): Promise<void> {
+    const { problem, settings } = this.trials;
+    const slacks = await this.trials.slacksOf(proposals.map(({ edit, real = {} }) => ({ edit, real })));
+    proposals.forEach((proposal, i) => {
+      const [cost, slack] = [costOf(problem, settings, proposal.edit), slacks[i] - SPARE];
+      if (slack >= 0 ? cost >= this.bound : slack <= this.slack) return;
+      [this.proposal, this.slack] = [{ ...proposal, chance: 1 }, slack];
+      if (slack >= 0) this.bound = cost;
+    });
+  }
+}
+
+/**
+ * Another recorded moment differs in all of its past, so it is the last resort. But on a screen, a course that has once
+ * changed differs at every later step too. There both are measured by their present, and compete.
+ */
+async function bestPast(problem: Problem, settings: Settings, recent: Recent, bound: number): Promise<Best> {
+  const best = new Best(problem, settings, bound);
+  const tryMoments = async (): Promise<void> => {
+    for (const count of NUN_TRIES.slice(0, -1))
+      if (best.bound === Infinity) await best.judge(nearestMoments(problem, count));
+  };
+  if (problem.editors.some((editor) => editor.histories)) await tryMoments();
+  await tryHistories(problem, settings, recent, best);
+  await tryMoments();
+  return best;
+}
+
+async function tryHistories(problem: Problem, settings: Settings, recent: Recent, best: Best): Promise<void> {
+  const families = familiesOf(problem, recent);
+  let asked = 0;
+  for (let wave = 0; wave < WAVES; wave++) {
+    const waiting = families.flatMap((family) => family[wave] ?? []).sort((a, b) => b.cost - a.cost);
+    const isWorthIt = (): boolean => (waiting.at(-1)?.cost ?? Infinity) < best.bound && !problem.isOver();
+    while (asked < settings.agentBudget && isWorthIt()) {
+      const batch: Edited[] = [];
+      while (batch.length < BATCH && isWorthIt()) {
+        const edit = await editOf(problem, recent, waiting.pop() as History);
+        if (edit) batch.push({ edit, real: {} });
+      }
+      await best.judge(batch);
+      for (const { edit } of batch) asked += Math.min(1, SHORTEST + (edit.past?.back ?? 0) / LONG_STEPS);
+    }
+  }
+}
+
+function familiesOf(problem: Problem, recent: Recent): History[][] {
+  const { library, goals, origin, editors, relabelled } = problem;
+  const labels = relabelled ?? library.cases.y;
+  const slackOf = (row: number): number => goals.slack(labels, labels, row * library.schema.width);
   const frames = [...recent.frames, origin];
   const knowing = editors.filter((editor) => editor.histories);
+  if (knowing.length > 0) return knowing.flatMap((editor) => editor.histories?.(frames, slackOf) ?? []);
   const isPossible = (frame: Frame): boolean => {
     const edit = editBetween(origin, frame);
     return problem.world.allows(edit) || (problem.rules.allows(edit) && isAmongItsLike(library, frame));
   };
-  const families =
-    knowing.length > 0
-      ? knowing.flatMap((editor) => editor.histories?.(frames, rows) ?? [])
-      : splicedHistories(library, frames, recent.whole, rows, isPossible);
-
-  let [bound, asked] = [limit, 0];
-  let best: { edit: Edit; slack: number } | undefined;
-  const goesOn = (): boolean => asked < settings.agentBudget && !problem.isOver();
-  for (let wave = 0; wave < WAVES; wave++) {
-    const waiting = families.flatMap((family) => family[wave] ?? []).sort((a, b) => b.cost - a.cost);
-    while ((waiting.at(-1)?.cost ?? Infinity) < bound && goesOn()) {
-      const batch: { edit: Edit; cost: number }[] = [];
-      for (let next; batch.length < BATCH && (next = waiting.pop()) && next.cost < bound && !problem.isOver();) {
-        const edit = await editOf(problem, recent, next);
-        if (edit) batch.push({ edit, cost: next.cost });
-      }
-      const y = batch.length > 0 ? await agent?.(batch.map(({ edit }) => edit)) : undefined;
-      for (const { edit } of batch) asked += Math.min(1, SHORTEST + (edit.past?.back ?? 0) / LONG_STEPS);
-      batch.forEach(({ edit, cost }, i) => {
-        const slack = y ? goals.slack(y, y, i * width) - SPARE : -Infinity;
-        if (slack >= 0 ? cost < bound : slack > (best?.slack ?? -Infinity)) best = { edit, slack };
-        if (slack >= 0) bound = Math.min(bound, cost);
-      });
-    }
-  }
-  return best ? [{ edit: best.edit, real: {}, chance: 1 }] : [];
+  return splicedHistories(library, frames, recent.whole, slackOf, isPossible);
 }
 
 /** Nothing, if it could not occur or breaks a constraint. A frozen feature is frozen at every step. */
