@@ -72,7 +72,7 @@ describe("vectors", () => {
     expect(condition(layout, [3], [1])).toBe(signed.lessPositive);
     expect([condition(layout, [3], [-1]), condition(layout, [-1], [-2])]).toEqual([words.less, words.less]);
     const cause = (from) => condition(layout, [from], [-9], { style: "causal", middle: [-5], spread: [1] });
-    expect([cause(2), cause(-2)]).toEqual([words.high, "the angle was high (-2)"]);
+    expect([cause(2), cause(-2)]).toEqual([words.high, "the angle was higher (-2 rather than -9)"]);
   });
 
   test("a part of the action goes by its name in the action space", () => {
@@ -85,8 +85,23 @@ describe("vectors", () => {
 
   test("nothing is called high that is not", () => {
     expect(lean({ style: "causal", spread: [5, 5], before: at(4, 0) })).toBe(
-      "The agent did not rate this state lower because the pole angle was 3 rather than 1.",
+      "The agent did not rate this state lower because the pole angle was higher (3 rather than 1).",
     );
+  });
+
+  test("the causal style gives numbers just where the counterfactual one does", () => {
+    const compared = { more: "it had been further right", less: "it had been further left" };
+    const signed = { ...compared, lessPositive: "it had been less far right", high: "it was far right" };
+    const level = fc.integer({ min: -9, max: 9 });
+    const alike = fc.property(fc.constantFrom(undefined, compared, signed), level, level, (words, from, to) => {
+      fc.pre(from !== to);
+      const layout = layoutOf(box([1], { features: [{ name: "angle", words }] }));
+      for (const style of ["counterfactual", "causal"]) {
+        const clause = condition(layout, [from], [to], { style, middle: [0], spread: [4] });
+        expect(clause).toMatch(words ? /^it \D+$/ : /^the angle .* (high|low)(er)? \(-?\d/);
+      }
+    });
+    fc.assert(alike, { seed: 1 });
   });
 
   test.each([

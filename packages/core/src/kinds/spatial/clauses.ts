@@ -107,9 +107,9 @@ function thingClause(change: GridChange, leaf: SpatialLeaf, unit: Unit, causal: 
   if (!feature?.categorical && label(was, would) === label(would, was)) {
     return `${subject} ${causal ? "was as it was" : "had been different"}`;
   }
-  if (causal) return `${subject} ${pastOf(noun)} ${label(was, would)} rather than ${label(would, was)}`;
-  const contrast = `${label(would, was)} rather than ${label(was, would)}`;
-  return `${subject} had been ${feature?.categorical ? contrast : `${would > was ? "higher" : "lower"} (${contrast})`}`;
+  const [verb, told, other] = causal ? [pastOf(noun), was, would] : ["had been", would, was];
+  const contrast = `${label(told, other)} rather than ${label(other, told)}`;
+  return `${subject} ${verb} ${feature?.categorical ? contrast : `${told > other ? "higher" : "lower"} (${contrast})`}`;
 }
 
 /** Many changes of one kind to things of one name, too many to place one by one. */

@@ -50,17 +50,26 @@ function featureClause(
     if (causal) return `${subject} ${pastOf(name)} ${label(from)}`;
     return `${subject} had been ${label(to)}${flag && !labels ? "" : ` rather than ${label(from)}`}`;
   }
-  const [was, would] = [figure(from, to), figure(to, from)];
-  if (!causal) {
-    // A pole that still leans left has not "leaned further right".
-    const weaker = rose ? to <= 0 && words?.lessNegative : to >= 0 && words?.lessPositive;
-    const own = weaker || (rose ? words?.more : words?.less);
-    return own ?? `${subject} had been ${rose ? "higher" : "lower"} (${would} rather than ${was})`;
-  }
-  // "Because it was low" is only told of a value that is low.
-  if (standing !== (rose ? -1 : 1)) return `${subject} ${pastOf(name)} ${was} rather than ${would}`;
-  // Nor does it "lean far left" while it leans right, however unusually little.
+  if (!causal) return comparison(`${subject} had been`, words, to, from);
+  // "Because it was low" is only told of a value that is low. Nor does it "lean far left" while it leans right,
+  // however unusually little.
   const directed = words?.lessPositive ?? words?.lessNegative;
-  const own = directed && Math.sign(from) !== standing ? undefined : rose ? words?.low : words?.high;
-  return own ?? `${subject} ${pastOf(name)} ${rose ? "low" : "high"} (${was})`;
+  const isExtreme = standing === (rose ? -1 : 1) && !(directed && Math.sign(from) !== standing);
+  const own = rose ? words?.low : words?.high;
+  if (isExtreme && own) return own;
+  if (isExtreme && !(rose ? words?.less : words?.more))
+    return `${subject} ${pastOf(name)} ${rose ? "low" : "high"} (${figure(from, to)})`;
+  // The counterfactual clause, turned round: both styles then give words, or both give numbers.
+  return comparison(`${subject} ${pastOf(name)}`, words, from, to);
+}
+
+/** How `value` differs from `other`, in the domain's own words or else after `opening`. */
+function comparison(opening: string, words: Feature["words"], value: number, other: number): string {
+  const higher = value > other;
+  // A pole that still leans left has not "leaned further right".
+  const weaker = higher ? value <= 0 && words?.lessNegative : value >= 0 && words?.lessPositive;
+  const own = weaker || (higher ? words?.more : words?.less);
+  return (
+    own ?? `${opening} ${higher ? "higher" : "lower"} (${figure(value, other)} rather than ${figure(other, value)})`
+  );
 }
