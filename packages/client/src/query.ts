@@ -76,3 +76,13 @@ export type Goal = z.infer<typeof goalSchema>;
 export type Region = z.infer<typeof regionSchema>;
 export type Question = z.infer<typeof questionSchema>;
 export type Query = z.infer<typeof querySchema>;
+
+/** Something that a question freezes, in words: "pole angle", or "wall in rows 0–3, column 5". */
+export function frozenText(item: string | Region): string {
+  if (typeof item === "string") return item;
+  const spanText = (noun: string, [first, last]: [number, number]): string =>
+    first === last ? `${noun} ${first}` : `${noun}s ${first}–${last}`;
+  const { layer, rows, columns } = item;
+  const place = [rows && spanText("row", rows), columns && spanText("column", columns)].filter(Boolean).join(", ");
+  return [layer, place].filter(Boolean).join(" in ") || "every cell";
+}

@@ -2,7 +2,7 @@
 
 import type { Change, Region } from "@elsewise/client";
 import type { Frame } from "@elsewise/gym";
-import { ACCENT, columnsFor, movesIn, type Panel, panelsOf, svgOf, transposed } from "@elsewise/gym/picture";
+import { columnsFor, movesIn, type Panel, panelsOf, svgOf } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { usePictures } from "../pictures.ts";
@@ -40,9 +40,9 @@ export function SceneView({ run, frame, against, changes, frozen, small, onTouch
   const drawn = useMemo(() => {
     if (!shown) return [];
     const [{ frames, against, changes = [] }, [picture, ghost]] = [shown.request, shown.pictures];
-    const panels = panelsOf(layout, frames[0], { picture, ranges, against, ghost, moves: movesIn(changes) });
+    const panels = panelsOf(layout, frames[0], { picture, ranges, against, ghost, frozen, moves: movesIn(changes) });
     const kept = small === "exact" && !panels[0].cells ? panels.slice(-1) : panels.slice(0, 1);
-    return (small && picture ? kept : panels).map((panel) => ({ panel, svg: svgOf(shade(panel, frozen)) }));
+    return (small && picture ? kept : panels).map((panel) => ({ panel, svg: svgOf(panel) }));
   }, [layout, ranges, shown, JSON.stringify(frozen)]);
   const panels = drawn.map(({ panel }) => panel);
   const keys = small ? [] : panels.flatMap((panel) => panel.legend ?? []);
@@ -107,14 +107,4 @@ export function Legend({ keys }: { keys: { label: string; colour: string }[] }):
       ))}
     </ul>
   );
-}
-
-function shade(panel: Panel, regions: Region[] = []): Panel {
-  const grid = panel.cells?.leaf.grid;
-  if (!grid) return panel;
-  const shades = regions.map(({ rows = [0, grid.height - 1], columns = [0, grid.width - 1] }) => {
-    const size = { width: columns[1] - columns[0] + 1, height: rows[1] - rows[0] + 1 };
-    return { type: "rect", x: columns[0], y: rows[0], ...size, fill: `${ACCENT}38` } as const;
-  });
-  return { ...panel, shapes: [...panel.shapes, ...(panel.cells?.transposed ? shades.map(transposed) : shades)] };
 }

@@ -1,6 +1,6 @@
 // Turns what a query forbids, by name and in the user's units, into bounds on elements.
 
-import { ElsewiseError, type Question, type Region } from "@elsewise/client";
+import { ElsewiseError, frozenText, type Question, type Region } from "@elsewise/client";
 import { cellIndex, type Frame, type Layout, type Leaf } from "@elsewise/gym";
 import type { Library } from "../library/library.ts";
 import type { FeatureProfile } from "../library/profile.ts";
@@ -32,7 +32,7 @@ export function constraintsOf(
       : frozen(
           origin,
           regionOf(item, layout, item.layer === undefined ? undefined : find(item.layer)),
-          `freezing ${JSON.stringify(item)}`,
+          `freezing ${frozenText(item)}`,
         ),
   );
   const ways = Object.entries(oneWay).map(([name, way]): Constraint => ({
@@ -106,7 +106,7 @@ function regionOf(region: Region, layout: Layout, layer: Named | undefined): num
     .filter(({ leaf }) => layout.leaves[leaf].grid)
     .flatMap(({ leaf, feature }) => cellsOf(layout.leaves[leaf], feature, region));
   if (positions.length === 0)
-    throw new ElsewiseError("bad_input", `the region ${JSON.stringify(region)} holds no cell of a grid`);
+    throw new ElsewiseError("bad_input", `the region of ${frozenText(region)} holds no cell of a grid`);
   return positions;
 }
 

@@ -6,4 +6,3 @@ export * from "./panel.ts";
 export * from "./panels.ts";
 export { boxesAround } from "./screens.ts";
 export { element, escape, svgOf, textElement } from "./svg.ts";
-export { transposed } from "./upright.ts";

@@ -2,6 +2,7 @@
 
 import type { Frame, Layout } from "../layout.ts";
 import type { Picture } from "../scene.ts";
+import { type FrozenRegion, shadeFrozen } from "./frozen.ts";
 import { gridPanels } from "./grids.ts";
 import { isScreen, type Move, outlineChanges } from "./marks.ts";
 import type { Panel, Ranges } from "./panel.ts";
@@ -18,12 +19,13 @@ export interface Look {
   /** The picture of that frame, to draw faintly beneath a picture that has no cells to outline. */
   ghost?: Picture | null;
   moves?: Move[];
+  frozen?: FrozenRegion[];
   /** Puts before the frames of a stack of screens one picture of them all. */
   trails?: boolean;
 }
 
 export function panelsOf(layout: Layout, frame: Frame, look: Look = {}): Panel[] {
-  const { picture, ranges, against, ghost, moves, trails } = look;
+  const { picture, ranges, against, ghost, moves, frozen, trails } = look;
   const grids = layout.leaves.flatMap((leaf, i) => (leaf.grid ? [{ leaf, grid: leaf.grid, ranges: ranges?.[i] }] : []));
   const panels: Panel[] = [];
   const leaf = picture && grids.find(({ grid }) => grid.width === picture.width && grid.height <= picture.height)?.leaf;
@@ -38,5 +40,6 @@ export function panelsOf(layout: Layout, frame: Frame, look: Look = {}): Panel[]
     }
   }
   if (grids.length < layout.leaves.length) panels.push(vectorPanel(layout, frame, ranges, against));
-  return panels.map((panel) => upright(against ? outlineChanges(panel, frame, against, moves) : panel));
+  const marked = against ? panels.map((panel) => outlineChanges(panel, frame, against, moves)) : panels;
+  return marked.map((panel) => upright(shadeFrozen(panel, frozen)));
 }

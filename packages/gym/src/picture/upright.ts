@@ -19,7 +19,7 @@ export function upright(panel: Panel): Panel {
   };
 }
 
-export function transposed(shape: Shape): Shape {
+function transposed(shape: Shape): Shape {
   if (shape.type === "line") return { ...shape, points: shape.points.map(([x, y]) => [y, x]) };
   const moved = { ...shape, x: shape.y, y: shape.x };
   return moved.type === "rect" ? { ...moved, width: moved.height, height: moved.width } : moved;

@@ -2,16 +2,19 @@
 
 import type { Frame, Layout, Leaf } from "../layout.ts";
 import type { Shape } from "../scene.ts";
-import { formatValue, shorten } from "./labels.ts";
+import { formatValue, shorten, wrap } from "./labels.ts";
 import { ACCENT, CHANGED, CHANGED_TEXT } from "./palette.ts";
 import type { Panel, Ranges } from "./panel.ts";
 
-const WIDTH = 400;
+/** The width of a letter, and how many fit the column of names: at its narrowest, and before a name is wrapped. */
+const NAMES = { letter: 6.64, least: 25, most: 36 };
+const LINE = 14;
 const ROW = 20;
 const MOST_ROWS = 24;
 const PAST = `${ACCENT}66`;
 const PAST_HEIGHT = 6;
-const BAR = { x: 166, width: 150 };
+const BAR_WIDTH = 150;
+const VALUE_WIDTH = 84;
 
 export function vectorPanel(layout: Layout, frame: Frame, ranges?: Ranges, against?: Frame): Panel {
   const all = layout.leaves.flatMap((leaf, part) =>
@@ -34,12 +37,16 @@ export function vectorPanel(layout: Layout, frame: Frame, ranges?: Ranges, again
   const long = all.length > MOST_ROWS;
   const changed = all.filter((row) => row.changed);
   const rows = long ? (changed.length > 0 ? changed : all).slice(0, MOST_ROWS / 2) : all;
-  const top = long ? 3 * ROW : 0;
+  const names = rows.map(({ feature }) => wrap(feature.name, NAMES.most));
+  const letters = Math.max(NAMES.least, ...names.flat().map(({ length }) => length));
+  const bar = { x: Math.round(letters * NAMES.letter), width: BAR_WIDTH };
+  const fullWidth = bar.x + bar.width + VALUE_WIDTH;
+  let top = long ? 3 * ROW : 0;
   const shapes: Shape[] = [];
   if (long) {
-    shapes.push({ type: "rect", x: 0, y: 0, width: WIDTH, height: 2.5 * ROW, fill: "faint" });
+    shapes.push({ type: "rect", x: 0, y: 0, width: fullWidth, height: 2.5 * ROW, fill: "faint" });
     all.forEach(({ value, place, changed }, i) => {
-      const [width, height] = [WIDTH / all.length, 1 + (place(value) || 0) * (2.5 * ROW - 1)];
+      const [width, height] = [fullWidth / all.length, 1 + (place(value) || 0) * (2.5 * ROW - 1)];
       shapes.push({
         type: "rect",
         x: i * width,
@@ -52,14 +59,18 @@ export function vectorPanel(layout: Layout, frame: Frame, ranges?: Ranges, again
   }
   const labels: Panel["labels"] = [];
   rows.forEach(({ feature, value, other, past, place, changed }, i) => {
-    const y = top + (i + 0.5) * ROW;
+    const further = Math.max(0, names[i].length - 1) * LINE;
+    const y = top + (ROW + further) / 2;
+    top += ROW + further;
     const fill = changed ? CHANGED_TEXT : "ink";
-    labels.push({ x: 0, y, text: shorten(feature.name, 25), fill, anchor: "start" });
-    labels.push({ x: WIDTH, y, text: shorten(formatValue(value, feature), 12), fill, anchor: "end" });
-    shapes.push({ type: "rect", ...BAR, y: y - 4, height: 8, fill: "faint" });
+    names[i].forEach((text, line) =>
+      labels.push({ x: 0, y: y - further / 2 + line * LINE, text, fill, anchor: "start" }),
+    );
+    labels.push({ x: fullWidth, y, text: shorten(formatValue(value, feature), 12), fill, anchor: "end" });
+    shapes.push({ type: "rect", ...bar, y: y - 4, height: 8, fill: "faint" });
     if (!Number.isFinite(value)) return;
     const barTo = (level: number): { x: number; width: number } => {
-      const [zero, end] = [place(0), place(level)].map((share) => BAR.x + share * BAR.width);
+      const [zero, end] = [place(0), place(level)].map((share) => bar.x + share * bar.width);
       return { x: Math.min(zero, end) - 0.5, width: Math.abs(end - zero) + 1 };
     };
     const height = PAST_HEIGHT / past.length;
@@ -70,7 +81,7 @@ export function vectorPanel(layout: Layout, frame: Frame, ranges?: Ranges, again
     if (changed && Number.isFinite(other)) {
       shapes.push({
         type: "rect",
-        x: BAR.x + place(other) * BAR.width - 0.75,
+        x: bar.x + place(other) * bar.width - 0.75,
         y: y - 7,
         width: 1.5,
         height: 14,
@@ -82,7 +93,7 @@ export function vectorPanel(layout: Layout, frame: Frame, ranges?: Ranges, again
     { label: "earlier steps, the oldest on top", colour: PAST },
     { label: "now", colour: ACCENT },
   ];
-  return { width: WIDTH, height: top + rows.length * ROW, shapes, labels, bars: true, ...(legend && { legend }) };
+  return { width: fullWidth, height: top, shapes, labels, bars: true, ...(legend && { legend }) };
 }
 
 /** A feature's values in the older frames of its stack, oldest first. */
