@@ -3,7 +3,8 @@
 import type { Columns, Frame, Picture } from "@elsewise/gym";
 import * as z from "zod";
 import type { Answer, OutcomeValues } from "./answer.ts";
-import { querySchema } from "./query.ts";
+import { querySchema, questionSchema } from "./query.ts";
+import type { RescueAnswer } from "./rescue.ts";
 import type { RunSpec } from "./steps.ts";
 import { type StudyInfo, studyDesignSchema, studyIdSchema } from "./study.ts";
 import type { OutcomeInfo, TrainingProgress } from "./training.ts";
@@ -12,7 +13,10 @@ const whole = z.int().min(0);
 const place = z.union([z.number(), z.nan(), z.tuple([z.number(), z.number()])]).nullish();
 const path = z.array(z.tuple([z.number(), z.number()]).nullable()).optional();
 const values = z.record(z.string(), z.number().or(z.nan()).nullable());
+const json = z.custom<object>((value) => typeof value === "object" && value !== null, "expected an object");
 const evidence = z.enum(["agent", "recorded", "model"]);
+
+export const answerIdSchema = z.string().regex(/^[0-9a-f]{12}$/, "expected 12 hexadecimal digits");
 
 /** The parts of an answer that its picture shows. */
 const picturedSchema = z.object({
@@ -67,17 +71,22 @@ export const viewSchemas = {
   why_not: z.strictObject({ step: whole, factor: whole.optional(), action: z.number().optional() }),
   policies: z.strictObject({}),
   drivers: z.strictObject({}),
-  /** Among the `last` steps. Defaults to the first outcome. */
-  highlights: z.strictObject({
-    outcome: z.string().optional(),
-    last: z.int().min(1).max(1_000_000).default(250_000),
+  /** Of the whole run, or of its `last` steps. Defaults to the first outcome. */
+  highlights: z.strictObject({ outcome: z.string().optional(), last: z.int().min(1).optional() }),
+  /** Stores an answer in the run, for a link to name. */
+  keep_answer: z.strictObject({ query: json, answer: json }),
+  kept_answer: z.strictObject({ id: answerIdSchema, query: json }),
+  /** `observation` is the query's, when that gave no step, and so is `freeze`. */
+  picture: z.strictObject({
+    answer: picturedSchema,
+    observation: z.unknown().optional(),
+    freeze: questionSchema.shape.freeze,
   }),
-  /** `observation` is the query's, when that gave no step. */
-  picture: z.strictObject({ answer: picturedSchema, observation: z.unknown().optional() }),
   training: z.strictObject({}),
   map: z.strictObject({ query: querySchema.optional() }),
   studies: z.strictObject({}),
-  create_study: studyDesignSchema,
+  /** With an `id`, a random one of the asker's own, asking again gives the same study. */
+  create_study: studyDesignSchema.extend({ id: studyIdSchema.optional() }),
   close_study: z.strictObject({ id: studyIdSchema, closed: z.boolean() }),
   study_csv: z.strictObject({ id: studyIdSchema }),
 };
@@ -106,6 +115,8 @@ export interface ViewReplies {
   /** Each request asks some more of `total` questions. */
   drivers: { outcomes: OutcomeShares[]; done: number; total: number };
   highlights: Highlights;
+  keep_answer: { id: string };
+  kept_answer: Answer | RescueAnswer;
   picture: { svg: string };
   training: TrainingProgress[];
   map: LatentMap;
@@ -195,6 +206,8 @@ export interface PolicyInfo {
 }
 
 export interface Highlights {
+  /** How many steps the run had. */
+  steps: number;
   /** The outcomes that have highlights, and the one that these are of. */
   outcomes: string[];
   outcome?: string;

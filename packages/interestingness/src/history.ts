@@ -58,7 +58,8 @@ export function widthOf(values: Column): number {
   return high > low ? high - low : 0;
 }
 
-function boundsOf(values: Column): [number, number] {
+/** The least and the greatest of the finite values. */
+export function boundsOf(values: Column): [number, number] {
   let [low, high] = [Infinity, -Infinity];
   for (let i = 0; i < values.length; i++) {
     if (!Number.isFinite(values[i])) continue;

@@ -4,5 +4,6 @@ export * from "./outputs.ts";
 export * from "./familiarity.ts";
 export * from "./further.ts";
 export * from "./highlights.ts";
-export { goalConduciveness, incongruity, previousRows } from "./history.ts";
+export { FurtherOutcomes } from "./in-batches.ts";
+export { boundsOf, goalConduciveness, incongruity, previousRows } from "./history.ts";
 export * from "./stochasticity.ts";

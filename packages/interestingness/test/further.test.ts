@@ -6,6 +6,8 @@ import {
   familiarityOfPoints,
   furtherOutcomesOf,
   goalConduciveness,
+  FurtherOutcomes,
+  Highlighter,
   highlightsOf,
   incongruity,
   previousRows,
@@ -119,7 +121,89 @@ describe("highlights", () => {
     expect(steps.sort((a, b) => a - b)).toEqual([94, 220, 346]);
   });
 
+  test("an outcome that mostly rests at one end has highlights at both", () => {
+    const values = Array.from({ length: 100 }, (_, step) => Math.max(-1, step - 90));
+    const found = highlightsOf(values, [...values.keys()], 2);
+    expect(found.map(({ side, value }) => `${side} ${value}`)).toEqual(["high 9", "high 8", "low -1", "low -1"]);
+  });
+
+  test("in batches, they are each episode's extreme, in the order of a full sort", () => {
+    const steps = fc.array(fc.tuple(fc.integer({ min: 0, max: 999 }), fc.nat(30)), { minLength: 200, maxLength: 400 });
+    const sorted = fc.property(steps, fc.nat(200), (rows, cut) => {
+      const highlighter = new Highlighter(3);
+      for (const [first, end] of [
+        [0, cut],
+        [cut, Infinity],
+      ]) {
+        const [values, episodes] = [0, 1].map((i) => rows.slice(first, end).map((row) => row[i]));
+        highlighter.add(values, { first, episodes, times: episodes.map(() => 0) });
+      }
+      const ranked = [...rows.keys()].sort((a, b) => rows[b][0] - rows[a][0]);
+      const best = ranked.filter((step) => step === ranked.find((other) => rows[other][1] === rows[step][1]));
+      const high = highlighter.highlights().filter(({ side }) => side === "high");
+      expect(high.map(({ step }) => step)).toEqual(best.slice(0, 3));
+    });
+    fc.assert(sorted, { seed: 1, numRuns: 50 });
+  });
+
+  test("the quartiles of a long run are those of all of it, not of its start", () => {
+    // A ramp's quartiles put the upper fence at one and a half times its end.
+    const values = Float64Array.from({ length: 600_000 }, (_, step) => step / 600_000);
+    values.set([1.52, 1.48], 599_998);
+    const found = highlightsOf(
+      values,
+      values.map((_, step) => Math.max(0, step - 599_997)),
+      2,
+    );
+    expect(found.slice(0, 2).map(({ outlier }) => outlier)).toEqual([true, false]);
+  });
+
   test("a constant or missing outcome has none", () => {
     for (const values of [[], [2, 2, 2], [NaN, NaN, NaN]]) expect(highlightsOf(values, [0, 1, 2])).toEqual([]);
   });
+});
+
+test("the further outcomes are the same in batches, however episodes interleave and end", () => {
+  const row = fc.record({
+    env: fc.nat(2),
+    ends: fc.nat(9),
+    value: fc.integer({ min: -50, max: 50 }),
+    reward: fc.nat(5),
+  });
+  const same = fc.property(
+    fc.array(row, { minLength: 40, maxLength: 80 }),
+    fc.integer({ min: 1, max: 9 }),
+    (rows, size) => {
+      const open = [0, 1, 2].map((episode) => ({ episode, time: 0 }));
+      const steps = rows.map(({ env, ends, ...rest }) => {
+        const step = { ...open[env], ...rest, ends: +(ends === 0) };
+        open[env] = step.ends ? { episode: step.episode + 3, time: 0 } : { episode: step.episode, time: step.time + 1 };
+        return step;
+      });
+      const batchOf = (part) => {
+        const [episodes, times, value, rewards, terminations] = ["episode", "time", "value", "reward", "ends"].map(
+          (key) => part.map((step) => step[key]),
+        );
+        const ensemble = value.flatMap((one, i) => [one, rewards[i]]);
+        return {
+          episodes,
+          times,
+          value,
+          rewards,
+          ensemble,
+          terminations,
+          truncations: [],
+          widths: { value: 9000, rewards: 200 },
+        };
+      };
+      const further = new FurtherOutcomes();
+      const parts = Array.from({ length: Math.ceil(steps.length / size) }, (_, i) =>
+        further.next(batchOf(steps.slice(i * size, (i + 1) * size))),
+      );
+      furtherOutcomesOf(batchOf(steps)).forEach(({ values }, k) =>
+        expect(parts.flatMap((part) => [...part[k].values])).toEqual([...values]),
+      );
+    },
+  );
+  fc.assert(same, { seed: 1, numRuns: 50 });
 });

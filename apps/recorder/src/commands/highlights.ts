@@ -24,23 +24,19 @@ export function register(program: Command): void {
 }
 
 async function list(run: string, { outcome: wanted, count, gamma, json }: Options): Promise<void> {
-  const [{ RunReader }, { seriesOf }, { highlightsOf }, { ElsewiseError }] = await Promise.all([
+  const [{ RunReader }, { batchesOf, highlightsIn }, { ElsewiseError }] = await Promise.all([
     import("@elsewise/core/run"),
     import("@elsewise/core/words"),
-    import("@elsewise/interestingness"),
     import("@elsewise/client"),
   ]);
-  const { steps, episodes, outcomes } = await seriesOf(await RunReader.open(run), gamma);
-  const numeric = outcomes.filter(({ categorical }) => !categorical);
+  const found = await highlightsIn(batchesOf(await RunReader.open(run), gamma), count);
   const folded = (name: string): string => name.toLowerCase().replace(/[_-]/g, " ");
-  const chosen = numeric.filter(({ name }) => wanted === undefined || folded(name) === folded(wanted));
+  const chosen = [...found].filter(([name]) => wanted === undefined || folded(name) === folded(wanted));
   if (chosen.length === 0) {
-    const has = numeric.length > 0 ? `; it has ${numeric.map(({ name }) => name).join(", ")}` : "";
+    const has = found.size > 0 ? `; it has ${[...found.keys()].join(", ")}` : "";
     throw new ElsewiseError("bad_input", `the run has no numeric outcome${wanted ? ` "${wanted}"` : ""}${has}`);
   }
-  const moments = chosen.flatMap(({ name, values }) =>
-    highlightsOf(values, episodes, count).map((moment) => ({ outcome: name, ...moment, step: steps[moment.step] })),
-  );
+  const moments = chosen.flatMap(([outcome, highlights]) => highlights.map((moment) => ({ outcome, ...moment })));
   if (json) return moments.forEach((moment) => console.log(JSON.stringify(moment)));
   const rows = moments.map(({ outcome, side, step, episode, value, outlier }) => {
     return [outcome, side, String(step), String(episode), value.toPrecision(4), outlier ? "yes" : "no"];

@@ -4,5 +4,6 @@ export * from "./drivers.ts";
 export type { CheckerName } from "./why-not/checkers.ts";
 export type { WhyNotMeasures } from "./why-not/measures.ts";
 export * from "./why-not/why-not.ts";
-export * from "./series.ts";
+export { highlightsIn } from "./highlights.ts";
+export { batchesOf, type Series, seriesOf } from "./series.ts";
 export { survey, type Surveyed, type SurveyOptions } from "./survey.ts";

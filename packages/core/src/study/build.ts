@@ -6,7 +6,7 @@ import { cardSvg, panelsOf, type Ranges } from "@elsewise/gym/picture";
 import { changesBetween, sentence } from "../analysis/index.ts";
 import type { Explainer } from "../explain/index.ts";
 import { type Candidate, casesOn, decisionOf } from "./cases.ts";
-import { type Case, newId, StudyFolder } from "./folder.ts";
+import { type Case, StudyFolder } from "./folder.ts";
 import { conditionKey, conditionsOf } from "./script.ts";
 
 /** What the cases of each side are for. One side lends its spare two to the first part, the other to the second. */
@@ -28,8 +28,8 @@ export interface StudySource {
 export async function buildStudy(
   source: StudySource,
   explainer: Explainer,
-  given: CheckedViewParams<"create_study">,
-  signal?: AbortSignal,
+  id: string,
+  given: Omit<CheckedViewParams<"create_study">, "id">,
 ): Promise<StudyFolder> {
   const decision = decisionOf(explainer, given.outcome);
   const design = { ...given, outcome: decision.outcome };
@@ -66,7 +66,7 @@ export async function buildStudy(
   const [cases, frames]: [Case[], Frame[]] = [[], []];
   for (const side of [0, 1]) {
     const uses = usesOf(side);
-    const found = await casesOn(explainer, decision, side, uses.length, createRandom(design.seed, side), signal);
+    const found = await casesOn(explainer, decision, side, uses.length, createRandom(design.seed, side));
     found.forEach((candidate, i) => {
       const texts = conditionsOf(design).map((condition) => [
         conditionKey(condition),
@@ -86,8 +86,7 @@ export async function buildStudy(
     });
     return [names, cards];
   });
-  const study = { id: newId(), created: Date.now(), closed: false, design, labels, cases };
-  signal?.throwIfAborted();
+  const study = { id, created: Date.now(), closed: false, design, labels, cases };
   return StudyFolder.create(source.folder, study, Object.fromEntries(pictures));
 }
 

@@ -72,7 +72,6 @@ export async function casesOn(
   side: number,
   count: number,
   random: Random,
-  signal?: AbortSignal,
 ): Promise<Candidate[]> {
   const { library, outcomes } = explainer;
   const { outcome, sideOf } = decision;
@@ -86,7 +85,7 @@ export async function casesOn(
       return {
         step,
         frame,
-        answer: await explainer.explain({ step, goals: [decision.goalFrom(side)] }, { signal, latest: true }),
+        answer: await explainer.explain({ step, goals: [decision.goalFrom(side)] }, { latest: true }),
       };
     });
     for (const { step, frame, answer } of await Promise.all(tried)) {

@@ -1,3 +1,3 @@
 export { buildStudy } from "./build.ts";
-export { StudyFolder } from "./folder.ts";
+export { newId, StudyFolder } from "./folder.ts";
 export { csvOf, infoOf } from "./results.ts";

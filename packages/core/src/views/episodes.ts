@@ -82,18 +82,24 @@ export class EpisodeTable {
     return byVersion;
   }
 
-  /** Episodes without a value come last in either direction. */
+  /** In either direction, episodes without a value come last, and before them those whose value is not final. */
   page(sort: string, descending: boolean, offset: number, limit: number): Episode[] {
     const key = KEYS.find((name) => name === sort);
     const outcome = [...this.#totals.keys()].find((name) => `mean ${name}` === sort);
     if (!key && outcome === undefined) {
       throw new ElsewiseError("bad_input", `episodes cannot be sorted by ${JSON.stringify(sort)}`);
     }
-    const order = Float64Array.from({ length: this.count }, (_, row) => {
+    const isMeasure = !key || key === "return" || key === "length";
+    const order = new Float64Array(this.count);
+    const [final, unfinished, lacking]: number[][] = [[], [], []];
+    for (let row = 0; row < this.count; row++) {
       const value = key ? this.#columns[key][row] : this.#mean(outcome ?? "", row);
-      return Number.isNaN(value) ? Number.MAX_VALUE : descending ? -value : value;
-    });
-    const rows = Array.from(order, (_, row) => row).sort((a, b) => order[a] - order[b]);
+      order[row] = descending ? -value : value;
+      if (Number.isNaN(value)) lacking.push(row);
+      else (isMeasure && this.#columns.ending[row] === 0 ? unfinished : final).push(row);
+    }
+    const byOrder = (a: number, b: number): number => order[a] - order[b];
+    const rows = final.sort(byOrder).concat(unfinished.sort(byOrder), lacking);
     return rows.slice(offset, offset + limit).map((row) => this.#episodeAt(row));
   }
 

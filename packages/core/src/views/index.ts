@@ -14,10 +14,12 @@ import type * as z from "zod";
 import { batched, type BatchedAdapter } from "../adapters/batched.ts";
 import type { Explainer } from "../explain/index.ts";
 import { Team } from "../run/team.ts";
-import { buildStudy, csvOf, infoOf, StudyFolder } from "../study/index.ts";
+import { buildStudy, csvOf, infoOf, newId, StudyFolder } from "../study/index.ts";
 import { type Adapted, adapted } from "./adapted.ts";
+import { keepAnswer, keptAnswer } from "./answers.ts";
+import { RunHighlights } from "./highlights.ts";
 import { mapOf } from "./map.ts";
-import { highlightsIn, momentsAt } from "./moments.ts";
+import { momentsAt } from "./moments.ts";
 import { pictureOf } from "./picture.ts";
 import { Reasons } from "./reasons.ts";
 import { RunIndex } from "./run-index.ts";
@@ -42,6 +44,9 @@ export class Views {
   readonly #options: ViewOptions;
   readonly #reasons = new Reasons();
   readonly #survey = new Survey();
+  readonly #highlights = new RunHighlights();
+  /** Studies that are being built, by id. */
+  readonly #builds = new Map<string, Promise<StudyFolder>>();
   #opening?: Promise<RunIndex>;
   #team?: Team;
 
@@ -58,26 +63,19 @@ export class Views {
       const { reader } = await this.#index();
       return teamAt(reader, (this.#team ??= new Team(reader)), params);
     },
-    highlights: async (params) => highlightsIn(await this.#index(), params),
+    highlights: async (params) => this.#highlights.of(await this.#whole(), params),
+    keep_answer: (params) => keepAnswer(this.#folder, params),
+    kept_answer: (params) => keptAnswer(this.#folder, params),
     picture: async (params) => ({ svg: await pictureOf(await this.#index(), await this.#adapted(), params) }),
     draw: async ({ frames }) => (await this.#adapted()).draw(frames),
     violations: async ({ frames }) => (await this.#adapted()).violations(frames),
     why_not: async (params) => this.#reasons.explain(await this.#index(), params),
-    policies: async () => {
-      const index = await this.#fresh();
-      await index.update(Infinity);
-      return index.policies(this.#options.offered?.());
-    },
+    policies: async () => (await this.#whole()).policies(this.#options.offered?.()),
     drivers: (_, signal) => this.#drivers(signal),
     training: () => historyOf(this.#folder),
     map: async ({ query }, signal) => mapOf(await this.#options.explainer(), query, signal),
     studies: async () => Promise.all((await StudyFolder.list(this.#folder)).map(infoOf)),
-    create_study: async (design, signal) => {
-      const { layout, ranges, reader } = await this.#index();
-      const { draw } = await this.#adapted();
-      const source = { folder: this.#folder, layout, draw, ranges: await ranges.upTo(reader.count) };
-      return infoOf(await buildStudy(source, await this.#options.explainer(), design, signal));
-    },
+    create_study: async (order) => infoOf(await this.#study(order)),
     close_study: async ({ id, closed }) => infoOf(await (await StudyFolder.open(this.#folder, id)).close(closed)),
     study_csv: async ({ id }) => csvOf(await StudyFolder.open(this.#folder, id)),
   };
@@ -112,6 +110,27 @@ export class Views {
   async #drivers(signal?: AbortSignal): Promise<ViewReplies["drivers"]> {
     const [explainer, { reader }] = await Promise.all([this.#options.explainer(), this.#index()]);
     return this.#survey.advance(explainer, await reader.policies(), signal);
+  }
+
+  /** A build goes on when whoever ordered it has gone. An order that comes again gets the same study. */
+  #study({ id = newId(), ...design }: CheckedViewParams<"create_study">): Promise<StudyFolder> {
+    if (StudyFolder.exists(this.#folder, id)) return StudyFolder.open(this.#folder, id);
+    const build = async (): Promise<StudyFolder> => {
+      const { layout, ranges, reader } = await this.#index();
+      const { draw } = await this.#adapted();
+      const source = { folder: this.#folder, layout, draw, ranges: await ranges.upTo(reader.count) };
+      return buildStudy(source, await this.#options.explainer(), id, design);
+    };
+    const building = this.#builds.get(id) ?? build().finally(() => this.#builds.delete(id));
+    this.#builds.set(id, building);
+    return building;
+  }
+
+  /** With every step that the run has now. */
+  async #whole(): Promise<RunIndex> {
+    const index = await this.#fresh();
+    await index.update(Infinity);
+    return index;
   }
 
   /** As far as the run has been read. Only `summary` looks for new steps, so that scrubbing never waits for them. */

@@ -1,11 +1,8 @@
-// Whole steps for the page to draw: a window of one episode, or the highlights of an outcome.
+// Whole steps for the page to draw: a window of one episode.
 
-import type { CheckedViewParams, Highlights, Moments } from "@elsewise/client";
-import { ElsewiseError } from "@elsewise/client";
+import type { Moments } from "@elsewise/client";
 import { columnsOf, type Frame, frameAt } from "@elsewise/gym";
-import { highlightsOf } from "@elsewise/interestingness";
 import type { RunIndex } from "./run-index.ts";
-import { gather } from "./table.ts";
 
 /** A window holds about this many elements of observations, and at most this many steps. */
 const WINDOW = { elements: 2 ** 18, steps: 128 };
@@ -58,23 +55,4 @@ export async function momentsAt(index: RunIndex, step: number): Promise<Moments>
 
 export async function frameOf({ reader, layout }: RunIndex, step: number): Promise<Frame> {
   return frameAt(layout, (await reader.step(step)).observations, 0);
-}
-
-export async function highlightsIn(
-  index: RunIndex,
-  { outcome: wanted, last }: CheckedViewParams<"highlights">,
-): Promise<Highlights> {
-  const { raw, series } = await gather(index, Math.max(0, index.count - last), index.count);
-  const unranked = ["return", ...index.outcomes().flatMap(({ name, categorical }) => (categorical ? [name] : []))];
-  const varies = (values: Float64Array, first = values.find(Number.isFinite)): boolean =>
-    values.some((value) => Number.isFinite(value) && value !== first);
-  const outcomes = [...series].flatMap(([name, values]) => (!unranked.includes(name) && varies(values) ? [name] : []));
-  const outcome = wanted ?? outcomes.at(0);
-  const values = outcome === undefined ? [] : series.get(outcome);
-  if (!values) throw new ElsewiseError("bad_input", `the run has no outcome ${JSON.stringify(outcome)}`);
-
-  const moments = highlightsOf(values, raw.episodes, 6).map((moment) => ({ ...moment, step: raw.steps[moment.step] }));
-  const frames: Frame[] = [];
-  for (const { step } of moments) frames.push(await frameOf(index, step));
-  return { outcomes, outcome, moments, observations: columnsOf(index.layout, frames) };
 }

@@ -1,6 +1,6 @@
 // An answer as one image, for saving and for notebooks.
 
-import { type CheckedViewParams, guessedIn } from "@elsewise/client";
+import { type CheckedViewParams, frozenText, guessedIn } from "@elsewise/client";
 import { cardSvg, EVIDENCE, formatValue, movesIn, panelsOf, policyName } from "@elsewise/gym/picture";
 import { frameOf as givenFrame } from "../explain/moment.ts";
 import type { Adapted } from "./adapted.ts";
@@ -10,7 +10,7 @@ import { frameOf } from "./moments.ts";
 export async function pictureOf(
   index: RunIndex,
   { draw }: Adapted,
-  { answer, observation }: CheckedViewParams<"picture">,
+  { answer, observation, freeze = [] }: CheckedViewParams<"picture">,
 ): Promise<string> {
   const { layout } = index;
   const { step, text, before, after, evidence, policy_version: policy, acted } = answer;
@@ -20,7 +20,7 @@ export async function pictureOf(
   const [original, altered] = await draw(changed ? [actual, changed] : [actual]);
 
   const title = step === undefined ? "Actual" : `Actual, step ${step}`;
-  const look = { ranges, trails: true };
+  const look = { ranges, trails: true, frozen: freeze.filter((item) => typeof item !== "string") };
   const sides = [{ title, panels: panelsOf(layout, actual, { ...look, picture: original, against: changed }) }];
   if (changed) {
     const panels = panelsOf(layout, changed, {
@@ -39,9 +39,10 @@ export async function pictureOf(
     return `${name} ${[...values].join(" → ")}${guessedIn(answer).includes(name) ? " (predicted)" : ""}`;
   });
   const source = [evidence && EVIDENCE[evidence], policy !== undefined && policyName(policy, acted?.policy)];
+  const frozen = freeze.length > 0 ? [`Frozen: ${freeze.map(frozenText).join("; ")}`] : [];
   return cardSvg({
     sentence: text,
     sides,
-    notes: [outcomes.join(" · "), source.filter(Boolean).join(" · "), ...(acted?.note ? [acted.note] : [])],
+    notes: [outcomes.join(" · "), ...frozen, source.filter(Boolean).join(" · "), ...(acted?.note ? [acted.note] : [])],
   });
 }

@@ -13,7 +13,8 @@ import {
   withNames,
 } from "@elsewise/client";
 import { actionNamesOf, actionShapeOf, type Layout, layoutOf } from "@elsewise/gym";
-import { type Outcome, outcomesOf, qBounds } from "@elsewise/interestingness";
+import { type Outcome, qBounds } from "@elsewise/interestingness";
+import { outcomesIn, type RunBounds } from "../analysis/series.ts";
 import { openRun } from "../kinds/recognise.ts";
 import type { RunReader } from "../run/index.ts";
 import { isAction } from "../words/verdicts.ts";
@@ -47,6 +48,7 @@ export class RunIndex {
   readonly #outcomes = new Map<string, Tally>();
   readonly #history = new PolicyHistory();
   #q: [number, number] = [Infinity, -Infinity];
+  #ownRiskiness = false;
   #reading?: Promise<void>;
 
   static async open(folder: string, adapters: AdapterOptions): Promise<RunIndex> {
@@ -105,20 +107,15 @@ export class RunIndex {
   }
 
   /** The run's outcomes, but for the scale of riskiness. See `rescale`. */
-  outcomesIn({ outputs, count, custom }: Steps): Outcome[] {
-    const { action_space, outcomes: declared } = this.spec;
-    const derived = outcomesOf(outputs, count, { ...(action_space && actionShapeOf(action_space)), qRange: 2 });
-    const own = Object.entries(custom).map(([name, values]) => {
-      if (name === "riskiness") this.#q = [NaN, NaN];
-      return { name, values, categorical: declared?.find((one) => one.name === name)?.categorical ?? false };
-    });
-    return [...derived.filter(({ name }) => !Object.hasOwn(custom, name)), ...own];
+  outcomesIn(steps: Steps): Outcome[] {
+    this.#ownRiskiness ||= Object.hasOwn(steps.custom, "riskiness");
+    return outcomesIn(steps, this.spec, 2);
   }
 
   /** Riskiness is a share of Q's range, which grows with the run. It is kept for a range of 2, and scaled when shown. */
   rescale(name: string, value: number): number {
     const range = this.#q[1] - this.#q[0];
-    return name === "riskiness" && range > 0 ? (2 * (value + 1)) / range - 1 : value;
+    return name === "riskiness" && range > 0 && !this.#ownRiskiness ? (2 * (value + 1)) / range - 1 : value;
   }
 
   /** The series of a batch: its outcomes, its rewards, and each episode's return at its last step. */
@@ -140,6 +137,11 @@ export class RunIndex {
     return new Map(
       whole.map(({ name, low, high }) => [name, [this.rescale(name, low[0]), this.rescale(name, high[0])]]),
     );
+  }
+
+  runBounds(): RunBounds {
+    const bounds = this.bounds();
+    return { q: this.#q, value: bounds.get("value") ?? [0, 0], reward: bounds.get("reward") ?? [0, 0] };
   }
 
   outcomes(): RecordedOutcome[] {

@@ -1,6 +1,7 @@
 // A range of steps as named columns, without its observations.
 
 import { furtherOutcomesOf } from "@elsewise/interestingness";
+import { widthsOf } from "../analysis/series.ts";
 import type { RunIndex } from "./run-index.ts";
 
 const RAW = ["steps", "times", "episodes", "atoms", "value_std", "ensemble"] as const;
@@ -63,15 +64,12 @@ export async function gather(index: RunIndex, from: number, to: number, episode?
   const names = new Set(parts.flatMap((part) => [...part.series.keys()]));
   const series = new Map([...names].map((name) => [name, join((part) => part.series.get(name)) ?? none]));
 
-  const bounds = index.bounds();
-  const [[least, most], [low, high]] = ["value", "reward"].map((name) => bounds.get(name) ?? [0, 0]);
-  const widths = { value: most - least, rewards: high - low || Math.abs(high) || 1 };
   const recording = {
     ...raw,
     value: series.get("value"),
     rewards: series.get("reward"),
     gamma: index.spec.gamma,
-    widths,
+    widths: widthsOf(index.runBounds()),
   };
   for (const { name, values } of furtherOutcomesOf(recording)) if (!series.has(name)) series.set(name, values);
   return { count, raw, series };

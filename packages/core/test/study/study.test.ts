@@ -132,6 +132,17 @@ test("a response is kept once, a wrong one is refused, and a closed study admits
   await expect(views.handle("create_study", { outcome: "luck" })).rejects.toThrow('no outcome "luck"');
 });
 
+test("a build outlives its request, and an order that comes again gets the same study", async () => {
+  const order = { id: "a".repeat(32) };
+  const before = (await views.handle("studies", {})).length;
+  const [first, second] = await Promise.all([
+    views.handle("create_study", order, AbortSignal.abort()),
+    views.handle("create_study", order),
+  ]);
+  expect([second, await views.handle("create_study", order)]).toEqual([first, first]);
+  expect(await views.handle("studies", {})).toHaveLength(before + 1);
+});
+
 test("the map's path runs from the query to its answer", async () => {
   const map = await views.handle("map", { query: { step: 0, goals: [{ outcome: "action", direction: "change" }] } });
   const ends = [0, map.path.length - 2].map((at) => [...map.path.subarray(at, at + 2)]);

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ElsewiseError } from "@elsewise/client";
-import { createRandom } from "@elsewise/gym";
+import { box, createRandom } from "@elsewise/gym";
 import { furtherOutcomesOf, outcomesOf } from "@elsewise/interestingness";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -108,7 +108,7 @@ test("a run that grows gives the same views as one opened afterwards", async () 
 });
 
 test("episodes sort by return and by an outcome's mean", async () => {
-  const views = await open(await write("sorted", stepsOf(0, 5000, { length: 11 })));
+  const views = await open(await write("sorted", stepsOf(0, 5005, { length: 11 })));
   const all = async (sort, descending) => (await views.handle("episodes", { sort, descending, limit: 1000 })).episodes;
   const returns = (await all("return", true)).map((episode) => episode.return);
   const values = (await all("mean value", false)).map(({ means }) => means.value);
@@ -118,6 +118,41 @@ test("episodes sort by return and by an outcome's mean", async () => {
   expect((await views.handle("episodes", { offset: 450 })).episodes.map(({ episode }) => episode)).toEqual([
     4, 3, 2, 1, 0,
   ]);
+});
+
+test("an unfinished episode comes last by any of its measures, and in its place by its number", async () => {
+  const views = await open(await write("stub", stepsOf(0, 501)));
+  const order = async (sort, descending) =>
+    (await views.handle("episodes", { sort, descending })).episodes.map(({ episode }) => episode);
+  for (const sort of ["return", "length", "mean value"])
+    for (const descending of [true, false]) expect((await order(sort, descending)).at(-1)).toBe(10);
+  expect((await order("episode", true))[0]).toBe(10);
+});
+
+test("highlights reach the start of a long run, and steps that no summary has seen", async () => {
+  const folder = await write("far", stepsOf(0, 1000, { spikeAt: 7 }));
+  const views = await open(folder);
+  const highest = async () => (await views.handle("highlights", {})).moments.slice(0, 2).map(({ step }) => step);
+  expect((await highest())[0]).toBe(7);
+  const rest = stepsOf(1000, 1_010_000, { spikeAt: 1_005_000 });
+  await write("far", { ...rest, outputs: { value: rest.outputs.value } });
+  expect(await highest()).toEqual([7, 1_005_000]);
+});
+
+test("a kept answer comes back for its own question alone", async () => {
+  const folder = await write("kept", stepsOf(0, 100));
+  const [query, answer] = [
+    { step: 3, goals: [{ outcome: "value", direction: "up" }] },
+    { found: false, text: "None." },
+  ];
+  const { id } = await (await open(folder)).handle("keep_answer", { query, answer });
+  const later = await open(folder);
+  expect(await later.handle("kept_answer", { id, query: { goals: query.goals, step: 3 } })).toEqual(answer);
+  await expect(later.handle("kept_answer", { id, query: { ...query, step: 4 } })).rejects.toThrow("another question");
+  await expect(later.handle("kept_answer", { id: "0".repeat(12), query })).rejects.toThrow("does not hold it");
+  await expect(later.handle("kept_answer", { id: "../run", query })).rejects.toThrow("12 hexadecimal digits");
+  writeFileSync(join(folder, "answers", `${id}.json.gz`), "");
+  await expect(later.handle("kept_answer", { id, query })).rejects.toThrow("its file is damaged");
 });
 
 test("a run of bare observations has views too", async () => {
@@ -173,6 +208,15 @@ test("the picture of an answer has its sentence, both scenes and the outcomes, a
   const none = await views.handle("picture", { answer: { step: 3, text: "No way.", before: { value: 1 } } });
   expect(none.svg).toMatch(/No way.*Actual, step 3/);
   expect(none.svg).not.toContain("Counterfactual");
+});
+
+test("the picture shades what was frozen on both sides, and names it", async () => {
+  const steps = { ...stepsOf(0, 4), observations: [new Float32Array(4 * 16).map((_, i) => +(i % 5 === 0))] };
+  const views = await open(await write("board", steps, { observation_space: box([4, 4, 1]) }));
+  const answer = { step: 0, text: "", before: {}, observation: Array(16).fill(0) };
+  const { svg } = await views.handle("picture", { answer, freeze: [{ rows: [1, 2], columns: [3, 3] }] });
+  expect(svg.match(/<rect x="3" y="1" width="1" height="2" fill="#\w{6}38"/g)).toHaveLength(2);
+  expect(svg).toContain("Frozen: rows 1–2, column 3");
 });
 
 test("a long training history is thinned, and keeps its first and last report", async () => {
