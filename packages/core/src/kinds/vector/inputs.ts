@@ -6,6 +6,9 @@ import type { Input } from "../inputs.ts";
 import { framesIn } from "../sequence/stack.ts";
 import { type Relation, relationsOf } from "./relations.ts";
 
+/** Each input costs a pass over whole frames, so the features of a wider vector are taken in blocks. */
+const MOST_INPUTS = 512;
+
 export function vectorInputs(leaf: Leaf, index: number, frames: readonly Frame[]): Input[] {
   const stack = framesIn(leaf);
   const newest = stack[stack.length - 1];
@@ -19,7 +22,8 @@ export function vectorInputs(leaf: Leaf, index: number, frames: readonly Frame[]
   });
   const rowAt = (row: number): Float64Array => Float64Array.from(scaled, (column) => column[row]);
 
-  let groups = varying.map((i) => [i]);
+  const block = Math.ceil(varying.length / MOST_INPUTS);
+  let groups = varying.flatMap((_, at) => (at % block === 0 ? [varying.slice(at, at + block)] : []));
   for (const relation of relationsOf(frames.length, rowAt, varying, binary)) {
     if (!isOneQuantity(relation, binary)) continue;
     const tied = groups.filter((group) => relation.terms.some(({ first }) => group.includes(first)));
