@@ -40,7 +40,9 @@ async function examine(comparison: Comparison): Promise<Finding[]> {
       .sort((a, b) => Math.abs(b.now - b.was) - Math.abs(a.now - a.was));
     const clause = (way: "more" | "less"): string[] => {
       const told = moves.filter(({ now, was }) => now > was === (way === "more")).slice(0, MOST_TOLD);
-      const items = told.map(({ input, now, was }) => `${shortPhrase(input)} (${percent(now)} against ${percent(was)})`);
+      const items = told.map(
+        ({ input, now, was }) => `${shortPhrase(input)} (${percent(now)} against ${percent(was)})`,
+      );
       return told.length > 0 ? [`${way} on ${listed(items)}`] : [];
     };
     const how = listed([...clause("more"), ...clause("less")]) || "a little otherwise on many inputs";

@@ -63,7 +63,12 @@ export function relianceFindings({ sensitivity, inputs, effects }: Survey, playe
         { name: "share of the effect on its action", value: share, share: true },
       ],
       steps: stepsOf(sensitivity.sample, own.rows),
-      details: { inputs: [input], effect: effectOn("action", own), ...(proven > 0 && { lost: proven }), horizon: played?.horizon },
+      details: {
+        inputs: [input],
+        effect: effectOn("action", own),
+        ...(proven > 0 && { lost: proven }),
+        horizon: played?.horizon,
+      },
     };
   });
 }
@@ -76,7 +81,9 @@ export function driversFindings(survey: Survey, played?: Played): Finding[] {
     const drivers = driversFrom(outcome, inputs, effects);
     if (drivers.length === 0) return [];
     const parts = outcome === "action" ? partsOfAction(survey) : [];
-    const told = parts.slice(0, 2 * MOST_TOLD).map(({ title, drivers: [top] }) => `${title} on ${driverText(top, inputs)}`);
+    const told = parts
+      .slice(0, 2 * MOST_TOLD)
+      .map(({ title, drivers: [top] }) => `${title} on ${driverText(top, inputs)}`);
     const rest = inputs.filter((_, i) => effects[i].asked > 0 && effectOn(outcome, effects[i]) === 0);
     const most = drivers.filter(({ share }, i) => i === 0 || share >= TELLING_SHARE / 2).slice(0, MOST_TOLD);
     const none = rest.length > MOST_TOLD ? `${rest.length} of its inputs` : listed(rest.map(shortPhrase), "or");
@@ -85,7 +92,9 @@ export function driversFindings(survey: Survey, played?: Played): Finding[] {
       `${rest.length > 0 ? `, and not at all on ${none}` : ""}.${told.length > 0 ? ` Part by part: ${told.join("; ")}.` : ""}`;
     const losses = outcome === "action" && played ? [...played.lost].sort((a, b) => b[1].value - a[1].value) : [];
     const evidence = [
-      ...drivers.slice(0, MOST_LISTED).map(({ name, share }) => ({ name: `share of ${name}`, value: share, share: true })),
+      ...drivers
+        .slice(0, MOST_LISTED)
+        .map(({ name, share }) => ({ name: `share of ${name}`, value: share, share: true })),
       ...losses.flatMap(([{ name }, lost]) => (played ? lossMeasure(`without ${name}`, lost, played) : [])),
     ];
     const rows = outcome === "action" ? effects[inputs.findIndex(({ name }) => name === drivers[0].name)].rows : [];
@@ -152,7 +161,7 @@ function driverText({ name, share, sign }: Driver, inputs: readonly Input[]): st
 
 function lossText({ value, interval: [low, high] }: Estimate, { usual, horizon }: Played): string {
   const [span, range] = [horizon ? `in ${horizon} steps` : "an episode", `${figure(low)} to ${figure(high)}`];
-  if (low > 0) return `Without that it loses ${figure(value)} ${span} (${range}), where it gets ${figure(usual)}.`;
+  if (low > 0) return `Without that its return falls from ${figure(usual)} by ${figure(value)} ${span} (${range}).`;
   if (high < 0) return `It does better without that, by ${figure(-value)} ${span}.`;
   return `Without that it does not clearly do worse: it loses ${range} ${span}.`;
 }

@@ -55,7 +55,7 @@ function countsOf(leaf: SpatialLeaf, layer: number, frames: readonly Frame[]): M
   return counts;
 }
 
-/** The id that rare things most often stand beside. The commonest may be a wall, or what is out of sight. */
+/** The lowest id that rare things often stand beside. The commonest may be a wall, or what is out of sight. */
 function floorOf(
   leaf: SpatialLeaf,
   layer: number,
@@ -76,5 +76,6 @@ function floorOf(
       if (cell >= width) vote(idAt(cell), idAt(cell - width));
     }
   }
-  return [...votes].sort((a, b) => b[1] - a[1])[0]?.[0];
+  const most = Math.max(...votes.values());
+  return [...votes.keys()].sort((a, b) => a - b).find((id) => 2 * (votes.get(id) ?? 0) >= most);
 }
