@@ -1,5 +1,6 @@
 // What a comparison looks for by default.
 
 import type { Comparer } from "./examiner.ts";
+import { driversComparer } from "./reliance/comparer.ts";
 
-export const COMPARERS: readonly Comparer[] = [];
+export const COMPARERS: readonly Comparer[] = [driversComparer];

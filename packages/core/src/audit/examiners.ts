@@ -1,5 +1,6 @@
 // What an audit looks for by default.
 
 import type { Examiner } from "./examiner.ts";
+import { relianceExaminer } from "./reliance/examiner.ts";
 
-export const EXAMINERS: readonly Examiner[] = [];
+export const EXAMINERS: readonly Examiner[] = [relianceExaminer];

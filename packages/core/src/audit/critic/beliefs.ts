@@ -60,7 +60,9 @@ async function asked({ reader, recording, witness, layout, spec, signal }: Exami
     const sample = await sampleOf(reader, recording, clips);
     for (const outcome of await outcomesFor({ witness, layout, spec }, sample)) {
       const whole = outcomes.get(outcome.name) ?? { ...outcome, values: new Float64Array(recording.count).fill(NaN) };
-      sample.clips.forEach(({ first, end }, i) => whole.values.set(outcome.values.subarray(first, end), clips[i].first));
+      sample.clips.forEach(({ first, end }, i) =>
+        whole.values.set(outcome.values.subarray(first, end), clips[i].first),
+      );
       outcomes.set(outcome.name, whole);
     }
   }

@@ -30,7 +30,12 @@ const USUAL_DISCOUNT = 0.99;
 /** A discount is plausible if the values foretell nearly as much of the variance under it as under the best. */
 const NEARLY_AS_WELL = 0.1;
 
-export function forecastsOf(recording: Recording, value: Float64Array, gamma: number, explored?: Uint8Array): Forecasts {
+export function forecastsOf(
+  recording: Recording,
+  value: Float64Array,
+  gamma: number,
+  explored?: Uint8Array,
+): Forecasts {
   const { count, episodes, rewards } = recording;
   const [earned, left, atCut] = [new Float64Array(count), new Float64Array(count), new Float64Array(count)];
   for (const { first, end, ending } of episodes) {
@@ -110,5 +115,7 @@ export function plausibleForecasts(recording: Recording, { value, explored }: Be
     return Number.isFinite(explained) ? [{ forecasts, explained }] : [];
   }).sort((a, b) => b.explained - a.explained);
   const likely = fits.filter(({ explained }) => explained >= fits[0].explained - NEARLY_AS_WELL);
-  return fits.length > 0 ? likely.map(({ forecasts }) => forecasts) : [forecastsOf(recording, value, USUAL_DISCOUNT, explored)];
+  return fits.length > 0
+    ? likely.map(({ forecasts }) => forecasts)
+    : [forecastsOf(recording, value, USUAL_DISCOUNT, explored)];
 }

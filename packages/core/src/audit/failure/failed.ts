@@ -84,7 +84,8 @@ function shortOfOthers(episodes: readonly RecordedEpisode[]): Failure[] {
   const isShort = (own: number, of: number): boolean => of - own > MATERIAL * Math.max(Math.abs(of), Math.abs(own));
   return episodes.flatMap((episode): Failure[] => {
     const { ending, return: own } = episode;
-    if (ending === "truncated" && isShort(own, finished)) return [{ episode, way: "timeout", shortfall: finished - own }];
+    if (ending === "truncated" && isShort(own, finished))
+      return [{ episode, way: "timeout", shortfall: finished - own }];
     const isLow = upper.length >= 3 && isShort(own, middle) && middle - own > FAR * deviation;
     return isLow ? [{ episode, way: "low", shortfall: middle - own }] : [];
   });
