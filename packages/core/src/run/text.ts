@@ -38,7 +38,15 @@ export function lineAt(text: string, position: number): number {
   return line;
 }
 
-/** Each line but blanks and comments, with its number. The words that Python writes for NaN and infinity become strings. */
+/** The words that Python writes for NaN and infinity become strings. */
+export function parseJson(text: string): unknown {
+  const quote = (token: string): string => (token.startsWith('"') ? token : `"${token}"`);
+  return JSON.parse(
+    /NaN|Infinity/.test(text) ? text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity/g, quote) : text,
+  );
+}
+
+/** Each line but blanks and comments, with its number. */
 export function* jsonLines(path: string, text: string): Generator<[value: unknown, line: number]> {
   for (const [i, untrimmed] of text.split("\n").entries()) {
     const line = untrimmed.trim();
@@ -47,11 +55,9 @@ export function* jsonLines(path: string, text: string): Generator<[value: unknow
       const fix = "write one object a line, as pandas does with lines=True";
       throw new FileError("bad_input", `${path} line ${i + 1} starts a JSON list: ${fix}`);
     }
-    const quote = (token: string): string => (token.startsWith('"') ? token : `"${token}"`);
-    const json = /NaN|Infinity/.test(line) ? line.replace(/"(?:[^"\\]|\\.)*"?|NaN|-?Infinity/g, quote) : line;
     let value: unknown;
     try {
-      value = JSON.parse(json);
+      value = parseJson(line);
     } catch (error) {
       const cause = `${(error as Error).message}. Each line must be one whole JSON object`;
       throw new FileError("bad_input", `${path} line ${i + 1}: ${cause}`);

@@ -55,7 +55,7 @@ test.each([
   [CLEAN.replace("probs_1", "probs_2"), "probs_2 does not follow on from probs_0"],
   [CLEAN.replace("x", "Value"), 'two columns are named "value"'],
   [CLEAN.replace("0.75", "0.25"), "in line 2 they sum to 0.5"],
-  ["x,action\n1,left\n", 'action must hold numbers, but has "left"'],
+  ["x,reward\n1,good\n", 'reward must hold numbers, but has "good"'],
   ["1,2\n3,4\n", "is a header"],
   ["x,value\n", "there are no steps"],
   [Buffer.from("é,value\n1,2\n", "latin1"), "line 1 is not UTF-8"],

@@ -15,8 +15,8 @@ _ATARI_SIDE = 84
 Shape = tuple[int, ...]
 
 
-def make(env_id: str, shape: Shape | None = None, **options: Any) -> Any:
-    """As `gymnasium.make`. `shape` is that of the one array that the agent observes, with its layers first or last."""
+def registered(env_id: str) -> Any:
+    """Gymnasium, once the installed package that has this id has registered it."""
     try:
         gymnasium = importlib.import_module("gymnasium")
     except ImportError:
@@ -25,6 +25,12 @@ def make(env_id: str, shape: Shape | None = None, **options: Any) -> Any:
         if env_id not in gymnasium.registry and re.match(pattern, env_id):
             with suppress(ImportError):
                 importlib.import_module(package)
+    return gymnasium
+
+
+def make(env_id: str, shape: Shape | None = None, **options: Any) -> Any:
+    """As `gymnasium.make`. `shape` is that of the one array that the agent observes, with its layers first or last."""
+    gymnasium = registered(env_id)
     try:
         env = gymnasium.make(env_id, **options)
     except Exception as error:

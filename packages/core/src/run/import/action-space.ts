@@ -4,6 +4,24 @@ import { actionShapeOf, box, discrete, type Feature, type LeafSpace, multiDiscre
 import type { Arrays, Loaded } from "./arrays.ts";
 import { type ImportOptions, refuse } from "./source.ts";
 
+/** What the actions that were taken show of their space. */
+export interface Extent {
+  whole: boolean;
+  /** For each factor, the least choice and one more than the greatest. Zero is always a choice. */
+  starts: number[];
+  ends: number[];
+}
+
+export function extentOf({ values, width }: Loaded): Extent {
+  const extent = { whole: true, starts: Array<number>(width).fill(0), ends: Array<number>(width).fill(1) };
+  values.forEach((value, i) => {
+    extent.whole &&= Number.isInteger(value) || Number.isNaN(value);
+    if (value < extent.starts[i % width]) extent.starts[i % width] = value;
+    if (value >= extent.ends[i % width]) extent.ends[i % width] = value + 1;
+  });
+  return extent;
+}
+
 export function actionSpace(arrays: Arrays, options: ImportOptions): Space | undefined {
   const [space, names] = [impliedSpace(arrays, options), arrays.actionNames?.map((name) => name.trim())];
   if (!names) return space;
@@ -28,24 +46,19 @@ function actionFeatures(space: LeafSpace, names: string[]): Feature[] {
 }
 
 function impliedSpace(
-  { columns, place, actionNames }: Arrays,
+  { columns, place, actionNames, extent }: Arrays,
   { actionSizes, actionRange }: ImportOptions,
 ): LeafSpace | undefined {
   const { actions, probs, logits, q, mask, mean, std } = columns;
-  const whole = actions?.values.every((value) => Number.isInteger(value) || Number.isNaN(value));
   const choosing = !mean && (probs ?? logits ?? mask);
-  if (!choosing && !actionSizes && (mean ?? std ?? actionRange ?? (actions && !whole))) {
+  if (!choosing && !actionSizes && (mean ?? std ?? actionRange ?? (extent && !extent.whole))) {
     const width = sameWidth([actions, mean, std]);
     return width ? box([width], actionRange && { low: actionRange[0], high: actionRange[1] }) : undefined;
   }
 
   const width = sameWidth([probs, logits, q, mask]);
   const factors = actions?.width ?? actionSizes?.length ?? 1;
-  const [starts, ends] = [Array<number>(factors).fill(0), Array<number>(factors).fill(1)];
-  actions?.values.forEach((value, i) => {
-    if (value < starts[i % factors]) starts[i % factors] = value;
-    if (value >= ends[i % factors]) ends[i % factors] = value + 1;
-  });
+  const { starts = Array<number>(factors).fill(0), ends = Array<number>(factors).fill(1) } = extent ?? {};
   const sizes = actionSizes ?? (factors === 1 && width ? [width] : ends.map((end, i) => end - starts[i]));
   // Without scores, only the names tell of choices that the agent never made.
   if (factors === 1 && !width && !actionSizes) sizes[0] = Math.max(sizes[0], actionNames?.length ?? 0);

@@ -3,12 +3,12 @@
 import type { Feature, NumericArray } from "@elsewise/gym";
 import { widthOf } from "../arrow.ts";
 import type { Numbers } from "./numbers.ts";
-import { roleOf } from "./roles.ts";
+import { IDENTIFIERS, roleOf } from "./roles.ts";
 import { shapeText } from "./source.ts";
+import { categoriesOf, isWord } from "./words.ts";
 
 const MOST_DIMENSIONS = 8;
 const MOST_MISSING = 2 ** 24;
-const MOST_LABELS = 256;
 
 export class Cells {
   readonly name: string;
@@ -21,7 +21,9 @@ export class Cells {
   /** The cells that are text, by row. */
   readonly texts: (string | undefined)[] = [];
   readonly #numbers: Numbers;
-  readonly #isText: boolean;
+  readonly isText: boolean;
+  /** In a column that only tells episodes or the like apart, a number for each thing that is written. */
+  readonly #identifiers?: Map<unknown, number>;
   readonly #doubts = new Map<string, { row: number; text: string; positions: number[] }>();
   #values: NumericArray = new Uint8Array(64);
   #length = 0;
@@ -32,16 +34,21 @@ export class Cells {
   constructor(name: string, numbers: Numbers) {
     this.name = name;
     this.#numbers = numbers;
-    this.#isText = roleOf(name) === "captions";
+    this.isText = roleOf(name) === "captions";
+    if (IDENTIFIERS.includes(roleOf(name))) this.#identifiers = new Map();
   }
 
   /** Rows that are skipped, like empty cells, hold NaN. */
   set(row: number, cell: unknown): void {
     if (cell === null || cell === "") return;
-    if (this.#isText) {
+    if (this.isText) {
       this.shape = [];
       this.texts[row] = String(cell);
       return;
+    }
+    if (this.#identifiers && typeof cell === "string" && this.#numbers.read(cell) === undefined) {
+      if (!this.#identifiers.has(cell)) this.#identifiers.set(cell, -1 - this.#identifiers.size);
+      cell = this.#identifiers.get(cell);
     }
     const shape: number[] = [];
     for (let item = cell; Array.isArray(item) && shape.length < MOST_DIMENSIONS; item = item[0])
@@ -56,8 +63,8 @@ export class Cells {
     this.#rows = row + 1;
   }
 
-  /** The values of all rows. A column of nothing but words becomes category ids, with labels. */
-  finish(rows: number): { values: NumericArray; labels?: Feature["labels"] } {
+  /** The values of all rows. A column of nothing but words, or of any text if `categorical`, becomes ids with labels. */
+  finish(rows: number, categorical = false): { values: NumericArray; labels?: Feature["labels"] } {
     this.#fill(rows);
     this.truths &&= this.#numeric;
     let values: NumericArray = this.#values.subarray(0, this.#length);
@@ -68,10 +75,10 @@ export class Cells {
       values = new Float64Array(values);
       for (const at of positions) values[at] = Math.round(1000 * values[at]);
     }
-    if (this.#isText || this.#numeric || this.texts.length === 0 || this.shape?.length !== 0) return { values };
-    const categories = categoriesOf(this.texts, rows);
+    if (this.isText || this.#numeric || this.texts.length === 0 || this.shape?.length !== 0) return { values };
+    const categories = (categorical || this.texts.every(isWord)) && categoriesOf(this.texts, rows);
     if (categories) this.fault = undefined;
-    return categories ?? { values };
+    return categories || { values };
   }
 
   #walk(cell: unknown, shape: number[], depth: number, row: number): boolean {
@@ -89,7 +96,7 @@ export class Cells {
       const { doubt } = this.#numbers;
       if (doubt && !this.#doubts.has(doubt)) this.#doubts.set(doubt, { row, text: cell, positions: [] });
       if (doubt) this.#doubts.get(doubt)?.positions.push(this.#length);
-      if (number === undefined) this.#fail(row, `must be a number, but is ${JSON.stringify(cell.slice(0, 40))}`);
+      if (number === undefined) this.#fail(row, whyNoNumber(cell));
       if (depth === 0 && !Number.isFinite(number)) this.texts[row] = cell;
       [value, truth] = [number ?? NaN, this.#numbers.truth];
     }
@@ -126,14 +133,7 @@ export class Cells {
   }
 }
 
-/** Words that differ only in how they are typed are one category. There are none if there would be too many. */
-function categoriesOf(texts: Cells["texts"], rows: number): ReturnType<Cells["finish"]> | undefined {
-  const keys = Array.from({ length: rows }, (_, row) => texts[row]?.normalize("NFKC").toLowerCase().replace(/\.$/, ""));
-  const words = [...new Set(keys)].filter((key) => key !== undefined).sort();
-  if (words.length > MOST_LABELS) return undefined;
-  const ids = new Map(words.map((word, id) => [word, id]));
-  return {
-    values: Float64Array.from(keys, (key) => (key === undefined ? NaN : (ids.get(key) as number))),
-    labels: Object.fromEntries(words.map((word, id) => [id, texts[keys.indexOf(word)] as string])),
-  };
+function whyNoNumber(text: string): string {
+  if (text === "...") return 'was cut short by "..." when it was printed: save it with .tolist(), or in an .npz file';
+  return `must be a number, but is ${JSON.stringify(text.slice(0, 40))}`;
 }

@@ -4,24 +4,21 @@ import { OUTPUT_NAMES, parse, type RunSpec, specSchema, type Steps } from "@else
 import { ARRAYS, layoutOf, type NumericArray } from "@elsewise/gym";
 import { isSeed, sliceSteps } from "../batches.ts";
 import { actionSpace } from "./action-space.ts";
-import { type Arrays, sortArrays } from "./arrays.ts";
+import type { Arrays } from "./arrays.ts";
 import { episodesOf } from "./episodes.ts";
 import { observationSpace } from "./observation-space.ts";
 import { fold } from "./roles.ts";
-import { type ImportOptions, type Recording, refuse, shapeText } from "./source.ts";
+import { type ImportOptions, refuse, shapeText, type Take } from "./source.ts";
 
 export interface Converted {
   spec: RunSpec;
-  rows: number;
-  ignored: string[];
   batches: AsyncIterable<Steps>;
 }
 
 const BATCH_BYTES = 4 << 20;
 const DERIVED = ["value", "confidence", "riskiness", "action"];
 
-export async function convert(recording: Recording, options: ImportOptions): Promise<Converted> {
-  const arrays = await sortArrays(recording, options);
+export function convert(arrays: Arrays, options: ImportOptions): Converted {
   const outcomes = arrays.outcomes.map(({ name, dtype, features }) => {
     if (DERIVED.includes(name)) refuse(`"${name}" is an outcome that Elsewise derives: give your own another name`);
     const labels = features?.[0].labels;
@@ -42,7 +39,7 @@ export async function convert(recording: Recording, options: ImportOptions): Pro
       refuse(`${next.name} has the shape ${shapeText(next.shape)}, but ${name} has ${shapeText(shape)}`);
     }
   }
-  return { spec, rows: arrays.rows, ignored: arrays.ignored, batches: batchesOf(arrays, spec) };
+  return { spec, batches: batchesOf(arrays, spec) };
 }
 
 async function* batchesOf(arrays: Arrays, spec: RunSpec): AsyncGenerator<Steps> {
@@ -63,12 +60,14 @@ async function* batchesOf(arrays: Arrays, spec: RunSpec): AsyncGenerator<Steps> 
   const { leaves } = layoutOf(spec.observation_space);
   const rowBytes = leaves.reduce((sum, { dtype, size }) => sum + size * ARRAYS[dtype].BYTES_PER_ELEMENT, 64);
   const stride = Math.ceil(BATCH_BYTES / rowBytes);
-  const keys = [...arrays.observations.keys()];
+  const [current, following] = [arrays.observations, arrays.next].map((sources) =>
+    [...arrays.observations.keys()].flatMap((key) => sources.get(key)?.read() ?? []),
+  );
   for (let from = 0; from < rows; from += stride) {
     const steps = sliceSteps(whole, from, Math.min(rows, from + stride));
-    const take = (sources: Arrays["next"]): Promise<NumericArray[]> =>
-      Promise.all(keys.flatMap((key, i) => sources.get(key)?.take(steps.count * leaves[i].size) ?? []));
-    const [observations, next] = await Promise.all([take(arrays.observations), take(arrays.next)]);
+    const take = (takes: Take[]): Promise<NumericArray[]> =>
+      Promise.all(takes.map((one, i) => one(steps.count * leaves[i].size)));
+    const [observations, next] = await Promise.all([take(current), take(following)]);
     if (next.length === 0) {
       yield { ...steps, observations };
       continue;

@@ -8,24 +8,35 @@ import { refuse } from "./source.ts";
 
 const AHEAD_BYTES = 8 << 20;
 
+interface Control {
+  onProgress(share: number): void;
+  warn(message: string): void;
+  /** The spec to store, for the one that the first file has. */
+  name?(spec: RunSpec): Promise<RunSpec>;
+}
+
 export class Destination {
   readonly warn: (message: string) => void;
   readonly #folder: string;
-  readonly #onProgress: (share: number) => void;
+  readonly #control: Control;
+  #first?: RunSpec;
   #writer?: RunWriter;
   #failure?: unknown;
   #writing: Promise<unknown> = Promise.resolve();
 
-  constructor(folder: string, onProgress: (share: number) => void, warn: (message: string) => void) {
+  constructor(folder: string, control: Control) {
     this.#folder = folder;
-    this.#onProgress = onProgress;
-    this.warn = warn;
+    this.#control = control;
+    this.warn = control.warn;
   }
 
   /** The first spec makes the run, and later ones must have the same spaces. */
   async open(spec?: RunSpec): Promise<RunWriter> {
-    this.#writer ??= await RunWriter.open(this.#folder, spec ?? refuse("it names no spaces"), { budget: Infinity });
-    if (spec) checkSameSpaces("the first file", this.#writer.spec, spec);
+    const first = (this.#first ??= spec ?? refuse("it names no spaces"));
+    if (spec) checkSameSpaces("the first file", first, spec);
+    this.#writer ??= await RunWriter.open(this.#folder, (await this.#control.name?.(first)) ?? first, {
+      budget: Infinity,
+    });
     return this.#writer;
   }
 
@@ -33,7 +44,7 @@ export class Destination {
     const writer = await this.open();
     if (writer.queuedBytes > AHEAD_BYTES) await this.#writing;
     if (this.#failure) throw this.#failure;
-    this.#onProgress(share);
+    this.#control.onProgress(share);
     const appending = writer.append(steps, origin).catch((error) => (this.#failure ??= error));
     this.#writing = Promise.all([this.#writing, appending]).then(() => undefined);
   }

@@ -6,7 +6,7 @@ import { refuse } from "./source.ts";
 
 type Episodes = Pick<Steps, "terminations" | "truncations" | "episodes" | "times" | "policies">;
 
-export function episodesOf({ rows, environments, columns, place }: Arrays): Episodes {
+export function episodesOf({ rows, environments, cuts, columns, place }: Arrays): Episodes {
   const flags = (column?: Loaded): Uint8Array => {
     const flags = new Uint8Array(rows);
     column?.values.forEach((value, row) => {
@@ -19,14 +19,17 @@ export function episodesOf({ rows, environments, columns, place }: Arrays): Epis
   const [dones, starts] = [flags(columns.dones), flags(columns.episode_starts)];
   const [episodes, times] = [new Uint32Array(rows), new Uint32Array(rows)];
   const labels = columns.episodes?.values;
-  // The latest row of each environment or, where the file numbers them, of each episode.
-  const latest = new Map<number, number>();
+  const owners = [columns.environments, columns.agents].flatMap((column) => column?.values ?? []);
+  for (const row of labels ? [] : cuts) if (!terminations[row] && !dones[row]) truncations[row] = 1;
+  // The latest row of each environment and agent or, where the file numbers them, of each episode.
+  const latest = new Map<number | string, number>();
   let count = 0;
   for (let row = 0; row < rows; row++) {
     // Stable-Baselines3 sets `dones` for either kind of end.
     if (dones[row] && !truncations[row] && !terminations[row])
       (columns.terminations ? truncations : terminations)[row] = 1;
-    const key = (labels ? labels[row] * environments : 0) + (row % environments);
+    let key: number | string = (labels ? labels[row] * environments : 0) + (row % environments);
+    for (const owner of owners) key = `${key} ${owner[row]}`;
     const previous = latest.get(key);
     latest.set(key, row);
     // The file does not say that such an episode reached a terminal state.

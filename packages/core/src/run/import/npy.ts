@@ -2,7 +2,7 @@
 
 import { ARRAYS, type DType, type NumericArray } from "@elsewise/gym";
 import { widthOf } from "../arrow.ts";
-import { refuse, shapeText, type Source, takeFrom } from "./source.ts";
+import { refuse, shapeText, type Source, type Take, takeFrom } from "./source.ts";
 
 /** Exactly the next so many bytes, in memory of their own. */
 export type ReadBytes = (length: number) => Promise<Buffer>;
@@ -13,9 +13,10 @@ const DTYPES: Record<string, DType | undefined> = {
 };
 const MOST_HEADER_BYTES = 1 << 16;
 
-/** `size` is that of the whole file. */
-export async function openNpy(name: string, size: number, read: ReadBytes): Promise<Source> {
-  const unusable = (fault: string): Source => ({ name, dtype: "text", shape: [], fault, take: () => refuse(fault) });
+/** `size` is that of the whole file, and `open` starts from its first byte. */
+export async function openNpy(name: string, size: number, open: () => ReadBytes): Promise<Source> {
+  const read = open();
+  const unusable = (fault: string): Source => ({ name, dtype: "text", shape: [], fault, read: () => refuse(fault) });
   const start = size < 12 ? undefined : await read(8);
   if (start?.toString("latin1", 0, 6) !== "\x93NUMPY") return unusable(`${name} is not a NumPy array`);
   const lengthBytes = start[6] === 1 ? 2 : 4;
@@ -38,28 +39,38 @@ export async function openNpy(name: string, size: number, read: ReadBytes): Prom
     return unusable(`${name} is damaged: its ${size} bytes do not fit the shape ${shapeText(shape)}`);
   }
 
-  const readItems = async (count: number): Promise<Buffer> => {
-    const bytes = await read(count * itemBytes);
-    return order === ">" && unitBytes > 1 ? bytes[`swap${(8 * unitBytes) as 16 | 32 | 64}`]() : bytes;
+  const items = (): ReadBytes => {
+    const next = open();
+    let skipping: Promise<unknown> | undefined;
+    return async (count) => {
+      await (skipping ??= next(8 + lengthBytes + length));
+      const bytes = await next(count * itemBytes);
+      return order === ">" && unitBytes > 1 ? bytes[`swap${(8 * unitBytes) as 16 | 32 | 64}`]() : bytes;
+    };
   };
   if (dtype === "text") {
-    const texts = async (): Promise<string[]> => textsOf(await readItems(elements), itemBytes, kind === "U");
-    return { name, dtype, shape, texts, take: () => refuse(`${name} holds text, not numbers`) };
+    const texts = async (): Promise<string[]> => textsOf(await items()(elements), itemBytes, kind === "U");
+    return { name, dtype, shape, texts, read: () => refuse(`${name} holds text, not numbers`) };
   }
-  const take = async (count: number): Promise<NumericArray> => {
-    const { buffer } = await readItems(count);
-    if (kind + digits === "f2") return fromHalves(new Uint16Array(buffer));
-    if (dtype.endsWith("int64")) return fromLongs(name, buffer, dtype === "int64");
-    return new ARRAYS[dtype](buffer as ArrayBuffer);
+  const inOrder = (): Take => {
+    const next = items();
+    return async (count) => numbersOf(name, kind + digits, (await next(count)).buffer);
   };
-  if (!/'fortran_order': *True/.test(header) || shape.length < 2) return { name, dtype, shape, take };
-  let reordered: Source["take"] | undefined;
-  return {
-    name,
-    dtype,
-    shape,
-    take: async (n) => (reordered ??= takeFrom(toRowMajor(await take(elements), shape)))(n),
+  if (!/'fortran_order': *True/.test(header) || shape.length < 2) return { name, dtype, shape, read: inOrder };
+  let reordered: NumericArray | undefined;
+  const transposed = (): Take => {
+    let take: Take | undefined;
+    return async (count) => (take ??= takeFrom((reordered ??= toRowMajor(await inOrder()(elements), shape))))(count);
   };
+  return { name, dtype, shape, read: transposed };
+}
+
+/** `code` is NumPy's for a dtype, such as "f4". The buffer is used up. */
+export function numbersOf(name: string, code: string, buffer: ArrayBufferLike): NumericArray {
+  const dtype = DTYPES[code] ?? refuse(`${name} has the dtype ${code}, not a real number's`);
+  if (code === "f2") return fromHalves(new Uint16Array(buffer));
+  if (dtype.endsWith("int64")) return fromLongs(name, buffer, dtype === "int64");
+  return new ARRAYS[dtype](buffer as ArrayBuffer);
 }
 
 function textsOf(bytes: Buffer, itemBytes: number, wide: boolean): string[] {
@@ -93,7 +104,7 @@ function fromLongs(name: string, buffer: ArrayBufferLike, signed: boolean): Floa
   return doubles;
 }
 
-function toRowMajor(values: NumericArray, shape: number[]): NumericArray {
+export function toRowMajor(values: NumericArray, shape: number[]): NumericArray {
   // Where each element of a row lies, counted in columns of the Fortran array.
   let [columns, stride] = [[0], 1];
   for (const length of shape.slice(1)) {

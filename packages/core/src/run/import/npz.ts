@@ -7,7 +7,7 @@ import { type Entry, openPromise } from "yauzl";
 import { openNpy, type ReadBytes } from "./npy.ts";
 import { type Recording, refuse, type Source } from "./source.ts";
 
-const CHUNK_BYTES = 1 << 20;
+const [LEAST_CHUNK_BYTES, CHUNK_BYTES] = [1 << 10, 1 << 20];
 const MOST_ARRAYS = 512;
 /** Deflate cannot shrink anything further, so a larger claim is false and is not worth allocating for. */
 const BEST_RATIO = 1032;
@@ -17,19 +17,24 @@ export async function openNpz(path: string): Promise<Recording> {
   const close = (): void => streams.forEach((stream) => stream.destroy());
   const sources: Source[] = [];
   for (const [entry, start] of await entriesOf(path)) {
-    // The zip library's own streams move 16 kB at a time, which is several times slower.
-    const end = start + Math.max(0, entry.compressedSize - 1);
-    let stream: Readable = createReadStream(path, { start, end, highWaterMark: CHUNK_BYTES });
-    if (entry.isCompressed()) stream = pipeline(stream, createInflateRaw({ chunkSize: CHUNK_BYTES }), () => undefined);
-    streams.push(stream);
     const name = entry.fileName.replace(/\.npy$/, "");
-    const source = await openNpy(name, entry.uncompressedSize, bytesOf(name, entry, stream)).catch((error) => {
+    const open = (): ReadBytes => {
+      // The zip library's own streams move 16 kB at a time, which is several times slower.
+      const end = start + Math.max(0, entry.compressedSize - 1);
+      const chunkSize = Math.max(LEAST_CHUNK_BYTES, Math.min(CHUNK_BYTES, entry.uncompressedSize));
+      let stream: Readable = createReadStream(path, { start, end, highWaterMark: chunkSize });
+      if (entry.isCompressed()) stream = pipeline(stream, createInflateRaw({ chunkSize }), () => undefined);
+      // An error is reported by the read that meets it.
+      streams.push(stream.on("error", () => undefined));
+      return bytesOf(name, entry, stream);
+    };
+    const source = await openNpy(name, entry.uncompressedSize, open).catch((error) => {
       close();
       throw error;
     });
     sources.push(source);
   }
-  return { sources, place: (row) => `row ${row}`, close };
+  return { sources, place: (row) => `row ${row}`, notes: [], close };
 }
 
 /** The arrays in the zip, each with the position of its data. */

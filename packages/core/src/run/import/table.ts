@@ -2,6 +2,8 @@
 
 import { ARRAYS, type DType, type NumericArray } from "@elsewise/gym";
 import type { Cells } from "./cells.ts";
+import { chooseFeatures } from "./features.ts";
+import { type Groups, wordGroups } from "./named-parts.ts";
 import { fold, partOf, type Role, roleOf } from "./roles.ts";
 import { type ImportOptions, listed, type Recording, refuse, type Source, takeFrom } from "./source.ts";
 
@@ -13,71 +15,101 @@ export interface Table {
 
 const OBSERVED: (Role | undefined)[] = ["observations", "next_observations"];
 
-export function recordingOf({ columns, rows, place }: Table, options: ImportOptions): Recording {
+export function recordingOf(table: Table, options: ImportOptions): Recording {
+  const { columns, rows, place } = table;
   if (rows === 0) refuse("there are no steps");
   const named = (name: string): Cells =>
     columns.find((cells) => fold(cells.name) === fold(name)) ??
     refuse(`there is no column "${name}" among ${listed(columns.map(({ name }) => name))}`);
-  let features = options.features?.map(named);
+  const given = options.features?.map(named);
   const outcomes = (options.outcomes ?? []).map(named);
+  const free = columns.filter((cells) => cells.shape && !outcomes.includes(cells) && !given?.includes(cells));
 
-  const groups = new Map<Role, { part: string; cells: Cells }[]>();
+  const notes: string[] = [];
+  const groups = wordGroups(free, rows, notes);
+  const taken = new Set([...groups.values()].flat().map(({ cells }) => cells));
   const alone = [...outcomes];
   const others: Cells[] = [];
-  for (const cells of columns.filter((cells) => !outcomes.includes(cells) && !features?.includes(cells))) {
+  for (const cells of columns.filter(
+    (cells) => !taken.has(cells) && !outcomes.includes(cells) && !given?.includes(cells),
+  )) {
     const role = roleOf(cells.name);
     const piece = role ? undefined : partOf(cells.name);
-    if (features && OBSERVED.includes(role ?? piece?.role)) continue;
+    if (given && OBSERVED.includes(role ?? piece?.role)) continue;
     const isGroup = piece && piece.role !== "unused" && !cells.shape?.length;
     if (isGroup) groups.set(piece.role, [...(groups.get(piece.role) ?? []), { part: piece.part, cells }]);
-    else (role || piece ? alone : others).push(cells);
+    else if (cells.shape) (role || piece ? alone : others).push(cells);
   }
 
+  const sourceFor = (name: string, cells: Cells[], names?: string[]): Source =>
+    sourceOf(name, cells, table, options, names);
   const sources: Source[] = [];
-  const single = (cells: Cells, name = cells.name): Source => sourceOf(name, [cells], rows, place);
+  sortParts(groups, options.actionNames ?? []);
   for (const [role, parts] of groups) {
-    const isDict = OBSERVED.includes(role) && alone.some(({ name }) => partOf(name)?.role === role);
-    const numbered = parts.every(({ part }) => /^\d+$/.test(part));
-    if (numbered) parts.sort((a, b) => Number(a.part) - Number(b.part));
-    const gap = parts.findIndex(({ part }, i) => numbered && Number(part) !== Number(parts[0].part) + i);
-    if (isDict) alone.push(...parts.map(({ cells }) => cells));
-    else if (gap > 0)
-      refuse(`the column ${parts[gap].cells.name} does not follow on from ${parts[gap - 1].cells.name}`);
-    else {
-      const names = parts.map(({ part, cells }) => (numbered ? cells.name : part));
+    const members = parts.map(({ cells }) => cells);
+    if (OBSERVED.includes(role) && alone.some(({ name }) => partOf(name)?.role === role)) alone.push(...members);
+    else if (isNumbered(parts)) {
+      const gap = parts.findIndex(({ part }, i) => Number(part) !== Number(parts[0].part) + i);
+      if (gap > 0) refuse(`the column ${members[gap].name} does not follow on from ${members[gap - 1].name}`);
       sources.push(
-        sourceOf(
+        sourceFor(
           role,
-          parts.map(({ cells }) => cells),
-          rows,
-          place,
-          names,
+          members,
+          members.map(({ name }) => name),
         ),
       );
+    } else {
+      const words = parts.map(({ part }) => part);
+      sources.push({ ...sourceFor(role, members, words), parts: words });
     }
   }
+
   const observed = [...sources, ...alone].some(({ name }) => (roleOf(name) ?? partOf(name)?.role) === "observations");
-  if (!observed) features ??= others.filter((cells) => cells.shape);
-  if (features?.some(({ shape }) => shape?.length)) {
-    sources.push(...features.map((cells, _, all) => single(cells, `observations${all[1] ? `/${cells.name}` : ""}`)));
-  } else if (features?.length) {
-    sources.push(
-      sourceOf(
-        "observations",
-        features,
-        rows,
-        place,
-        features.map(({ name }) => name),
-      ),
-    );
+  const { features, next } = chooseFeatures(others, observed ? (given ?? []) : given, notes);
+  const names = features.map(({ name }) => name);
+  for (const [role, members] of [
+    ["observations", features],
+    ["next_observations", next],
+  ] as const) {
+    if (features.some(({ shape }) => shape?.length)) {
+      sources.push(...members.map((cells, i) => sourceFor(names.length > 1 ? `${role}/${names[i]}` : role, [cells])));
+    } else if (members.length > 0) sources.push(sourceFor(role, members, names));
   }
-  const rest = [...alone, ...others].filter((cells) => cells.shape && !features?.includes(cells));
-  return { sources: [...sources, ...rest.map((cells) => single(cells))], place };
+  const used = new Set([...features, ...next]);
+  const rest = [...alone, ...others].filter((cells) => cells.shape && !used.has(cells));
+  return { sources: [...sources, ...rest.map((cells) => sourceFor(cells.name, [cells]))], place, notes, isText: true };
+}
+
+function isNumbered(parts: { part: string }[]): boolean {
+  return parts.every(({ part }) => /^\d+$/.test(part));
+}
+
+/** Numbers rise. Words have one order in all groups: that of the actions' names, or else that of the first group. */
+function sortParts(groups: Groups, actionNames: string[]): void {
+  const orderOf = (words: string[]): Map<string, number> =>
+    new Map([...new Set(words.map(fold))].map((word, i) => [word, i]));
+  const wordsIn = (observed: boolean): string[] =>
+    [...groups].flatMap(([role, parts]) => (OBSERVED.includes(role) === observed ? parts.map(({ part }) => part) : []));
+  const [ofFeatures, ofActions] = [orderOf(wordsIn(true)), orderOf([...actionNames, ...wordsIn(false)])];
+  for (const [role, parts] of groups) {
+    const order = OBSERVED.includes(role) ? ofFeatures : ofActions;
+    const rank = isNumbered(parts) ? Number : (part: string): number => order.get(fold(part)) as number;
+    parts.sort((a, b) => rank(a.part) - rank(b.part));
+  }
 }
 
 /** With `names`, the columns are single values that lie side by side. Without, there is one column of any shape. */
-function sourceOf(name: string, columns: Cells[], rows: number, place: Table["place"], names?: string[]): Source {
-  const finished = columns.map((cells) => cells.finish(rows));
+function sourceOf(
+  name: string,
+  columns: Cells[],
+  { rows, place }: Table,
+  options: ImportOptions,
+  names?: string[],
+): Source {
+  const categorical = options.categorical?.map(fold) ?? [];
+  // An action's name may be any text, such as "1st gear".
+  const isAction = roleOf(name) === "actions" && options.actionNames !== undefined;
+  const finished = columns.map((cells) => cells.finish(rows, isAction || categorical.includes(fold(cells.name))));
   const faulty = columns.find(({ fault }) => fault);
   const shape = [rows, ...(names ? [names.length] : (columns[0].shape ?? []))];
   const isBinary = (values: NumericArray): boolean => values instanceof Uint8Array && values.every((x) => x <= 1);
@@ -104,7 +136,7 @@ function sourceOf(name: string, columns: Cells[], rows: number, place: Table["pl
     shape,
     features,
     fault: faulty?.fault && `${faulty.name} in ${place(faulty.fault.row)} ${faulty.fault.cause}`,
-    take: takeFrom(values),
+    read: () => takeFrom(values),
     texts: async () => Array.from({ length: rows }, (_, row) => columns[0].texts[row] ?? null),
   };
 }
