@@ -19,7 +19,7 @@ const layers = {
 /** Core's folders, from the bottom up. Each may import only those before it. */
 const coreLayers = [
   ...["english", "run", "library", "adapters", "agent", "simulator", "kinds", "world", "model", "search", "words"],
-  ...["rescue", "explain", "analysis", "audit", "evaluate", "study", "views", "serve"],
+  ...["rescue", "explain", "analysis", "audit", "study", "views", "report", "evaluate", "serve"],
 ];
 
 function patternsFor(folder, allowed) {

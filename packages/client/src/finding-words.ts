@@ -39,3 +39,8 @@ export function boundsWords({ when = {} }: Finding): string[] {
       .join(" ≤ ");
   });
 }
+
+/** Empty for a finding that only describes. */
+export function costWords({ cost }: Finding): string {
+  return cost > 0 ? `costs ${formatNumber(+cost.toPrecision(3))} return an episode` : "";
+}

@@ -2,7 +2,7 @@
 
 import type { Columns } from "@elsewise/gym";
 import * as z from "zod";
-import { findingSchema } from "./finding.ts";
+import { type Finding, findingSchema } from "./finding.ts";
 
 const whole = z.int().min(0);
 const future = z.object({ steps: whole });
@@ -25,6 +25,11 @@ const playableSchema = z.object({
 });
 
 export type Playable = z.infer<typeof playableSchema>;
+
+/** What a finding has to play: the rescue of a group of failures, or its own two futures. */
+export function playableOf({ text, policy_version, futures, details }: Finding): Playable | undefined {
+  return playableSchema.safeParse(details?.rescue).data ?? (futures && { text, policy_version, futures });
+}
 
 export const VIDEO_FORMATS = ["gif", "webp"] as const;
 export type VideoFormat = (typeof VIDEO_FORMATS)[number];

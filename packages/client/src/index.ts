@@ -10,6 +10,7 @@ export * from "./steps.ts";
 export * from "./training.ts";
 export * from "./protocol/agent.ts";
 export * from "./protocol/adapter.ts";
+export * from "./protocol/audit.ts";
 export * from "./protocol/codec.ts";
 export * from "./protocol/limits.ts";
 export * from "./protocol/replies.ts";

@@ -6,6 +6,7 @@ import type { ErrorCode } from "../errors.ts";
 import type { RunSpec } from "../steps.ts";
 import type { TrainingProgress } from "../training.ts";
 import type { AdapterCall, RemotePart } from "./adapter.ts";
+import type { AuditEvent } from "./audit.ts";
 import type { LIMITS } from "./limits.ts";
 import type { SimulatorEvent } from "./simulator.ts";
 
@@ -77,6 +78,8 @@ export interface Topics {
   training: TrainingProgress;
   steps: StepsEvent;
   answers: Answer;
+  audit: AuditEvent;
+  compare: AuditEvent;
   adapter: AdapterCall;
   simulator: SimulatorEvent;
 }

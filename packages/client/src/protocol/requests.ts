@@ -7,6 +7,7 @@ import { anyQuerySchema } from "../rescue.ts";
 import { OUTPUT_NAMES } from "../steps.ts";
 import { agentSchema, fingerprintSchema } from "./agent.ts";
 import { REMOTE_PARTS } from "./adapter.ts";
+import { auditJobSchemas, onnxFileShape } from "./audit.ts";
 import { LIMITS } from "./limits.ts";
 import { runNameSchema as run, specSchema } from "./spec.ts";
 
@@ -73,6 +74,8 @@ const subscribeSchema = z.discriminatedUnion("topic", [
     question: questionSchema,
     every_ms: z.int().min(10).max(86_400_000).default(1000),
   }),
+  auditJobSchemas.audit.extend({ ...subscribe, run }),
+  auditJobSchemas.compare.extend({ ...subscribe, run }),
 ]);
 
 export const requestSchema = z.discriminatedUnion("type", [
@@ -115,15 +118,7 @@ export const requestSchema = z.discriminatedUnion("type", [
     step: whole.optional(),
     wait,
   }),
-  z.strictObject({
-    type: z.literal("check"),
-    id,
-    run,
-    onnx: z.instanceof(Uint8Array),
-    weights: z.record(z.string(), z.instanceof(Uint8Array)).default({}),
-    map: z.record(z.string(), z.string()).default({}),
-    other_policy: z.boolean().default(false),
-  }),
+  z.strictObject({ type: z.literal("check"), id, run, ...onnxFileShape }),
   z.strictObject({ type: z.literal("view"), id, run, name, params: z.unknown().optional() }),
   z.strictObject({ type: z.literal("cancel"), id }),
   subscribeSchema,

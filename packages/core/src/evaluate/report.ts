@@ -1,6 +1,7 @@
-// An evaluation as one HTML page that needs nothing else: no script, no font, no request.
+// An evaluation as one HTML page.
 
 import { categoryColour, element, escape } from "@elsewise/gym/picture";
+import { pageOf, text } from "../report/page.ts";
 import { type Chart, chartSvg } from "./charts.ts";
 import type { Evaluation } from "./evaluate.ts";
 import { type Section, sectionsOf, summaryOf } from "./sections.ts";
@@ -25,16 +26,8 @@ ul { display: flex; flex-wrap: wrap; gap: 0 0.9rem; margin: 0; padding: 0; list-
 `;
 
 export function reportOf(evaluation: Evaluation, name: string): string {
-  const title = `Evaluation of ${name}`;
-  const head = [
-    '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">',
-    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
-    text("title", title),
-    element("style", {}, STYLE),
-  ];
-  const body = [text("h1", title), text("p", summaryOf(evaluation)), ...sectionsOf(evaluation).map(sectionHtml)];
-  const page = element("head", {}, head.join("")) + element("body", {}, body.join("\n"));
-  return `<!doctype html>\n${element("html", { lang: "en" }, page)}\n`;
+  const body = [text("p", summaryOf(evaluation)), ...sectionsOf(evaluation).map(sectionHtml)];
+  return pageOf(`Evaluation of ${name}`, STYLE, body);
 }
 
 function sectionHtml({ title, note, rows, charts }: Section): string {
@@ -58,8 +51,4 @@ function figureHtml(chart: Chart): string {
   );
   const legend = keys.length > 1 ? element("ul", {}, keys.join("")) : "";
   return element("figure", {}, text("figcaption", chart.title) + chartSvg(chart) + legend);
-}
-
-function text(tag: string, content: string): string {
-  return element(tag, {}, escape(content));
 }

@@ -1,6 +1,7 @@
 // Passes a question to the child that answers it, once the run has what the question needs.
 
 import {
+  auditViewSchemas,
   type ClientMessage,
   ElsewiseError,
   futureViewSchemas,
@@ -10,9 +11,9 @@ import {
   type RescueQuery,
 } from "@elsewise/client";
 import type { Catalogue } from "./catalogue.ts";
-import type { Encoded, RunRef, SearchCalls, ViewCalls } from "./children/calls.ts";
+import type { AuditCalls, Encoded, RunRef, SearchCalls, ViewCalls } from "./children/calls.ts";
 import { asElsewiseError } from "./children/channel.ts";
-import type { Child } from "./children/child.ts";
+import type { Child, Children } from "./children/child.ts";
 import type { Run } from "./run.ts";
 import type { Training } from "./training.ts";
 
@@ -23,13 +24,15 @@ const FEWEST_STEPS = 512;
 export class Questions {
   readonly #search: Child<SearchCalls>;
   readonly #views: Child<ViewCalls>;
+  readonly #audit: Child<AuditCalls>;
   readonly #training: Training;
   readonly #catalogue: Catalogue;
   #pending = 0;
 
-  constructor(search: Child<SearchCalls>, views: Child<ViewCalls>, training: Training, catalogue: Catalogue) {
+  constructor({ search, views, audit }: Children, training: Training, catalogue: Catalogue) {
     this.#search = search;
     this.#views = views;
+    this.#audit = audit;
     this.#training = training;
     this.#catalogue = catalogue;
   }
@@ -38,7 +41,7 @@ export class Questions {
     if (isRescueQuery(query)) return this.#rescue(run, query, signal);
     const options = { signal, onEvent: () => this.#training.learn(run) };
     return this.#withModel(run, wait, signal, () =>
-      this.#search.call("explain", { run: this.#withTeam(run), query }, options),
+      this.#search.call("explain", { run: this.withTeam(run), query }, options),
     );
   }
 
@@ -63,11 +66,11 @@ export class Questions {
   async #rescue(run: Run, query: RescueQuery, signal: AbortSignal): Promise<Encoded> {
     await run.look();
     checkExists(run);
-    return this.#search.call("rescue", { run: this.#withTeam(run), query }, { signal });
+    return this.#search.call("rescue", { run: this.withTeam(run), query }, { signal });
   }
 
   /** A simulator asks the other agents too. */
-  #withTeam({ ref, spec }: Run): RunRef {
+  withTeam({ ref, spec }: Run): RunRef {
     const members = spec?.team === undefined ? [] : this.#catalogue.list.filter((run) => run.spec?.team === spec.team);
     return { ...ref, team: members.map(({ name, witness }) => ({ name, witness })) };
   }
@@ -132,6 +135,8 @@ export class Questions {
   async view(run: Run, name: string, params: unknown, signal: AbortSignal): Promise<Encoded> {
     await run.look();
     checkExists(run);
+    if (Object.hasOwn(auditViewSchemas, name))
+      return this.#audit.call("view", { run: run.ref, name, params }, { signal });
     if (Object.hasOwn(futureViewSchemas, name))
       return this.#search.call("view", { run: run.ref, name, params }, { signal });
     this.#training.prefer(run);
@@ -181,7 +186,7 @@ function isAnswerable({ policies, witness, steps, isLive }: Run): boolean {
   return (policies.length > 0 || witness !== null) && steps >= (isLive ? FEWEST_STEPS : 1);
 }
 
-function checkExists({ name, exists, problems }: Run): void {
+export function checkExists({ name, exists, problems }: Run): void {
   if (problems.reading) throw new ElsewiseError("bad_input", problems.reading);
   if (!exists) throw new ElsewiseError("not_found", `there is no run named ${JSON.stringify(name)}`);
 }

@@ -1,6 +1,7 @@
 // What all connections share.
 
 import { ElsewiseError, type Outputs } from "@elsewise/client";
+import { Audits } from "./audits.ts";
 import { Catalogue } from "./catalogue.ts";
 import type { ServerCalls, WitnessCall, WorkerRef } from "./children/calls.ts";
 import type { Handlers } from "./children/channel.ts";
@@ -25,6 +26,7 @@ export class Services {
   readonly intake: Intake;
   readonly training: Training;
   readonly questions: Questions;
+  readonly audits: Audits;
   readonly children: Children;
   readonly disk: number;
   readonly warn: (message: string) => void;
@@ -44,13 +46,16 @@ export class Services {
       search: new Child("search", options),
       views: new Child("views", options),
       feed: new Child("feed", options),
+      // Its results are kept here, and it has no share of the memory budget to idle in.
+      audit: new Child("audit", { ...options, idleMs: Math.min(idleMs, 5000) }),
     };
     this.catalogue = new Catalogue(runs);
     this.placement = new Placement(runs, this.catalogue);
     this.intake = new Intake(intakeShare(setup.memory));
     this.#unwatch = watchMemory(setup.memory, this.children, warn);
     this.training = new Training(this.children.trainer, idleMs, warn);
-    this.questions = new Questions(this.children.search, this.children.views, this.training, this.catalogue);
+    this.questions = new Questions(this.children, this.training, this.catalogue);
+    this.audits = new Audits(this.children.audit);
     this.disk = disk;
     this.warn = warn;
   }

@@ -2,10 +2,17 @@
 
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ClientMessage, ElsewiseError, encodeMessage, type TrainingProgress } from "@elsewise/client";
+import {
+  type AuditJob,
+  type ClientMessage,
+  ElsewiseError,
+  encodeMessage,
+  type TrainingProgress,
+} from "@elsewise/client";
 import { Broadcast } from "./broadcast.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { EventQueue } from "./outbox.ts";
+import { checkExists } from "./questions.ts";
 import type { AdapterCalls } from "./remote-adapter.ts";
 import type { RemoteWorkers } from "./remote-simulator.ts";
 import type { Run } from "./run.ts";
@@ -36,7 +43,8 @@ export function subscribe(request: Subscribe, subscriber: Subscriber, services: 
     if (request.topic === "adapter") return lendAdapter(run, request, subscriber);
     if (request.topic === "simulator") return lendSimulator(run, request, subscriber);
     if (request.topic === "steps") return followSteps(run, request.observations ?? false, subscriber, services);
-    return standingQuestion(run, request, subscriber, services);
+    if (request.topic === "answers") return standingQuestion(run, request, subscriber, services);
+    return followAudit(run, request, subscriber, services);
   });
 }
 
@@ -57,6 +65,12 @@ async function followTraining(run: Run, { signal, accept }: Subscriber, { traini
   run.on("progress", report);
   await once(signal, "abort");
   run.off("progress", report);
+}
+
+function followAudit(run: Run, job: AuditJob, { signal, accept }: Subscriber, services: Services): Promise<void> {
+  checkExists(run);
+  // The newest event says everything.
+  return services.audits.follow(services.questions.withTeam(run), job, accept(1), signal);
 }
 
 async function lendAdapter(

@@ -3,6 +3,7 @@
 import type {
   ClientMessage,
   AdapterCall,
+  AuditJob,
   Condition,
   Outputs,
   Query,
@@ -87,6 +88,11 @@ export interface SearchCalls {
 export interface ViewCalls {
   /** `name` and `params` are a client's, and the child checks them. */
   view: Call<{ run: RunRef; name: string; params: unknown }, Encoded>;
+}
+
+export interface AuditCalls extends ViewCalls {
+  /** The events and the result are each an `AuditEvent`. */
+  examine: Call<{ run: RunRef; job: AuditJob }, Encoded, Encoded>;
 }
 
 export interface FeedCalls {

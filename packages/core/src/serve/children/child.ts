@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ElsewiseError } from "@elsewise/client";
 import type { Device } from "@elsewise/engine";
-import type { FeedCalls, SearchCalls, ServerCalls, TrainerCalls, ViewCalls } from "./calls.ts";
+import type { AuditCalls, FeedCalls, SearchCalls, ServerCalls, TrainerCalls, ViewCalls } from "./calls.ts";
 import { type CallOptions, type Calls, Channel, type Handlers, type Note } from "./channel.ts";
 import type { NamedSimulator, Role } from "./roles.ts";
 
@@ -17,6 +17,7 @@ export interface Children {
   search: Child<SearchCalls>;
   views: Child<ViewCalls>;
   feed: Child<FeedCalls>;
+  audit: Child<AuditCalls>;
 }
 
 /** What every child is told at its start. */
@@ -48,6 +49,8 @@ interface Running<C extends Calls<C>> extends Usage {
 }
 
 const BACK_OFF_MS = { first: 100, longest: 30_000, forgotten: 60_000 };
+/** Long jobs give way to questions. Not the most, which would get next to no time beside a busy training. */
+const NICENESS: Partial<Record<Role, number>> = { trainer: 10, audit: 5 };
 /** glibc otherwise keeps a heap for each thread, puts large arrays in them, and returns little of any. */
 const MALLOC_SETTINGS = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "1048576", MALLOC_TRIM_THRESHOLD_: "8388608" };
 
@@ -125,9 +128,9 @@ export class Child<C extends Calls<C>> {
       stdio: ["ignore", 2, "pipe", "ipc"],
       env: { ...MALLOC_SETTINGS, ...process.env },
     });
-    // From here and at once, because threads take their priority when they start. Not the very lowest, which would
-    // get next to no time on a machine that the watched training keeps busy.
-    if (this.#role === "trainer" && child.pid) setPriority(child.pid, Math.min(19, getPriority() + 10));
+    // From here and at once, because threads take their priority when they start.
+    const niceness = NICENESS[this.#role];
+    if (niceness && child.pid) setPriority(child.pid, Math.min(19, getPriority() + niceness));
     if (child.stderr) createInterface(child.stderr).on("line", (line) => this.#relay(line));
     // A message to a dead child fails, and its exit says so.
     const channel = new Channel<C, ServerCalls>((note) => child.send(note, () => {}), handlers);

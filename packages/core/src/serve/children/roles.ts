@@ -1,6 +1,6 @@
 // What the server's public types say of its children. It imports nothing, so that those types need no others.
 
-export type Role = "trainer" | "search" | "views" | "feed";
+export type Role = "trainer" | "search" | "views" | "feed" | "audit";
 
 /** The simulator of the runs that were recorded in it, or that do not say where they were. */
 export interface NamedSimulator {

@@ -1,0 +1,2 @@
+export { reportHtml, titleOf } from "./findings.ts";
+export type { PictureOptions } from "./pictures.ts";
