@@ -55,7 +55,7 @@ export async function answerTo(
     policy,
     agent: ask,
     masked,
-    recent: agent?.witness.memory && (await moment.recent()),
+    recent: (agent ? agent.witness.memory : loaded.library.cases.remembers) ? await moment.recent() : undefined,
     otherPolicy,
     relabelled,
     signal,

@@ -26,7 +26,10 @@ export async function assessmentOf(
     const masked = await maskedAgent(agent, loaded.library, lent, loaded.maskFunction());
     return by("agent", agent.version, await masked.ask([edit]));
   }
-  if (recorded && (policy !== undefined || loaded.policy === null) && recorded.some(Number.isFinite))
+  // What an agent with memory gave at one step is no evidence after the past of another.
+  const isRecorded = !loaded.library.cases.remembers || (edit.at.length === 0 && lent.context.step !== undefined);
+  if (isRecorded && recorded && (policy !== undefined || loaded.policy === null) && recorded.some(Number.isFinite))
     return by("recorded", policy ?? loaded.policy, recorded);
-  return by("model", loaded.policy, (await loaded.neededModel().latent.encode({ count: 1, frameAt: () => origin })).y);
+  const { home } = await loaded.neededModel().guideAt({ ...lent, origin, step: lent.context.step });
+  return by("model", loaded.policy, home.y);
 }

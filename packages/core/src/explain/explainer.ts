@@ -40,10 +40,6 @@ export interface ExplainerOptions extends OpeningOptions {
 /** Searches that run together share native calls. A checked one holds its proposals, so fewer of those fit. */
 const AT_ONCE = { checked: { most: 32, values: 2 ** 12 }, raw: { most: 512, values: 2 ** 18 } };
 
-const ONLY_THE_AGENT =
-  "the policy is recurrent, so only the agent itself can say what another observation would have done: " +
-  'record it with a witness or give its ONNX file, and leave out "raw"';
-
 export class Explainer {
   private readonly folder: string;
   private readonly options: ExplainerOptions;
@@ -183,7 +179,6 @@ export class Explainer {
     options.signal?.throwIfAborted();
     const moment = await this.momentOf(loaded, query);
     const work = async (agent?: Agent): Promise<Answer> => {
-      if (!agent && loaded.library.cases.remembers) throw new ElsewiseError("bad_input", ONLY_THE_AGENT);
       const answer = await withSimulation(loaded, query, (simulation) =>
         answerTo(loaded, query, moment, agent, options, simulation),
       );

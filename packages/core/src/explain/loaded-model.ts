@@ -7,6 +7,7 @@ import type { Library } from "../library/library.ts";
 import { odiff } from "../library/odiff.ts";
 import { Model } from "../model/inference.ts";
 import { encoderOf, Latent } from "../model/latent.ts";
+import { type Recall, type Recalled, recallOf } from "../model/past/recall.ts";
 import type { Snapshot } from "../model/snapshot.ts";
 import { type Term, TERMS } from "../model/terms.ts";
 import type { Guide } from "../search/problem.ts";
@@ -34,15 +35,18 @@ export class LoadedModel {
     this.models = [{ design, weights }, ...(detector ? [detector] : [])].map(
       (model) => new Model(library.layout, model.design, model.weights, options),
     );
-    this.latent = new Latent(this.models[0], named, library.frame(0), terms);
+    this.latent = new Latent(this.models[0], named, library.frame(0), terms, snapshot.past);
     this.detect = this.models[1] && encoderOf(this.models[1]);
   }
 
-  /** The model as a search from this origin uses it, and the errors that it expects of its outcomes there. */
-  async guideAt(origin: Frame): Promise<Guide & { errors: Float64Array }> {
+  /** The model as a search from this moment uses it, and the errors that it expects of its outcomes there. */
+  async guideAt(moment: Recalled): Promise<Guide & { errors: Float64Array }> {
     const { latent, detect, snapshot } = this;
-    const { z, y, errors } = await latent.encode(framesOf(origin, [NO_EDIT]));
-    return { latent, home: { z, y }, errors, detect, calibration: snapshot.calibration };
+    const view: Recall = snapshot.past
+      ? await recallOf(this.models[0], latent, snapshot.past, moment)
+      : { latent, predict: (edits) => latent.encode(framesOf(moment.origin, edits)) };
+    const { z, y, errors } = await view.predict([NO_EDIT]);
+    return { ...view, home: { z, y }, errors, detect, calibration: snapshot.calibration };
   }
 
   async embed(frames: Frame[]): Promise<Float32Array[]> {

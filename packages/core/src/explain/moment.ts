@@ -19,6 +19,8 @@ export interface Moment {
   context: Context;
   /** The last observations before it, for an agent with memory. */
   recent(): Promise<Recent>;
+  /** The same for any step. */
+  framesBefore(step: number): Promise<Frame[]>;
   /** The policy version that gave them. */
   policy?: number;
   /** For a step: the version that took it, and the action that it chose. */
@@ -47,14 +49,20 @@ export async function momentOf(
   let frames: Promise<Frame[]> | undefined;
   const episode = async (): Promise<Frame[]> =>
     step === undefined ? [] : (frames ??= reader().then((opened) => episodeBefore(opened, step)));
+  const most = Math.min(RECENT.steps, Math.ceil(RECENT.values / layout.size));
+  let own: Promise<Frame[]> | undefined;
+  const framesBefore = (at: number): Promise<Frame[]> => {
+    const read = async (): Promise<Frame[]> => episodeBefore(await reader(), at, most);
+    return at === step ? (own ??= read()) : read();
+  };
   const recent = async (): Promise<Recent> => {
-    const most = Math.min(RECENT.steps, Math.ceil(RECENT.values / layout.size));
-    const last = step === undefined ? [] : await episodeBefore(await reader(), step, most);
+    const last = step === undefined ? [] : await framesBefore(step);
     return { step, frames: last, whole: last.length < most };
   };
   const inLibrary = (row: number): Moment => ({
     origin: library.frame(row),
     recent,
+    framesBefore,
     recorded: library.y(row),
     context: { episode, step, mask: library.mask(row) },
     policy: cases.policies?.[row],
@@ -62,7 +70,7 @@ export async function momentOf(
   if (step === undefined) {
     const origin = frameOf(layout, observation);
     const [{ row, distance }] = library.nearest(origin, 1);
-    if (distance >= NEGLIGIBLE) return { origin, recent, context: { episode } };
+    if (distance >= NEGLIGIBLE) return { origin, recent, framesBefore, context: { episode } };
     return { ...inLibrary(row), origin, ...(cases.remembers && { recorded: library.withoutPolicy(library.y(row)) }) };
   }
   const row = library.rowOf(step);
@@ -86,6 +94,7 @@ export async function momentOf(
   return {
     origin,
     recent,
+    framesBefore,
     acted,
     context: { episode, step, mask: maskIn(outputs) },
     recorded: outcomeRowsOf(schema, comparable ? outputs : {}, custom, 1),

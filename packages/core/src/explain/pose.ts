@@ -43,7 +43,7 @@ export async function pose(
   loaded: LoadedSnapshot,
   query: Query,
   wanted: Goal[],
-  { origin, recorded }: Moment,
+  { origin, recorded, framesBefore }: Moment,
   { agent, policy, masked, otherPolicy, relabelled, recent, signal, simulation }: Asking,
 ): Promise<Posed> {
   const { layout, library, scales } = loaded;
@@ -62,7 +62,7 @@ export async function pose(
   if (simulation && query.method !== "rewind" && !recent)
     worlds.push(simulatorSource(simulation.simulator, library, simulation.from));
   const [model, told, ...knowledge] = await Promise.all([
-    loaded.model?.guideAt(origin),
+    loaded.model?.guideAt({ origin, step: query.step, framesBefore }),
     agent?.([NO_EDIT]),
     ...worlds.map((source) => (query.raw ? undefined : source({ layout, origin, step: query.step }))),
   ]);

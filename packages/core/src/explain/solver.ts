@@ -4,9 +4,11 @@ import { ElsewiseError, type MethodName, type Query } from "@elsewise/client";
 import { named } from "../library/names.ts";
 import { searchToTheLimit } from "../search/furthest.ts";
 import { methodOf, methodWithMemory, SWITCHES, walkOf, WALKS } from "../search/methods.ts";
-import type { Problem } from "../search/problem.ts";
+import type { Problem, Recent } from "../search/problem.ts";
 import { rawNun, rawWalk, type Solution } from "../search/raw.ts";
 import { search } from "../search/search.ts";
+import { continuity } from "../world/continuity.ts";
+import { worldOf } from "../world/world.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
 import { frameOf } from "./moment.ts";
 
@@ -36,16 +38,21 @@ export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName,
   const method = methodOf(name, loaded.layout, loaded.settings, options, loaded.proposers);
   return async (problem) => {
     if (problem.recent) {
-      if (name !== "auto" && name !== "rewind" && name !== "nun")
-        refuse(
-          `${name} changes one observation with no regard to those before it: an agent with memory takes auto or rewind`,
-        );
-      const { passed, closest } = await search(problem, methodWithMemory(name, loaded.settings, loaded.proposers));
+      const { passed, closest } = await (name === "auto" || name === "rewind" || name === "nun"
+        ? search(problem, methodWithMemory(name, loaded.settings, loaded.proposers))
+        : search(withContinuity(problem, problem.recent), method));
       return { found: passed[0], closest };
     }
     const { passed, closest } = await (name === "auto" ? searchToTheLimit : search)(problem, method);
     return { found: passed[0], closest };
   };
+}
+
+/** A walk changes the present alone. An observation that the user gave has no past to follow on from. */
+function withContinuity(problem: Problem, { step, frames }: Recent): Problem {
+  const { library, origin, world } = problem;
+  if (step === undefined) return problem;
+  return { ...problem, world: worldOf([continuity(library, frames.at(-1), origin), world]) };
 }
 
 function refuse(message: string): never {

@@ -74,10 +74,11 @@ export class Library {
     return this.cases.y.subarray(row * this.schema.width, (row + 1) * this.schema.width);
   }
 
-  /** The same without what another policy version gave, or this one after another past, which is no evidence. */
-  recordedBy(policy: number | null, row: number): Float64Array {
+  /** The same without what another policy version gave, or this one after another past than that of `step`. */
+  recordedBy(policy: number | null, row: number, step?: number): Float64Array {
     const { policies, remembers } = this.cases;
-    return !remembers && (!policies || policies[row] === policy) ? this.y(row) : this.withoutPolicy(this.y(row));
+    const isOwnPast = !remembers || step === this.steps[row];
+    return isOwnPast && (!policies || policies[row] === policy) ? this.y(row) : this.withoutPolicy(this.y(row));
   }
 
   /** Rows of outcomes with only the user's own, and NaN for the agent's. */

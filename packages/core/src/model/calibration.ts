@@ -32,7 +32,7 @@ const DRIFT_FACTOR = 2;
 
 /** `gapOf` gives the odiff from an example to the nearest frame that the model was trained on, or NaN. */
 export async function calibrate(
-  model: Model,
+  model: Pick<Model, "vae" | "encode" | "decode">,
   library: Library,
   examples: Examples,
   gapOf: (index: number) => number,

@@ -7,6 +7,8 @@ import type { VectorDesign } from "../kinds/vector/autoencoder.ts";
 import type { Encoded, Model } from "./inference.ts";
 import { batched, type FrameList, joined } from "../library/batched.ts";
 import { named } from "../library/names.ts";
+import { headsAfter, type PastHeads } from "./past/heads.ts";
+import { tracesWidth } from "./past/traces.ts";
 import type { Term, TermContext } from "./terms.ts";
 
 /** A point in the latent space, and what the heads make of it. */
@@ -23,6 +25,8 @@ export interface Step {
   pull: Float32Array;
   /** The lengths of the step and of the plausibility adjustment, then the weight of each term. */
   sizes: Float32Array;
+  /** Of the episode so far, for heads that read the past. */
+  traces?: Float32Array;
 }
 
 type Stepper = (step: Step) => Promise<Point & { roundTripError: number }>;
@@ -34,10 +38,12 @@ export class Latent {
   private readonly model: Model;
   private readonly layout: Layout;
   private readonly terms: Record<string, Term>;
+  private readonly past?: PastHeads;
   private readonly steppers = new Map<string, Stepper>();
 
   /** `blank` gives the elements that the model leaves out because they never vary. */
-  constructor(model: Model, layout: Layout, blank: Frame, terms: Record<string, Term>) {
+  constructor(model: Model, layout: Layout, blank: Frame, terms: Record<string, Term>, past?: PastHeads) {
+    this.past = past;
     this.model = model;
     this.layout = layout;
     this.terms = terms;
@@ -68,11 +74,12 @@ export class Latent {
       target: point,
       pull: { shape: [null, schema.width] },
       sizes: { shape: [null, 2 + names.length] },
+      ...(this.past && { traces: { shape: [null, tracesWidth(design.shared)] } }),
     };
     const stepper: Stepper = batched(async (steps) => {
       const program = await model.program(key, specs, (weights, inputs) => this.step(names, weights, inputs));
       const inputs: Arrays = {};
-      for (const name in specs) inputs[name] = stacked(steps.map((step) => step[name as keyof Step]));
+      for (const name in specs) inputs[name] = stacked(steps.map((step) => step[name as keyof Step] as Float32Array));
       const { moved, y, error } = await program.run(inputs);
       const unscaled = model.unscale(y);
       return steps.map((_, i) => ({
@@ -102,14 +109,20 @@ export class Latent {
     const moved = descend(stepped, adjustment, (z) => vae.roundTripError(weights, z));
     return {
       moved,
-      y: vae.heads(weights, moved).y,
+      y: this.outcomesAt(moved, weights, inputs),
       ...(names.length === 0 && { error: vae.roundTripError(weights, moved) }),
     };
   }
 
-  private contextOf(z: Tensor, weights: Tensors, { origin, target, pull }: Tensors): TermContext {
-    const { design, decode, heads } = this.model.vae;
-    const y = (): Tensor => tf.add(tf.mul(heads(weights, z).y, design.scales), design.centres);
+  private outcomesAt(z: Tensor, weights: Tensors, { traces }: Tensors): Tensor {
+    const { design, heads } = this.model.vae;
+    return (this.past ? headsAfter(design, this.past, z, traces) : heads(weights, z)).y;
+  }
+
+  private contextOf(z: Tensor, weights: Tensors, inputs: Tensors): TermContext {
+    const { origin, target, pull } = inputs;
+    const { design, decode } = this.model.vae;
+    const y = (): Tensor => tf.add(tf.mul(this.outcomesAt(z, weights, inputs), design.scales), design.centres);
     const column = (x: Tensor, index: number): Tensor => tf.reshape(tf.slice(x, [0, index], [-1, 1]), [-1]);
     const [{ network, codings }] = design.parts as VectorDesign[];
     const features = this.layout.leaves

@@ -31,23 +31,28 @@ export function jointLoss(vae: Vae, objective: Objective, weights: Tensors, batc
   const squares = tf.sub(tf.sum(tf.add(tf.square(mean), tf.square(deviation))), z.size);
   const divergence = tf.sub(tf.mul(squares, 0.5), tf.sum(logDeviation));
 
-  const { y, doubt } = vae.heads(weights, objective === "reconstruction" ? stopGradient(z) : z);
-  const error = tf.mul(tf.sub(y, batch.y), batch.known);
-  // A Laplace likelihood, which only the doubt's own weights feel. It adds its slope to the loss but not its value.
-  const surprise = tf.sum(
-    tf.add(tf.mul(stopGradient(tf.abs(error)), tf.exp(tf.neg(doubt))), tf.mul(doubt, batch.known)),
-  );
+  const [error, doubt] = outcomeLosses(vae.heads(weights, objective === "reconstruction" ? stopGradient(z) : z), batch);
 
   const terms = [
     ...(objective === "outcomes" ? [] : vae.decode(weights, z, batch)).map((decoded, i) =>
       vae.parts[i].loss(decoded, batch),
     ),
-    tf.sum(tf.square(error)),
+    error,
     tf.mul(divergence, batch.beta),
-    tf.sub(surprise, stopGradient(surprise)),
+    doubt,
   ];
   return tf.mul(
     terms.reduce((a, b) => tf.add(a, b)),
     1 / z.shape[0],
   );
+}
+
+/** Summed over a batch: the squared error of the heads, and the term that teaches them how far off they are. */
+export function outcomeLosses({ y, doubt }: ReturnType<Vae["heads"]>, batch: Tensors): [Tensor, Tensor] {
+  const error = tf.mul(tf.sub(y, batch.y), batch.known);
+  // A Laplace likelihood, which only the doubt's own weights feel. It adds its slope to the loss but not its value.
+  const surprise = tf.sum(
+    tf.add(tf.mul(stopGradient(tf.abs(error)), tf.exp(tf.neg(doubt))), tf.mul(doubt, batch.known)),
+  );
+  return [tf.sum(tf.square(error)), tf.sub(surprise, stopGradient(surprise))];
 }

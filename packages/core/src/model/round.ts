@@ -18,6 +18,7 @@ import { examplesOf } from "./holdout.ts";
 import { Model } from "./inference.ts";
 import { takeLessons, withLessons } from "./lessons.ts";
 import type { Objective } from "./loss.ts";
+import { fitPast } from "./past/fit.ts";
 import { distinctFrames, planOf } from "./plan.ts";
 import { policyOf, type Snapshot } from "./snapshot.ts";
 import { type Vae, vaeOf } from "./vae.ts";
@@ -98,7 +99,11 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
       midway: (soFar) => using(soFar, (model) => withLessons(examples, lessons, library, model)),
     }),
   });
-  const calibration = await using(weights, (model) => calibrate(model, library, examplesOf(library, heldOut), gapOf));
+  const heads = await using(weights, async (model) =>
+    library.cases.remembers
+      ? fitPast(model, library, rows, random, options)
+      : { calibration: await calibrate(model, library, examplesOf(library, heldOut), gapOf) },
+  );
 
   const { cases, schema } = library;
   const unwitnessed = !witness || schema.outcomes.some(({ custom }) => custom);
@@ -115,14 +120,14 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
     witnessCalls,
     design,
     weights,
-    calibration,
+    ...heads,
     detector,
   };
   const announced = {
     model_version: version,
     policy_version: policyOf(snapshot),
     outcomes: schema.outcomes.map(infoOf),
-    held_out: calibration.heldOut,
+    held_out: heads.calibration.heldOut,
   };
   return { snapshot, progress: { ...progress, snapshot: announced }, curve };
 }

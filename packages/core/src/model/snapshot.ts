@@ -10,6 +10,7 @@ import type { Familiarity } from "./anomaly.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Design } from "./design.ts";
 import type { Detector } from "./detector.ts";
+import type { PastHeads } from "./past/heads.ts";
 import { fromSafetensors, toSafetensors } from "./safetensors.ts";
 
 export const MODEL_FOLDER = "model";
@@ -40,6 +41,8 @@ export interface Snapshot extends Digest {
   calibration: Calibration;
   /** Present where answers about a grid may have to rest on the model alone. */
   detector: Detector | null;
+  /** For an agent with memory. They take the place of the heads in `weights`, and the calibration is theirs. */
+  past?: PastHeads;
 }
 
 /** The policy that the outcomes describe best, or null for an agent from outside the run. */

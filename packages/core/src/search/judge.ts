@@ -69,7 +69,7 @@ function weigh(
   gap: number,
 ): Verdict {
   const predicted = all.subarray(at, at + library.schema.width);
-  const recorded = real?.row === undefined ? undefined : library.recordedBy(policy, real.row);
+  const recorded = real?.row === undefined ? undefined : library.recordedBy(policy, real.row, edit.past?.step);
   const { y, sources } = bestKnown(predicted, told, recorded);
   const surprise = y.map((value, j) => value - predicted[j]);
   const margins = y.map((value, j) => {

@@ -7,6 +7,7 @@ import type { Edit } from "../library/edit.ts";
 import type { Library } from "../library/library.ts";
 import type { Calibration } from "../model/calibration.ts";
 import type { Latent, Point } from "../model/latent.ts";
+import type { Recall } from "../model/past/recall.ts";
 import type { Place } from "../simulator/path.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 import type { World } from "../world/world.ts";
@@ -61,8 +62,7 @@ export interface Simulation {
 }
 
 /** The joint VAE, as one search uses it. */
-export interface Guide {
-  latent: Latent;
+export interface Guide extends Recall {
   /** The origin in the latent space. */
   home: Point;
   /** Scores each frame from 0, if it looks recorded, to 1, if it looks edited. */

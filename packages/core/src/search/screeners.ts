@@ -1,6 +1,5 @@
 // Who takes the first look at a round's candidates: the model, or the agent itself.
 
-import { framesOf } from "../library/edit.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Guide, Problem } from "./problem.ts";
 
@@ -17,17 +16,8 @@ export interface Screener {
 /** The error of an outcome that the agent gave, as a share of its natural size. It keeps near misses in the running. */
 const TOLD_ERROR = 1e-4;
 
-export function modelScreener({ latent }: Guide): Screener {
-  return {
-    exact: false,
-    expect: ({ origin }, candidates) =>
-      latent.encode(
-        framesOf(
-          origin,
-          candidates.map(({ edit }) => edit),
-        ),
-      ),
-  };
+export function modelScreener({ predict }: Guide): Screener {
+  return { exact: false, expect: (_, candidates) => predict(candidates.map(({ edit }) => edit)) };
 }
 
 /** `other` speaks for the outcomes that the agent does not give. */

@@ -80,6 +80,7 @@ test("every answer changes the cue that was seen 20 steps earlier, and nothing e
     expect([...answer.history, answer.observation].map((frame) => [...frame])).toEqual(wanted);
     expect(answer).toMatchObject({ evidence: "agent", changes: [], earlier: { steps: 20 }, reach: { steps: 20 } });
     expect(answer.after.value).toBe(wanted[0][0]);
+    expect(answer.measures).toMatchObject({ odiff: 1, changed: 1 });
   }
 }, 120_000);
 
@@ -93,11 +94,25 @@ test("an edited observation is judged with the memory of its step", async () => 
   expect(outcomes.value).toBe(episodes[5][CUE_AT][0]);
 });
 
-test("without the agent, or with a method that changes the present alone, a question is refused", async () => {
-  await expect(explainer.explain({ ...choiceIn(0), method: "gradient" })).rejects.toThrow("takes auto or rewind");
+test("without the agent, the model has learned the cue and changes it", async () => {
+  expect(explainer.snapshot.calibration.heldOut.errors.value).toBeLessThan(0.005);
   const alone = await Explainer.open(folder);
-  await expect(alone.explain(choiceIn(0))).rejects.toThrow("the policy is recurrent");
+  for (let episode = 0; episode < 5; episode++) {
+    const answer = await alone.explain({ ...choiceIn(episode), timeout_ms: 60_000 });
+    expect(answer).toMatchObject({ evidence: "model", earlier: { steps: 20 } });
+    expect(valueAfter([...answer.history, answer.observation])).toBe(-episodes[episode][CUE_AT][0]);
+  }
+  const { outcomes, evidence } = await alone.assess([0, 0.5, 1], undefined, stepOf(5, 23));
+  expect([evidence, Math.round(outcomes.value)]).toEqual(["model", episodes[5][CUE_AT][0]]);
   await alone.close();
+}, 120_000);
+
+test("the nearest unlike neighbour is another step, with its own past", async () => {
+  const { path, after, before, text } = await explainer.explain({ ...choiceIn(0), method: "nun" });
+  const [episode, time] = places[path.from];
+  expect([path.actions, time, episodes[episode][CUE_AT][0]]).toEqual([[], LENGTH - 1, -before.value]);
+  expect(after.value).toBe(-before.value);
+  expect(text).toContain(`it had come by another way. That is what it saw at step ${path.from}.`);
 });
 
 test("an episode is replayed once, however many of its steps are asked about", async () => {

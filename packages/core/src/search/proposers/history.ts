@@ -88,7 +88,8 @@ async function bestPast(problem: Problem, settings: Settings, recent: Recent, bo
 }
 
 async function tryHistories(problem: Problem, settings: Settings, recent: Recent, best: Best): Promise<void> {
-  const families = familiesOf(problem, recent);
+  // Only the agent can vouch for changed pixels, even where the present is as it was.
+  const families = problem.agent || problem.library.leavesOf("image").length === 0 ? familiesOf(problem, recent) : [];
   let asked = 0;
   for (let wave = 0; wave < WAVES; wave++) {
     const waiting = families.flatMap((family) => family[wave] ?? []).sort((a, b) => b.cost - a.cost);
