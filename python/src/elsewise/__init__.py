@@ -4,20 +4,23 @@ The adapters are in `elsewise.sb3`, `elsewise.rllib`, `elsewise.torchrl` and `el
 """
 
 from .answer import Answer
-from .client import Run, change, connect, down, up
+from .client import Run, connect
 from .errors import ElsewiseError
+from .goals import change, down, up
 from .inspecting import inspect
 from .options import Options
 from .recorder import Recorder, watch
+from .report import Report
 from .rescue import Rescue
-from .saved import add_witness
 from .tables import Table
+from .witnesses import add_witness
 
 __all__ = [
     "Answer",
     "ElsewiseError",
     "Options",
     "Recorder",
+    "Report",
     "Rescue",
     "Run",
     "Table",

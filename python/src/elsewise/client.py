@@ -11,11 +11,14 @@ import numpy as np
 
 from .adapter import Adapter
 from .answer import Answer
+from .auditing import Progress, policy_message, result_of
 from .errors import ElsewiseError, say
+from .goals import up
 from .naming import find_run
 from .options import Options, checked
+from .report import Report
 from .rescue import Rescue
-from .spaces import Layout, plain
+from .spaces import Layout
 from .tables import Table, Views
 from .transport.address import given_runs
 from .transport.lending import Lender, Loan
@@ -78,7 +81,7 @@ class Run:
 
     def policies(self) -> list[dict[str, Any]]:
         """Those that can be asked: each one's `version`, the `step` at which it began to act, and its mean `return`."""
-        return self.server.request({"type": "view", "run": self.name, "name": "policies"}, 60)  # type: ignore[no-any-return]
+        return self._view("policies", {}, 60)  # type: ignore[no-any-return]
 
     def assess(self, observation: Any, timeout: float | None = None, policy: int | None = None) -> dict[str, Any]:
         """The outcomes of any observation, and who vouches for them: by default, the latest policy."""
@@ -106,6 +109,35 @@ class Run:
     ) -> Table:
         """For a step or each of several, the missing evidence for that action, or else for the nearest other."""
         return Views(self.server, self.name, timeout).why_not(np.ravel(step).tolist(), action, factor)
+
+    def audit(
+        self,
+        agent: Any = None,
+        *,
+        seed: int = 0,
+        timeout: float | None = None,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> Report:
+        """What is wrong with a policy: by default the latest that the run keeps.
+
+        `agent` is a version, or what `add_witness` takes, with its `options`. It may be a dict of `model` and those.
+        """
+        return Report(self._job("audit", {"agent": agent}, options, timeout, progress, seed=seed), self._view)
+
+    def compare(
+        self,
+        agent: Any = None,
+        against: Any = None,
+        *,
+        seed: int = 0,
+        timeout: float | None = None,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> Report:
+        """How two policies differ: by default the run's latest and earliest. Each is given as for `audit`."""
+        policies, options = {"agent": agent, "against": against}, {"other_policy": True} | options
+        return Report(self._job("compare", policies, options, timeout, progress, seed=seed), self._view)
 
     def subscribe(
         self, topic: Literal["answers", "steps", "training"], timeout: float | None = None, **keys: Any
@@ -185,6 +217,22 @@ class Run:
                 break
             time.sleep(0.05)
 
+    def _job(
+        self,
+        topic: str,
+        policies: dict[str, Any],
+        options: dict[str, Any],
+        timeout: float | None,
+        progress: Progress | None,
+        **keys: Any,
+    ) -> Any:
+        self._catch_up(timeout, needs_model=False)
+        keys |= {key: policy_message(self.layout, policy, options) for key, policy in policies.items()}
+        return result_of(self.server, {"topic": topic, "run": self.name, **keys}, timeout, progress)
+
+    def _view(self, name: str, params: Message, timeout: float | None = None) -> Any:
+        return self.server.request({"type": "view", "run": self.name, "name": name, "params": params}, timeout)
+
     def _query(self, query: Mapping[str, Any]) -> Message:
         given = {key: value for key, value in query.items() if value is not None}
         given |= {key: [given[key]] for key in ("goals", "freeze") if isinstance(given.get(key), str | Mapping)}
@@ -200,13 +248,10 @@ class Run:
 
     def _draw(self, observation: Any, answer: Message) -> str:
         params = {"answer": answer} | ({} if observation is None else {"observation": observation})
-        return str(
-            self.server.request({"type": "view", "run": self.name, "name": "picture", "params": params}, 30)["svg"]
-        )
+        return str(self._view("picture", params, 30)["svg"])
 
     def _film(self, answer: Message, form: str) -> bytes:
-        message = {"type": "view", "run": self.name, "name": "video", "params": {"answer": answer, "format": form}}
-        return bytes(self.server.request(message, None)["bytes"])
+        return bytes(self._view("video", {"answer": answer, "format": form})["bytes"])
 
     def _steps(self, event: Message) -> Message:
         steps = {key: as_array(value) for key, value in event.items()}
@@ -248,15 +293,3 @@ def connect(
     found = Run(*find_run(run, url, token, exact, given_runs(runs)), options)
     found._lend()
     return found if env is None else found.simulate(env, workers, ray)
-
-
-def up(outcome: str, by: float | None = None) -> dict[str, Any]:
-    return plain({"outcome": outcome, "direction": "up", "by": by})  # type: ignore[no-any-return]
-
-
-def down(outcome: str, by: float | None = None) -> dict[str, Any]:
-    return up(outcome, by) | {"direction": "down"}
-
-
-def change(outcome: str = "action", to: int | str | None = None) -> dict[str, Any]:
-    return plain({"outcome": outcome, "direction": "change", "to": to})  # type: ignore[no-any-return]

@@ -4,8 +4,9 @@ import threading
 import time
 from typing import Any
 
-from .client import Run, down, up
+from .client import Run
 from .errors import ElsewiseError, Shield
+from .goals import down, up
 from .transport.link import Link
 from .transport.server import Server
 

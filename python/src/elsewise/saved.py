@@ -1,52 +1,31 @@
-"""Agents that have finished training: as the witness of a run, or to label a dataset."""
+"""Agents that have finished training: to send to the server, or to label a dataset."""
 
 import importlib
 import os
-import uuid
 from collections.abc import Mapping
 from typing import Any
 
 from .agents.agent import Agent, WitnessFunction, agent_of
-from .client import connect
 from .errors import ElsewiseError, cause_of
 from .onnx_file import read_onnx
 from .spaces import Layout
 
 
-def add_witness(
-    run: str,
+def onnx_message(
+    layout: Layout,
     model: Any,
     witness: WitnessFunction | None = None,
     *,
-    other_policy: bool = False,
     map: Mapping[str, str] | None = None,
-    url: str | None = None,
-    token: str | None = None,
+    other_policy: bool = False,
     **more: Any,
-) -> int:
-    """Stores a policy in the run, so that counterfactuals are checked against it, and returns its version.
-
-    `model` is the path of an ONNX file, a Stable-Baselines3 model (with `normalize=` for its VecNormalize), an RLlib
-    Algorithm, a TorchRL policy (with `critic=`), or any torch module with a `witness` as for Recorder.
-
-    It is refused if it is random, or if it plainly disagrees with the run's newest steps and `other_policy` is false.
-    `map` gives the roles of a file's inputs and outputs, by name, where they stay ambiguous.
-    """
-    with connect(run, url=url, token=token) as target:
-        is_file = isinstance(model, str | os.PathLike)
-        if is_file and (witness or more):
-            raise ElsewiseError(f'there is no option "{next(iter(more), "witness")}" for a file')
-        onnx, weights = read_onnx(model) if is_file else (_exported(target.layout, model, witness, more), {})
-        given = {"onnx": onnx, "weights": weights, "map": dict(map or {}), "other_policy": bool(other_policy)}
-        checked = target.server.request({"type": "check", "run": run, **given})
-        opened = target.server.request({"type": "open", "run": run, "producer": uuid.uuid4().hex})
-        # Above every version in the steps too, so that none of them is taken for this policy's work.
-        version = 0 if opened.get("policy") is None else opened["policy"] + 1
-        try:
-            stored = target.server.request({"type": "policy", "version": version, "onnx": checked["onnx"]})
-        finally:
-            target.server.request({"type": "finish"})
-    return int(stored["version"])
+) -> dict[str, Any]:
+    """The agent as the server takes one. The arguments are those of `add_witness`."""
+    is_file = isinstance(model, str | os.PathLike)
+    if is_file and (witness or more):
+        raise ElsewiseError(f'there is no option "{next(iter(more), "witness")}" for a file')
+    onnx, weights = read_onnx(model) if is_file else (_exported(layout, model, witness, more), {})
+    return {"onnx": onnx, "weights": weights, "map": dict(map or {}), "other_policy": bool(other_policy)}
 
 
 def framework_of(model: Any) -> str | None:

@@ -19,6 +19,9 @@ _SHOWN_ROWS = 30
 class Table(list[Row]):
     """A list of rows, each a flat dict."""
 
+    _UNSHOWN: tuple[str, ...] = ()
+    """Columns that are too wide to print."""
+
     def __repr__(self) -> str:
         lines = self._cells()
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
@@ -35,7 +38,7 @@ class Table(list[Row]):
 
     def _cells(self) -> list[list[str]]:
         rows = self[:_SHOWN_ROWS]
-        names = list(dict.fromkeys(name for row in rows for name in row))
+        names = list(dict.fromkeys(name for row in rows for name in row if name not in self._UNSHOWN))
         return [names, *([_cell(row.get(name)) for name in names] for row in rows)]
 
     def _count(self) -> str:

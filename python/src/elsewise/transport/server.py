@@ -95,7 +95,11 @@ class Server:
 class Subscription(Generic[Event]):
     """An iterator of events, on a connection of its own that is renewed if the server restarts."""
 
-    def __init__(self, server: Server, topic: Message, read: Callable[[Any], Event], timeout: float | None) -> None:
+    def __init__(
+        self, server: Server, topic: Message, read: Callable[[Any], Event], timeout: float | None, is_job: bool = False
+    ) -> None:
+        """A job's newest event says everything. It is not renewed, since what ended it may do so again."""
+        self._is_job = is_job
         self._server, self._topic, self._read, self._timeout = server, topic, read, timeout
         self._stack = ExitStack()
         self._connection: ClientConnection | None = None
@@ -120,12 +124,13 @@ class Subscription(Generic[Event]):
                 with self._server.reporting():
                     message = raise_if_error(_receive(self._connection or self._subscribe(), self._timeout))
             except ElsewiseError as error:
-                if error.code != "unavailable" or time.monotonic() - start > (self._timeout or math.inf):
+                is_late = time.monotonic() - start > (self._timeout or math.inf)
+                if error.code != "unavailable" or is_late or self._is_job:
                     raise
                 self.close()
                 time.sleep(0.5)
             else:
-                if message["lost"]:
+                if message["lost"] and not self._is_job:
                     say(f"this subscriber fell behind, and missed {message['lost']} events")
                 return self._read(message["event"])
 
