@@ -51,9 +51,8 @@ function excuse(error: unknown): Illustration {
 }
 
 async function videoOf(finding: Finding, options: PictureOptions): Promise<Illustration> {
-  const { text, ...playable } = playableOf(finding) ?? finding;
-  // The page has the finding's sentence already.
-  const answer = { ...playable, text: text === finding.text ? "" : text, policy_version: undefined };
+  // The page has the sentence already.
+  const answer = { ...playableOf(finding), text: "", policy_version: undefined };
   const bytes = await new Rescuer(options).video(answer, "gif", options);
   return { address: addressOf("image/gif", bytes), description: "Both futures, side by side", isVideo: true };
 }
