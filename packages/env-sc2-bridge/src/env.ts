@@ -1,6 +1,7 @@
 // StarCraft II as a gym environment. A game that hangs or dies truncates one episode, and is launched again.
 
 import type { Env, Reset, Space, Transition } from "@elsewise/gym";
+import { cameraMove, type Frame } from "./camera.ts";
 import { Refused, Sc2Client, type Stepped } from "./client.ts";
 import { GameLost, type GameSource, type Patience, patienceOf } from "./game.ts";
 import { findMap } from "./install.ts";
@@ -8,8 +9,10 @@ import { launch } from "./launch.ts";
 import { envIdOf } from "./names.ts";
 import { type OrderOptions, type Orders, ordersOf } from "./orders.ts";
 import type { Asked, Difficulty, Observed, Race } from "./protocol/api.ts";
+import { commandKind, SELF } from "./protocol/codes.ts";
+import type { Action } from "./protocol/world.ts";
 import { resultFor, type RewardKind, rewardOf } from "./reward.ts";
-import { interfaceFor, type Sc2Observation, type View, viewOf, type ViewOptions } from "./view.ts";
+import { interfaceFor, type Sc2Observation, spanOf, type View, viewOf, type ViewOptions } from "./view.ts";
 
 export interface Sc2Options extends ViewOptions, OrderOptions, Patience {
   /** A .SC2Map file, or the name of one under the game's Maps folder. */
@@ -27,8 +30,10 @@ export interface Sc2Options extends ViewOptions, OrderOptions, Patience {
   /** Defaults to "score". */
   reward?: RewardKind;
   disableFog?: boolean;
-  /** Creates each game anew, for maps whose state a restart does not restore. */
+  /** Creates each game anew, for maps whose state a restart does not restore. Saving a replay switches it on. */
   recreate?: boolean;
+  /** Leaves the camera where the map puts it. By default it follows the units under command. */
+  fixedCamera?: boolean;
 }
 
 /** The game stops for good at loop 2^19. */
@@ -44,6 +49,7 @@ export class Sc2Env implements Env<Sc2Observation, readonly number[]> {
   readonly #map: Asked<"create_game">["local_map"];
   #view: View;
   #orders!: Orders;
+  #frame!: Frame;
   #client?: Sc2Client;
   #player?: number;
   #last: Observed = {};
@@ -51,6 +57,10 @@ export class Sc2Env implements Env<Sc2Observation, readonly number[]> {
   #seed?: number = 0;
   #isFirst = true;
   #losses = 0;
+  /** Since the game was created. Its replay holds the episodes before each of them too. */
+  #restarts = 0;
+  #savesReplays = false;
+  readonly #refusals = new Set<string>();
   /** Undefined between episodes. */
   #steps?: number;
 
@@ -79,7 +89,11 @@ export class Sc2Env implements Env<Sc2Observation, readonly number[]> {
     if (anew) [this.#seed, this.#isFirst] = [seed, false];
     for (;;) {
       try {
-        await this.#begin(!anew && !opponent && !recreate);
+        const client = await this.#begin(!anew && !opponent && !recreate && !this.#savesReplays);
+        const { raw_data } = this.#last.observation ?? {};
+        const isSeen = raw_data?.units?.some((unit) => unit.is_on_screen && unit.alliance === SELF);
+        const moves = isSeen ? [] : this.#cameraMove();
+        if (moves.length > 0) this.#last = await client.step(moves, 1);
         this.#steps = 0;
         return this.#seen();
       } catch (error) {
@@ -92,15 +106,17 @@ export class Sc2Env implements Env<Sc2Observation, readonly number[]> {
     if (!this.#client || this.#steps === undefined) throw new Error("no episode is under way; call reset first");
     const { stepLoops = 8, maxSteps = Infinity, reward: kind = "score" } = this.#options;
     const before = this.#last.observation;
+    const orders = this.#orders.actionsFor(action, before?.raw_data?.units ?? []);
     let stepped: Stepped;
     try {
-      stepped = await this.#client.step(this.#orders.actionsFor(action, before?.raw_data?.units ?? []), stepLoops);
+      stepped = await this.#client.step([...orders, ...this.#cameraMove()], stepLoops);
     } catch (error) {
       await this.#recover(error);
       const { observation, info } = this.#seen();
       return { observation, reward: 0, terminated: false, truncated: true, info: { ...info, lost: true } };
     }
     this.#last = stepped;
+    this.#showRefusals(orders, stepped);
     const result = resultFor(this.#player, stepped);
     const terminated = result !== undefined || this.#client.status === "ended";
     const truncated = !terminated && (++this.#steps >= maxSteps || (stepped.observation?.game_loop ?? 0) >= LAST_LOOP);
@@ -119,6 +135,12 @@ export class Sc2Env implements Env<Sc2Observation, readonly number[]> {
   /** The current episode as a .SC2Replay. Call it before the next reset. */
   async saveReplay(): Promise<Uint8Array> {
     if (!this.#client) throw new Error("the game was lost, and its replay with it");
+    // Only a new game begins a new replay.
+    this.#savesReplays = true;
+    if (this.#restarts > 0) {
+      const earlier = `the ${this.#restarts} before it`;
+      patienceOf(this.#options).warn(`this episode's replay also holds ${earlier}: to avoid that, set recreate`);
+    }
     return this.#client.saveReplay();
   }
 
@@ -133,11 +155,27 @@ export class Sc2Env implements Env<Sc2Observation, readonly number[]> {
     return { observation: this.#view.read(feature_layer_data), info: { game_loop } };
   }
 
+  #cameraMove(): Action[] {
+    return this.#options.fixedCamera ? [] : cameraMove(this.#frame, this.#last.observation);
+  }
+
+  /** Each once, since an agent goes on giving the same order. */
+  #showRefusals(orders: Action[], { results }: Stepped): void {
+    orders.forEach(({ action_raw }, i) => {
+      if (!results[i] || results[i] === "Success") return;
+      const ability = action_raw?.unit_command?.ability_id;
+      const line = `StarCraft II refused an order to ${commandKind(ability)} (ability ${ability}) with the result ${results[i]}`;
+      if (!this.#refusals.has(line)) patienceOf(this.#options).warn(line);
+      this.#refusals.add(line);
+    });
+  }
+
   async #describe(client: Sc2Client): Promise<void> {
-    const { map_name } = await client.call("game_info", {});
-    const { units = [] } = await client.call("data", { unit_type_id: true });
-    this.#view = viewOf(this.#options, units);
-    this.#orders = ordersOf(this.#options, units, this.#last.observation?.raw_data?.units ?? []);
+    const { map_name, start_raw } = await client.call("game_info", {});
+    const data = await client.call("data", { unit_type_id: true, ability_id: true });
+    this.#view = viewOf(this.#options, data.units);
+    this.#orders = ordersOf(this.#options, data, this.#last.observation?.raw_data?.units ?? []);
+    this.#frame = { span: spanOf(this.#options), area: start_raw?.playable_area ?? {}, types: this.#orders.types };
     this.id = envIdOf(map_name);
     this.observationSpace = this.#view.space;
     this.actionSpace = this.#orders.space;
@@ -154,6 +192,7 @@ export class Sc2Env implements Env<Sc2Observation, readonly number[]> {
     const restarted = mayRestart && this.#client !== undefined;
     const client = (this.#client ??= await Sc2Client.open(this.#options.game ?? launch(), this.#options));
     if (!restarted) await this.#create(client);
+    this.#restarts = restarted ? this.#restarts + 1 : 0;
     const endedAt = this.#last.observation?.game_loop;
     this.#last = await client.observe();
     // Straight after a restart, the game may show the end of the episode before.

@@ -10,6 +10,6 @@ export type { Faults } from "./stand-in/rules.ts";
 export { ASSAULT, type StandInOptions, startStandIn } from "./stand-in/server.ts";
 export type { Sc2Observation, ViewOptions } from "./view.ts";
 export { type ProxyOptions, type Sc2Proxy, startProxy } from "./proxy.ts";
-export { playReplay, type ReplayOptions } from "./replay.ts";
+export { playReplay, replayEpisodes, type ReplayOptions } from "./replay.ts";
 export { COMMANDS, type Episode, type RolloutOptions, type RolloutStep } from "./rollout.ts";
 export { ENEMY, NEUTRAL, SELF } from "./protocol/codes.ts";

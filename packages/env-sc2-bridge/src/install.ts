@@ -4,14 +4,38 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 
-const PLATFORMS: Partial<Record<NodeJS.Platform, { root: string; executable: string }>> = {
-  win32: { root: "C:/Program Files (x86)/StarCraft II", executable: "SC2_x64.exe" },
-  darwin: { root: "/Applications/StarCraft II", executable: "SC2.app/Contents/MacOS/SC2" },
+interface Platform {
+  root: string;
+  executable: string;
+  /** Under the home folder: where the game leaves ExecuteInfo.txt each time that it runs. */
+  notes?: string[];
+}
+
+const PLATFORMS: Partial<Record<NodeJS.Platform, Platform>> = {
+  win32: {
+    root: "C:/Program Files (x86)/StarCraft II",
+    executable: "SC2_x64.exe",
+    notes: ["Documents", "OneDrive/Documents"],
+  },
+  darwin: {
+    root: "/Applications/StarCraft II",
+    executable: "SC2.app/Contents/MacOS/SC2",
+    notes: ["Library/Application Support/Blizzard"],
+  },
 };
 const PLATFORM = PLATFORMS[process.platform] ?? { root: "~/StarCraftII", executable: "SC2_x64" };
 
-/** The game's folder: SC2PATH, or else the usual place. */
-export function installRoot(root = process.env.SC2PATH || PLATFORM.root): string {
+/** The folder that the game last ran from, if it is still there. */
+export function lastRoot(platform = process.platform, home = homedir()): string | undefined {
+  const files = (PLATFORMS[platform]?.notes ?? []).map((folder) => join(home, folder, "StarCraft II/ExecuteInfo.txt"));
+  return files
+    .filter(existsSync)
+    .map((file) => /^\s*executable\s*=\s*(.+)[/\\]Versions[/\\]/m.exec(readFileSync(file, "utf8"))?.[1])
+    .find((root) => root !== undefined && existsSync(root));
+}
+
+/** The game's folder: SC2PATH, or else where it last ran, or else the usual place. */
+export function installRoot(root = process.env.SC2PATH || lastRoot() || PLATFORM.root): string {
   return resolve(root.replace(/^~(?=$|[/\\])/, homedir()));
 }
 
@@ -37,8 +61,13 @@ export function findMap(map: string, root = installRoot()): { map_path: string; 
   const file = /\.SC2Map$/i.test(map) ? map : `${map}.SC2Map`;
   const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
   if (isFile(file)) return { map_path: basename(file), map_data: readFileSync(file) };
-  const maps = join(root, "Maps");
-  const installed = existsSync(maps) ? readdirSync(maps, { recursive: true, encoding: "utf8" }).sort() : [];
-  const found = installed.find((path) => (path === join(file) || basename(path) === file) && isFile(join(maps, path)));
-  return found ? { map_path: found, map_data: readFileSync(join(maps, found)) } : { map_path: file };
+  // Blizzard's download has "Maps", but the Linux game itself looks in "maps".
+  for (const maps of ["Maps", "maps"].map((name) => join(root, name)).filter(existsSync)) {
+    const installed = readdirSync(maps, { recursive: true, encoding: "utf8" }).sort();
+    const found = installed.find(
+      (path) => (path === join(file) || basename(path) === file) && isFile(join(maps, path)),
+    );
+    if (found) return { map_path: found, map_data: readFileSync(join(maps, found)) };
+  }
+  return { map_path: file };
 }

@@ -1,7 +1,8 @@
 // The action space: one choice of order for each type of unit under the agent's command.
 
 import { type MultiDiscrete, multiDiscrete } from "@elsewise/gym";
-import { ABILITIES, ENEMY, NEUTRAL, SELF } from "./protocol/codes.ts";
+import { ABILITIES, ENEMY, NEUTRAL, PLAIN_MOVE, SELF } from "./protocol/codes.ts";
+import type { Reply } from "./protocol/api.ts";
 import type { Action, Unit, UnitTypeData } from "./protocol/world.ts";
 
 export interface OrderOptions {
@@ -13,6 +14,8 @@ export interface OrderOptions {
 
 export interface Orders {
   space: MultiDiscrete;
+  /** The ids of the types under command. */
+  types: number[];
   /** The raw commands for one choice a type. An order with no units to give it to, or no target, is dropped. */
   actionsFor(choices: ArrayLike<number>, units: Unit[]): Action[];
 }
@@ -26,7 +29,9 @@ interface Order {
   command(x: number, y: number, units: Unit[]): NonNullable<Action["action_raw"]>["unit_command"];
 }
 
-export function ordersOf(options: OrderOptions, types: UnitTypeData[], atStart: Unit[]): Orders {
+export function ordersOf(options: OrderOptions, data: Reply<"data">, atStart: Unit[]): Orders {
+  const { units: types = [], abilities = [] } = data;
+  const hasGeneralMove = abilities.some(({ ability_id, available }) => ability_id === ABILITIES.move && available);
   const inSight = (side: number): UnitTypeData[] =>
     types.filter(({ unit_id }) => atStart.some((unit) => unit.alliance === side && unit.unit_type === unit_id));
   const named = (name: string): UnitTypeData => {
@@ -42,7 +47,7 @@ export function ordersOf(options: OrderOptions, types: UnitTypeData[], atStart: 
     ...Object.entries(DIRECTIONS).map(([direction, [dx, dy]]): Order => ({
       label: `move ${direction}`,
       command: (x, y) => ({
-        ability_id: ABILITIES.move,
+        ability_id: hasGeneralMove ? ABILITIES.move : PLAIN_MOVE,
         target_world_space_pos: { x: Math.max(0, x + STRIDE * dx), y: Math.max(0, y + STRIDE * dy) },
       }),
     })),
@@ -60,6 +65,7 @@ export function ordersOf(options: OrderOptions, types: UnitTypeData[], atStart: 
       commanded.map(() => orders.length),
       { features: commanded.map(({ name = "" }) => ({ name, labels })) },
     ),
+    types: commanded.map(({ unit_id = 0 }) => unit_id),
     actionsFor(choices, units) {
       const list = Array.from(choices);
       if (list.length !== commanded.length || !list.every((choice) => orders[choice])) {

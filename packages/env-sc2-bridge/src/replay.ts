@@ -1,10 +1,10 @@
 // Plays a replay back, as one player saw it.
 
-import { Sc2Client } from "./client.ts";
+import { isStub, Sc2Client } from "./client.ts";
 import type { GameSource, Patience } from "./game.ts";
 import { findMap } from "./install.ts";
 import { launch } from "./launch.ts";
-import { type Episode, Rollout, type RolloutOptions } from "./rollout.ts";
+import { type Ending, type Episode, Rollout, type RolloutOptions } from "./rollout.ts";
 import { interfaceFor } from "./view.ts";
 
 export interface ReplayOptions extends RolloutOptions, Patience {
@@ -21,8 +21,15 @@ export interface ReplayOptions extends RolloutOptions, Patience {
   signal?: AbortSignal;
 }
 
-/** Undefined for a replay that is over before its first step. */
-export async function playReplay(replay_data: Uint8Array, options: ReplayOptions = {}): Promise<Episode | undefined> {
+/** The replay's last episode. Undefined for one that is over before its first step. */
+export async function playReplay(replay: Uint8Array, options: ReplayOptions = {}): Promise<Episode | undefined> {
+  let last: Episode | undefined;
+  for await (const episode of replayEpisodes(replay, options)) last = episode;
+  return last;
+}
+
+/** A game that was restarted has one replay for all of its episodes. */
+export async function* replayEpisodes(replay_data: Uint8Array, options: ReplayOptions = {}): AsyncGenerator<Episode> {
   const { game = launch(), stepLoops = 8 } = options;
   const wanted = interfaceFor(options);
   let client = await Sc2Client.open(game, options);
@@ -33,8 +40,15 @@ export async function playReplay(replay_data: Uint8Array, options: ReplayOptions
       return base_build === info.base_build && data_version === info.data_version;
     };
     if (!(await isRight())) {
+      // Where the game cannot download that build, as on Linux, it may well be installed already.
+      const failure = await client.call("replay_info", { replay_data, download_data: true }).then(
+        () => "",
+        (error: Error) => `. Its download failed: ${error.message}`,
+      );
       await client.close();
-      client = await Sc2Client.open(game, options, info);
+      client = await Sc2Client.open(game, options, info).catch((cause: Error) => {
+        throw failure ? new Error(cause.message + failure, { cause }) : cause;
+      });
       if (!(await isRight()))
         throw new Error(`the replay needs StarCraft II ${info.game_version}, build ${info.base_build}`);
     }
@@ -53,10 +67,16 @@ export async function playReplay(replay_data: Uint8Array, options: ReplayOptions
     rollout.player = player;
     rollout.info = await client.call("game_info", {});
     rollout.unitTypes = (await client.call("data", { unit_type_id: true })).units ?? [];
-    let over = rollout.add(await client.observe());
-    while (!over && client.status === "in_replay" && !options.signal?.aborted)
-      over = rollout.add(await client.step([], stepLoops));
-    return rollout.finish(over || client.status === "ended" ? "terminated" : "lost");
+    const finished = (ending: Ending): Episode[] => [rollout.finish(ending) ?? []].flat();
+    let loop = 0;
+    for (let observed = await client.observe(); ; observed = await client.step([], stepLoops)) {
+      const now = isStub(observed) ? loop : (observed.observation?.game_loop ?? 0);
+      if (now < loop) yield* finished("truncated");
+      loop = now;
+      if (rollout.add(observed) || client.status === "ended") yield* finished("terminated");
+      if (client.status !== "in_replay" || options.signal?.aborted) break;
+    }
+    yield* finished("lost");
   } finally {
     await client.close();
   }

@@ -29,6 +29,8 @@ export interface ViewOptions {
   cameraWidth?: number;
 }
 
+const CAMERA_WIDTH = 24;
+
 export type Sc2Observation = NumericArray | { screen: NumericArray; minimap: NumericArray };
 
 export interface View {
@@ -52,7 +54,7 @@ export function viewOf(options: ViewOptions, unitTypes: UnitTypeData[] = []): Vi
 
 /** What to ask of the game for that view. Single layers cannot be requested. */
 export function interfaceFor(options: ViewOptions): InterfaceOptions {
-  const { minimapLayers = [], size = DEFAULT_SIZE, minimapSize = DEFAULT_SIZE, cameraWidth = 24 } = options;
+  const { minimapLayers = [], size = DEFAULT_SIZE, minimapSize = DEFAULT_SIZE, cameraWidth = CAMERA_WIDTH } = options;
   // The game needs a minimap size even if no one looks at it.
   const [x, y] = minimapLayers.length > 0 ? minimapSize : [1, 1];
   const feature_layer = {
@@ -62,6 +64,11 @@ export function interfaceFor(options: ViewOptions): InterfaceOptions {
     allow_cheating_layers: minimapLayers.includes("unit_type"),
   };
   return { raw: true, score: true, feature_layer };
+}
+
+/** What the screen spans, in world units. */
+export function spanOf({ size = DEFAULT_SIZE, cameraWidth = CAMERA_WIDTH }: ViewOptions): { x: number; y: number } {
+  return { x: cameraWidth, y: (cameraWidth * size[1]) / size[0] };
 }
 
 function gridOf(

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { launch, playReplay, Sc2Client } from "../src/index.ts";
-import { findMap } from "../src/install.ts";
+import { findMap, lastRoot } from "../src/install.ts";
 import { install, linux } from "./installation.ts";
 import { openAssault, playEpisode } from "./playing.ts";
 
@@ -51,6 +51,29 @@ linux("a replay is played on the build that it needs", async () => {
   ]);
 });
 
+linux("a replay's build is downloaded, where the game can", async () => {
+  const { env } = await openAssault({}, { maxSteps: 1 });
+  await playEpisode(env);
+  const replay = await env.saveReplay();
+  const unable = install({ 90000: "serve({ faults: { build: 90000 } })" });
+  await expect(playReplay(replay, { game: launch(unable.root) })).rejects.toThrow(/75689 .* is needed.*DownloadError/);
+  const source = JSON.stringify(join(install({ 75689: "serve()" }).root, "Versions"));
+  const download = `download: () => require("node:fs").cpSync(${source}, __dirname + "/..", { recursive: true })`;
+  const able = install({ 90000: `serve({ faults: { build: 90000, ${download} } })` });
+  expect((await playReplay(replay, { game: launch(able.root) })).length).toBe(2);
+});
+
+test.each([
+  ["win32", "Documents", "\\Versions\\Base7\\SC2_x64.exe"],
+  ["darwin", "Library/Application Support/Blizzard", "/Versions/Base7/SC2.app/Contents/MacOS/SC2"],
+])("on %s the game is found where it last ran", (platform, folder, executable) => {
+  const [{ root }, { root: home }] = [install({ 7: "" }), install({})];
+  expect(lastRoot(platform, home)).toBeUndefined();
+  mkdirSync(join(home, folder, "StarCraft II"), { recursive: true });
+  writeFileSync(join(home, folder, "StarCraft II/ExecuteInfo.txt"), `executable = ${root}${executable}\r\n\0`);
+  expect(lastRoot(platform, home)).toBe(root);
+});
+
 test("a missing game or build is named, and maps are found by name", async () => {
   const { root } = install({ 7: "" });
   await expect(launch(join(root, "none"))()).rejects.toThrow(/not installed in .*none; set SC2PATH/);
@@ -58,5 +81,8 @@ test("a missing game or build is named, and maps are found by name", async () =>
   mkdirSync(join(root, "Maps/mini_games"), { recursive: true });
   writeFileSync(join(root, "Maps/mini_games/Beacon.SC2Map"), "map");
   expect(findMap("Beacon", root)).toEqual({ map_path: join("mini_games/Beacon.SC2Map"), map_data: Buffer.from("map") });
+  mkdirSync(join(root, "maps"), { recursive: true });
+  writeFileSync(join(root, "maps/Simple64.SC2Map"), "melee");
+  expect(findMap("Simple64", root).map_data).toEqual(Buffer.from("melee"));
   expect(findMap("Other", root)).toEqual({ map_path: "Other.SC2Map" });
 });

@@ -48,13 +48,14 @@ test("Blizzard's full schema reads every message as the bridge meant it", async 
       { ...options, maxSteps: 9, minimapLayers: ["unit_type"], size: [9, 7], minimapSize: [5, 5] },
     );
     let choice = 0;
+    await env.reset();
+    await env.reset();
     await playEpisode(env, 2 ** 32 - 1, () => Array(3).fill(choice++));
     await playReplay(await env.saveReplay(), {
       game: () => startStandIn({ onMessage }),
       size: [8, 8],
       minimapSize: [8, 8],
     });
-    await env.reset();
     await env.close();
   }
   const plain = (value: unknown) => JSON.parse(JSON.stringify(value));

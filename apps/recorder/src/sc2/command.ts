@@ -34,6 +34,7 @@ export function registerSc2(record: Command): void {
     option("--size <WxH>", "the screen's resolution (default: 64x64)", size),
     option("--minimap-size <WxH>", "the minimap's resolution (default: 64x64)", size, "proxy"),
     option("--camera-width <UNITS>", "world units across the screen (default: 24)", positive, "proxy"),
+    option("--fixed-camera", "do not follow the agent's units", undefined, ...watched),
     option("--step-loops <N>", "game loops a step (default: 8)", count, "proxy"),
     option("--disable-fog", "lift the fog of war", undefined, "proxy"),
     option("--reward <KIND>", "score or outcome (default: score)", (text) => oneOf(["score", "outcome"], text)),

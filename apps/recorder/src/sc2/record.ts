@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { ElsewiseError } from "@elsewise/client";
-import { ASSAULT, attach, launch, playReplay, Sc2Env, type Sc2Options, startProxy } from "@elsewise/env-sc2-bridge";
+import { ASSAULT, attach, launch, replayEpisodes, Sc2Env, type Sc2Options, startProxy } from "@elsewise/env-sc2-bridge";
 import { checkUnused } from "../environments/folder.ts";
 import { interruption } from "../environments/session.ts";
 import type { Sc2RecordOptions } from "./command.ts";
@@ -56,8 +56,8 @@ async function recordAgent({ map, ...settings }: Settings, options: Sc2RecordOpt
       trainingSteps: trainSteps ?? environment.trainingSteps,
       train: (...task) => environment.train(...task).finally(() => (training = false)),
       async create() {
-        const env = await Sc2Env.open({ ...settings, map });
-        return training || saveReplays === undefined ? env : savingReplays(env, saveReplays);
+        if (training || saveReplays === undefined) return Sc2Env.open({ ...settings, map });
+        return savingReplays(await Sc2Env.open({ ...settings, map, recreate: true }), saveReplays);
       },
     },
     options,
@@ -115,8 +115,10 @@ async function recordReplays(
   for (const file of files) {
     if (signal.aborted || writer.done) return;
     try {
-      const episode = await playReplay(await readInput("the replay", file), { ...settings, signal });
-      if (episode) await writer.add(episode);
+      for await (const episode of replayEpisodes(await readInput("the replay", file), { ...settings, signal })) {
+        await writer.add(episode);
+        if (writer.done) return;
+      }
     } catch (error) {
       if (files.length === 1) throw error;
       console.error(`warning: ${file} is not recorded: ${(error as Error).message}`);

@@ -70,7 +70,7 @@ export const Request = message({
   step: [12, message({ count: [1, int] })],
   data: [13, message({ ability_id: [1, bool], unit_type_id: [2, bool] })],
   save_replay: [15, Unread],
-  replay_info: [16, message({ replay_data: [2, bytes] })],
+  replay_info: [16, message({ replay_data: [2, bytes], download_data: [3, bool] })],
   available_maps: [17, Unread],
   save_map: [18, Unread],
   ping: [19, Unread],

@@ -115,8 +115,14 @@ const SpatialCommand = message({
 });
 
 export const Action = message({
-  action_raw: [1, message({ unit_command: [1, RawCommand] })],
-  action_feature_layer: [2, message({ unit_command: [1, SpatialCommand] })],
+  action_raw: [
+    1,
+    message({ unit_command: [1, RawCommand], camera_move: [2, message({ center_world_space: [1, Point] })] }),
+  ],
+  action_feature_layer: [
+    2,
+    message({ unit_command: [1, SpatialCommand], camera_move: [2, message({ center_minimap: [1, PointI] })] }),
+  ],
   action_ui: [4, message({ select_army: [2, message({})] })],
   game_loop: [7, int],
 });
@@ -125,11 +131,18 @@ export const ActionResult = enumeration({
   Success: 1,
   NotSupported: 2,
   Error: 3,
+  CantTargetThatUnit: 36,
   MustTargetUnit: 81,
   MustTargetVisibleUnit: 83,
   YouCantControlThatUnit: 87,
+  YouCantIssueCommandsToThatUnit: 88,
+  CantTargetAirUnits: 112,
+  CantTargetGroundUnits: 114,
+  CantTargetCloakedUnits: 146,
+  CantTargetInvulnerableUnits: 161,
   CouldntReachTarget: 208,
   TargetIsOutOfRange: 209,
+  TargetIsTooClose: 210,
 });
 
 export const AbilityData = message({
@@ -154,4 +167,5 @@ export type Unit = Infer<typeof Unit>;
 export type Observation = Infer<typeof Observation>;
 export type Action = Infer<typeof Action>;
 export type ActionResult = Infer<typeof ActionResult>;
+export type AbilityData = Infer<typeof AbilityData>;
 export type UnitTypeData = Infer<typeof UnitTypeData>;

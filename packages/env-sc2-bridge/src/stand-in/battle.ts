@@ -25,6 +25,10 @@ export class Battle {
   readonly commands: [number, Command][] = [];
   /** Orders that failed after they were accepted. */
   readonly failures: NonNullable<Observed["action_errors"]> = [];
+  /** Every move of the camera, with its game loop. A replay shows what the player looked at. */
+  readonly cameraMoves: [number, Place][] = [];
+  /** It starts on the player's units. */
+  camera: Place;
   loop = 0;
   score = 0;
   result?: Result;
@@ -32,6 +36,13 @@ export class Battle {
   constructor(seeds: number[]) {
     this.seeds = seeds;
     this.field = new Field(createRandom(...seeds));
+    const { x, y } = this.field.pieces.find(({ side }) => side === SELF) as Piece;
+    this.camera = { x, y };
+  }
+
+  moveCamera({ x = 0, y = 0 }: Partial<Place>): ActionResult {
+    this.cameraMoves.push([this.loop, (this.camera = { x, y })]);
+    return "Success";
   }
 
   command(command: Command): ActionResult {

@@ -28,6 +28,9 @@ export const VALID_IN: Partial<Record<Call, Status[]>> = {
   save_replay: ["in_game", "ended"],
 };
 
+/** That of 4.7. */
+export const FIRST_WITH_GENERAL_MOVE = 70154;
+
 /** Each has been reported of the real game. */
 export interface Faults {
   /** Refuses connections for this many milliseconds after starting. */
@@ -52,8 +55,12 @@ export interface Faults {
   warning?: string;
   /** The player's id, which on a custom map need not be 1. */
   playerId?: number;
-  /** The build that it claims to be, which a replay may not suit. */
+  /** The build that it claims to be, which a replay may not suit. One before 4.7 has no general Move. */
   build?: number;
+  /** Stands for the download of a replay's build. Without it, as on Linux, the download fails. */
+  download?(build: number): void;
+  /** An ability that the units on this map do not have. */
+  refusedAbility?: number;
   /** Quits without a reply. */
   silentQuit?: boolean;
 }

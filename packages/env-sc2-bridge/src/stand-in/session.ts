@@ -11,13 +11,13 @@ import {
   type Response,
   type Status,
 } from "../protocol/api.ts";
-import { SELF, STUB_LOOP } from "../protocol/codes.ts";
+import { ABILITIES, PLAIN_MOVE, SELF, STUB_LOOP } from "../protocol/codes.ts";
 import type { Action, ActionResult } from "../protocol/world.ts";
 import { Battle } from "./battle.ts";
-import { readReplay, type Replay, VERSION, writeReplay } from "./replay.ts";
-import { GAME_DATA, Reporter, rivalOf } from "./report.ts";
+import { type Played, playedOf, readReplay, repeat, VERSION, writeReplay } from "./replay.ts";
+import { abilitiesWith, Reporter, rivalOf, UNIT_TYPES } from "./report.ts";
 import { MAP_NAME } from "./roster.ts";
-import { type Faults, VALID_IN } from "./rules.ts";
+import { type Faults, FIRST_WITH_GENERAL_MOVE, VALID_IN } from "./rules.ts";
 
 const MAP_PATH = "Assault.SC2Map";
 
@@ -25,9 +25,14 @@ export class Session {
   status: Status = "launched";
   readonly #faults: Faults;
   readonly #player: number;
+  readonly #build: number;
+  readonly #move: number;
   #battle = new Battle([0, 0]);
   #reporter: Reporter;
-  #replay?: Replay;
+  /** The battles before each restart of this game. */
+  #earlier: Played[] = [];
+  /** What is left of the replay that is being shown, from the present battle on. */
+  #replay?: Played[];
   /** The battle that observations show in place of the current one. */
   #stale?: Battle;
   #commandsShown = 0;
@@ -37,7 +42,9 @@ export class Session {
   constructor(faults: Faults) {
     this.#faults = faults;
     this.#player = faults.playerId ?? 1;
-    this.#reporter = new Reporter({}, this.#player);
+    this.#build = faults.build ?? VERSION.base_build;
+    this.#move = this.#build < FIRST_WITH_GENERAL_MOVE ? PLAIN_MOVE : ABILITIES.move;
+    this.#reporter = new Reporter({}, this.#player, this.#move);
   }
 
   respond(request: Request): Response {
@@ -67,19 +74,19 @@ export class Session {
   }
 
   readonly #handlers: { [C in Call]?: (body: Asked<C>) => Reply<C> } = {
-    ping: () => ({ ...VERSION, base_build: this.#faults.build ?? VERSION.base_build }),
+    ping: () => ({ ...VERSION, base_build: this.#build }),
     available_maps: () => ({ local_map_paths: [MAP_PATH] }),
     save_map: () => ({}),
     debug: () => ({}),
     game_info: () => this.#reporter.gameInfo(),
     data: ({ ability_id, unit_type_id }) => ({
-      abilities: ability_id ? GAME_DATA.abilities : undefined,
-      units: unit_type_id ? GAME_DATA.units : undefined,
+      abilities: ability_id ? abilitiesWith(this.#move) : undefined,
+      units: unit_type_id ? UNIT_TYPES : undefined,
     }),
     observation: () => this.#observe(),
     action: ({ actions = [] }) => ({ result: actions.map((action) => this.#act(action)) }),
     step: ({ count }) => this.#step(count || 1),
-    save_replay: () => ({ data: writeReplay(this.#battle) }),
+    save_replay: () => ({ data: writeReplay(this.#battle, this.#earlier) }),
     leave_game: () => this.#enter("launched"),
     quit: () => this.#enter("quit"),
 
@@ -91,25 +98,31 @@ export class Session {
       if (player_setup.length === 0) return { error: "MissingPlayerSetup" };
       const participants = player_setup.filter(({ type }) => type === "Participant").length;
       if (participants !== 1) return { error: participants > 1 ? "MultiplayerUnsupported" : "InvalidPlayerSetup" };
+      this.#earlier = [];
       return this.#begin("init_game", [random_seed ?? Math.floor(Math.random() * 2 ** 32), 0]);
     },
     join_game: ({ race, options }) => {
       if (!race) return { error: "MissingParticipation" };
       if (!options) return { error: "MissingOptions" };
-      this.#reporter = new Reporter(options, this.#player);
+      this.#reporter = new Reporter(options, this.#player, this.#move);
       return { ...this.#enter("in_game"), player_id: this.#player };
     },
     restart_game: () => {
       if (this.#replay) return { error: "LaunchError", error_details: "there is no game to restart" };
       const old = this.#battle;
+      this.#earlier.push(playedOf(old));
       this.#begin("in_game", [old.seeds[0], old.seeds[1] + 1]);
       if (this.#faults.staleRestart) this.#stale = old;
       return { need_hard_reset: this.#loops > (this.#faults.hardResetAfter ?? Infinity) };
     },
-    replay_info: ({ replay_data }) => {
+    replay_info: ({ replay_data, download_data }) => {
       if (!replay_data) return { error: "MissingReplay" };
       const replay = readReplay(replay_data);
       if (!replay) return { error: "InvalidReplayData" };
+      if (download_data && this.#build !== VERSION.base_build) {
+        if (!this.#faults.download) return { error: "DownloadError" };
+        this.#faults.download(VERSION.base_build);
+      }
       const player_info = [{ player_info: { player_id: this.#player, type: "Participant" as const } }];
       const { game_version, data_version, base_build } = VERSION;
       const version = { game_version, data_version, base_build };
@@ -117,7 +130,7 @@ export class Session {
         map_name: MAP_NAME,
         local_map_path: MAP_PATH,
         player_info,
-        game_duration_loops: replay.loops,
+        game_duration_loops: replay.reduce((sum, { loops }) => sum + loops, 0),
         ...version,
       };
     },
@@ -127,8 +140,8 @@ export class Session {
       if (!replay) return { error: "InvalidReplayData" };
       if (observed_player_id !== this.#player) return { error: "InvalidObservedPlayerId" };
       if (!options) return { error: "MissingOptions" };
-      this.#reporter = new Reporter(options, this.#player);
-      return this.#begin("in_replay", replay.seeds, replay);
+      this.#reporter = new Reporter(options, this.#player, this.#move);
+      return this.#begin("in_replay", replay[0].seeds, replay);
     },
   };
 
@@ -137,7 +150,7 @@ export class Session {
     return {};
   }
 
-  #begin(status: Status, seeds: number[], replay?: Replay): Record<string, never> {
+  #begin(status: Status, seeds: number[], replay?: Played[]): Record<string, never> {
     this.#battle = new Battle(seeds);
     this.#replay = replay;
     this.#stale = undefined;
@@ -146,19 +159,32 @@ export class Session {
   }
 
   #step(count: number): Reply<"step"> {
-    const [battle, replay] = [this.#battle, this.#replay];
+    const [played, ...later] = this.#replay ?? [];
+    if (this.#battle.result && later.length > 0) {
+      this.#begin("in_replay", later[0].seeds, later);
+      return { simulation_loop: this.#loops };
+    }
+    const battle = this.#battle;
     this.#stale = undefined;
     for (let i = 0; i < count && !battle.result; i++, this.#loops++) {
-      while (replay?.commands[0]?.[0] === battle.loop) battle.command(replay.commands.splice(0, 1)[0][1]);
+      if (played) repeat(played, battle);
       battle.advance();
-      if (replay && battle.loop >= replay.loops) battle.result ??= "Undecided";
+      if (played && battle.loop >= played.loops) battle.result ??= "Undecided";
     }
-    if (battle.result && (replay || !this.#faults.silentEnding)) this.status = "ended";
+    if (battle.result && (played ? later.length === 0 : !this.#faults.silentEnding)) this.status = "ended";
     return { simulation_loop: this.#loops };
   }
 
   #act({ action_raw, action_feature_layer, action_ui }: Action): ActionResult {
     const reporter = this.#reporter;
+    const command = action_raw?.unit_command ?? action_feature_layer?.unit_command;
+    const refused = [this.#faults.refusedAbility, this.#move === PLAIN_MOVE && ABILITIES.move];
+    if (command && refused.includes(command.ability_id ?? 0)) return "NotSupported";
+    const clicked = action_feature_layer?.camera_move?.center_minimap;
+    const centre =
+      action_raw?.camera_move?.center_world_space ??
+      (clicked && reporter.minimap && toWorld(reporter.minimap, clicked));
+    if (centre) return this.#battle.moveCamera(centre);
     if (action_raw?.unit_command) return this.#battle.command(action_raw.unit_command);
     if (action_ui?.select_army) {
       reporter.selection = this.#battle.field.pieces.filter(({ side }) => side === SELF).map(({ tag }) => tag);
