@@ -5,6 +5,7 @@ import type { TrainingProgress } from "@elsewise/client";
 import type { TrainerCalls } from "./children/calls.ts";
 import { asElsewiseError } from "./children/channel.ts";
 import type { Child } from "./children/child.ts";
+import { Pacing } from "./pacing.ts";
 import type { Run } from "./run.ts";
 import { TrainingJob } from "./training-job.ts";
 
@@ -12,8 +13,6 @@ const TRAINING_SLOTS = 2;
 
 /** A run keeps its slot at least this long while others wait, unless somebody asks about one of those. */
 const TURN_MS = 20_000;
-/** A run that has a model counts as asked about for this long after a question. */
-const ASKED_MS = 60_000;
 const RETRY_MS = { first: 2000, longest: 300_000 };
 
 export class Training {
@@ -24,7 +23,7 @@ export class Training {
   readonly #warn: (message: string) => void;
   readonly #jobs = new Map<Run, TrainingJob>();
   readonly #waiting = new Set<Run>();
-  readonly #askedAt = new WeakMap<Run, number>();
+  readonly #pacing = new Pacing();
   readonly #retries = new WeakMap<Run, { at: number; delay: number }>();
   readonly #clock: NodeJS.Timeout;
   #closed = false;
@@ -53,7 +52,7 @@ export class Training {
 
   /** Somebody is asking about the run, so whatever it has to learn goes first. */
   prefer(run: Run): void {
-    this.#askedAt.set(run, performance.now());
+    this.#pacing.noteQuestion(run);
     if (this.#waiting.has(run)) this.#schedule();
   }
 
@@ -71,16 +70,15 @@ export class Training {
 
   /** 2 for a run that is asked about and has no model, 1 for one that has, and 0 for the rest. */
   #urgency(run: Run): number {
-    const askedAt = this.#askedAt.get(run);
-    if (askedAt === undefined) return 0;
-    if (!run.model) return 2;
-    return performance.now() - askedAt < ASKED_MS ? 1 : 0;
+    const askedLately = this.#pacing.askedLately(run);
+    if (askedLately === undefined) return 0;
+    return run.model ? Number(askedLately) : 2;
   }
 
   #schedule(): void {
     if (this.#closed) return;
     const queue = [...this.#waiting]
-      .filter((run) => !this.#jobs.has(run))
+      .filter((run) => !this.#jobs.has(run) && this.#pacing.isDue(run))
       .sort((a, b) => this.#urgency(b) - this.#urgency(a));
     for (const run of queue.splice(0, TRAINING_SLOTS - this.#jobs.size)) void this.#train(run);
     // A job that is stopping will call this again.
@@ -97,8 +95,12 @@ export class Training {
     job.stop();
   }
 
+  #othersWait(): boolean {
+    return [...this.#waiting].some((run) => this.#pacing.isDue(run));
+  }
+
   #endRestingJobs(): void {
-    const ms = Math.min(this.#waiting.size > 0 ? TURN_MS : Infinity, this.#idleMs);
+    const ms = Math.min(this.#othersWait() ? TURN_MS : Infinity, this.#idleMs);
     for (const job of this.#jobs.values()) if (job.hasRested(ms)) job.stop();
     this.#schedule();
   }
@@ -127,7 +129,11 @@ export class Training {
     run.model = progress.snapshot;
     run.problems.training = undefined;
     run.changed();
-    if (job.method === "follow" && this.#waiting.size > 0 && performance.now() - job.started > TURN_MS) {
+    if (job.method !== "follow") return;
+    const workedMs = performance.now() - job.started;
+    const isUnattended = this.#pacing.isUnattended(run);
+    if (isUnattended) this.#pacing.restAfter(run, workedMs);
+    if (isUnattended || (this.#othersWait() && workedMs > TURN_MS)) {
       this.#waiting.add(run);
       job.stop();
     }

@@ -3,7 +3,7 @@ import { Run } from "../../src/serve/run.ts";
 import { Training } from "../../src/serve/training.ts";
 
 /** A scheduler over a trainer whose jobs go on until they are stopped. */
-function sweep(count) {
+function sweep(count, updated = 0) {
   const jobs = new Map();
   const trainer = {
     call: (method, { name }, { signal, onEvent }) =>
@@ -17,6 +17,7 @@ function sweep(count) {
   const runs = Array.from({ length: count }, (_, i) => Object.assign(new Run("runs", `${i}`), { steps: 9, spec: {} }));
   for (const run of runs) {
     run.producers.set("p", { witness: {} });
+    run.updated = updated;
     training.learn(run);
   }
   const trains = (...names) => vi.waitFor(() => expect([...jobs.keys()].sort()).toEqual(names));
@@ -37,4 +38,49 @@ it("interrupts a run that nobody asks about, but never one that somebody waits f
   await trains("6", "7");
   publish("7");
   await trains("6", "8");
+});
+
+it("trains for a twentieth of the time while an agent trains and nobody looks", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const { training, runs, trains, publish } = sweep(1, Date.now());
+  const [run] = runs;
+  const sendFor = async (seconds) => {
+    for (let second = 0; second < seconds; second++) {
+      run.updated = Date.now();
+      training.learn(run);
+      await vi.advanceTimersByTimeAsync(1000);
+    }
+  };
+  await sendFor(29);
+  await trains();
+  await sendFor(3);
+  await trains("0");
+  publish("0");
+  await sendFor(36);
+  await trains();
+  await sendFor(4);
+  await trains("0");
+  publish("0");
+  await sendFor(1);
+  await trains();
+
+  training.prefer(run);
+  publish("0");
+  await sendFor(1);
+  await trains("0");
+});
+
+it.each([
+  ["follows its model", (run) => run.on("progress", () => {})],
+  ["ends the training", (run) => (run.producers.get("p").paused = true)],
+  ["stops sending steps", (run) => (run.updated -= 6000)],
+])("trains within a second when somebody %s", async (_, act) => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const { runs, trains } = sweep(1, Date.now());
+  await trains();
+  act(runs[0]);
+  await vi.advanceTimersByTimeAsync(1000);
+  await trains("0");
 });
