@@ -55,6 +55,8 @@ class Stream:
         self.closed = self.inherited = False
         self.outdated = False
         """The agent that can be asked is older than the one that acts, so rows get no outputs."""
+        self.has_outputs = False
+        """Steps that come with a value come with all of the agent's outputs."""
         self._options = options
         self.leader = leader
         self._kind = spec.get("policy_kind")
@@ -177,6 +179,9 @@ class Stream:
             self._labelled.append(steps)
 
     def _add_outputs(self, steps: Steps, labeller: Labeller | None, probe: bool) -> None:
+        if self.watched and self.has_outputs and not np.isnan(steps.outputs.get("value", np.nan)).any():
+            self.watched.try_out(steps.observations)
+            labeller = None
         for name, computed in (labeller(steps.observations) if labeller else {}).items():
             given = steps.outputs.get(name)
             steps.outputs[name] = computed if given is None else np.where(np.isnan(given), computed, given)

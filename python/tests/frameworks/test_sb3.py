@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import torch
 from gymnasium import spaces
-from harness import until
+from harness import python, until
 from sacred import Interrogation, check_outputs, close, fingerprint, rough_weather
 from sb3_contrib import ARS, QRDQN, TQC, MaskablePPO, RecurrentPPO
 from sb3_contrib.common.vec_env import AsyncEval
@@ -248,6 +248,40 @@ def test_off_policy_rows_that_there_is_no_time_to_ask_about_have_no_outputs(serv
     known = np.isfinite(stored["value"])
     assert 0.3 < known.mean() < 0.8
     close(stored["q"][known], np.concatenate([each["q"] for each in acted])[known])
+
+
+class Asking(BaseCallback):
+    """Asks the policy about something else at some steps, before the recording callback sees them."""
+
+    def _on_step(self):
+        if self.n_calls in (3, 20):
+            self.model.predict(np.full((1 + self.n_calls % 2, 3), 9, np.float32), deterministic=True)
+        return True
+
+
+def test_a_policy_is_asked_again_only_about_steps_whose_outputs_another_callback_has_replaced(server, monkeypatch):
+    monkeypatch.setattr("elsewise.stream.FLUSH_SECONDS", 1000)
+    model, rows = make(PPO, counters(), learning_rate=0), []
+    model.policy.action_net.weight.data *= 100
+    model.policy.value_net.register_forward_hook(lambda _, inputs, values: rows.append(len(values)))
+    stored = record(server, model, 128, [Asking()])
+    # Of four rollouts, the first two.
+    assert rows.count(32) == 2
+    expected = stored.ask(stored.policies()[-1], stored["observation"])
+    check_outputs(stored, {"value": expected["value"], "probs": torch.tensor(expected["logits"]).softmax(1)})
+
+
+def test_recording_does_not_load_the_onnx_package(server):
+    script = """
+import sys, elsewise.sb3, stable_baselines3
+elsewise.lifetime.EXIT_SECONDS = 60
+model = stable_baselines3.A2C("MlpPolicy", "CartPole-v1").learn(10, elsewise.sb3.ElsewiseCallback(run="light"))
+assert "onnx" not in sys.modules
+"""
+    process = python(script)
+    errors = process.communicate(timeout=300)[1]
+    assert process.returncode == 0, errors
+    assert server.stored("light").policies()
 
 
 def test_a_loaded_model_carries_its_run_on_and_another_seed_does_not(server, tmp_path):

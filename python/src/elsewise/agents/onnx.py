@@ -1,23 +1,23 @@
 """Exports a frozen module by tracing it, which takes milliseconds where torch.export takes seconds."""
 
 import io
+import sys
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
+import torch.onnx.utils
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from ..errors import ElsewiseError
 from .compiled import eager
 
-# The exporter would load it in the middle of training, and it takes far longer than an export.
-with suppress(ImportError):
-    import onnx as _  # noqa: F401
-
 _READS = {"__bool__", "__int__", "__float__", "__index__", "__array__", "item", "numpy", "tolist"}
+_ADDING = "_add_onnxscript_fn"
+_ADDING_IN = ("torch.onnx._internal.onnx_proto_utils", "torch.onnx._internal.torchscript_exporter.onnx_proto_utils")
 
 
 def export(module: nn.Module, observations: tuple[Tensor, ...], check: bool, stateful: bool = False) -> bytes:
@@ -38,10 +38,28 @@ def export(module: nn.Module, observations: tuple[Tensor, ...], check: bool, sta
             names = list(module(*batch(3)))
         if noticed.read:
             raise ElsewiseError(f"it reads a tensor's values in Python, with {noticed.read}")
-        onnx = _trace(module, batch(3), inputs, names)
-        if check and onnx != _trace(module, batch(5), inputs, names):
-            raise ElsewiseError("its trace holds for one batch size only")
+        with _without_onnx():
+            onnx = _trace(module, batch(3), inputs, names)
+            if check and onnx != _trace(module, batch(5), inputs, names):
+                raise ElsewiseError("its trace holds for one batch size only")
     return onnx
+
+
+@contextmanager
+def _without_onnx() -> Iterator[None]:
+    """Loading the onnx package takes as long as forty exports.
+
+    The exporter needs it only to add functions that were written with it, and there are none if it is not yet loaded.
+    """
+    steps = [] if "onnx" in sys.modules else [vars(sys.modules[name]) for name in _ADDING_IN if name in sys.modules]
+    replaced = [(each, each[_ADDING]) for each in steps if _ADDING in each]
+    try:
+        for each, _ in replaced:
+            each[_ADDING] = lambda model, *_: model
+        yield
+    finally:
+        for each, original in replaced:
+            each[_ADDING] = original
 
 
 def _trace(module: nn.Module, example: tuple[Tensor, ...], inputs: list[str], names: list[str]) -> bytes:

@@ -17,6 +17,7 @@ from ..spec import spec_of
 from ..starts import Starts
 from ..steps import Lanes, Steps, finals_of
 from ..stream import Stream
+from .acted import acted_outputs, distribution_of
 from .memory import recurrent_agent
 from .observations import Observations, wrappers_of
 from .policy import Policy, is_recurrent
@@ -45,6 +46,8 @@ class Training:
                 self.stream.replace(agent)
         else:
             self.stream = Stream(*self._describe(model, options), options, agent, model=model.policy)
+        self._distribution = None if self._recurrent else distribution_of(model)
+        self.stream.has_outputs = self._distribution is not None
         carries_on = earlier is not None and earlier._seen is model._last_obs and earlier.count == self.count
         self.lanes: Lanes = earlier.lanes if earlier and carries_on else Lanes(self.stream.episodes, self.count)
         self._seen: Any = model._last_obs
@@ -97,6 +100,8 @@ class Training:
             steps.finals = finals_of(ended, lambda lane: final(infos[lane].get("terminal_observation"), acted_on, lane))
         if (masks := found.get("action_masks")) is not None:
             steps.outputs["mask"] = np.array(masks[:count], bool).reshape(count, -1)
+        if self._distribution:
+            steps.outputs = acted_outputs(self._distribution, found, count)
         if self._recurrent:
             steps.outputs |= {name: rows[:count] for name, rows in self._recurrent_outputs(found).items()}
         for key in wanted:

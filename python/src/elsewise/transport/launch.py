@@ -20,6 +20,7 @@ from .address import Address, find, state_folder
 _START_SECONDS = 30
 _IDLE_SECONDS = "600"
 _LOG_BYTES = 1 << 20
+_NICENESS = 5
 
 # While a thread holds this, a lock file is open that a forked child must not inherit.
 _claiming = threading.Lock()
@@ -71,6 +72,10 @@ def _launch(command: list[str], runs: str, state: Path) -> "subprocess.Popen[byt
                 env=os.environ | {"ELSEWISE_HOME": str(state)},
                 start_new_session=True,
             )
+    if os.name == "posix":
+        # Where the two compete for a core, the training comes first.
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, server.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
     # Unless it is reaped, a server that dies would still look alive.
     threading.Thread(target=server.wait, name="elsewise server", daemon=True).start()
     say(f"started `elsewise serve` as process {server.pid}. It exits once it has been idle for {idle} seconds")
