@@ -23,4 +23,5 @@ with elsewise.connect(sys.argv[1]) as run:
     run.explain_all(queries[:20])
     one = statistics.median(timed(run.explain, query)[1] for query in queries[:120])
     answers, together = timed(run.explain_all, queries)
-print(json.dumps({"one": one, "together": together, "confirmed": sum(each.evidence == "agent" for each in answers)}))
+confirmed = sum(each.evidence == "agent" for each in answers)
+print(json.dumps({"one": one, "together": together, "confirmed": confirmed, "queries": queries[:120]}))

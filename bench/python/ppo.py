@@ -1,49 +1,56 @@
-"""Trains PPO on 8 CartPoles, into the run named or else without the plugin, and prints the seconds that it took."""
+"""ppo.py TASK STEPS [RUN]: trains PPO, into that run or else without the plugin, and prints what that took."""
 
 import json
 import sys
 import time
+import zlib
 
 from stable_baselines3 import PPO
-from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.env_util import make_atari_env, make_vec_env
+from stable_baselines3.common.vec_env import VecFrameStack
 
-importing = time.perf_counter()
-from elsewise.sb3 import ElsewiseCallback  # noqa: E402
-
-importing = time.perf_counter() - importing
-
-SETTINGS = {
-    "default": {},
-    # RL Baselines3 Zoo's for CartPole. With fewer, larger updates, the plugin's share is larger.
-    "tuned": {"n_steps": 32, "batch_size": 256, "n_epochs": 20, "gamma": 0.98, "gae_lambda": 0.8},
+# RL Baselines3 Zoo's settings. With their few, large updates, the plugin's share is larger than with the defaults.
+TASKS = {
+    "cartpole": lambda: (
+        "MlpPolicy",
+        make_vec_env("CartPole-v1", 8),
+        {"n_steps": 32, "batch_size": 256, "n_epochs": 20, "gamma": 0.98, "gae_lambda": 0.8},
+    ),
+    "pong": lambda: (
+        "CnnPolicy",
+        VecFrameStack(make_atari_env("ale_py:PongNoFrameskip-v4", 8), 4),
+        {"n_steps": 128, "batch_size": 256, "n_epochs": 4},
+    ),
 }
 seconds = {"plugin": 0.0}
 
 
 def timed(method):
-    def call(self, *arguments):
+    def call(*arguments):
         start = time.thread_time()
-        result = method(self, *arguments)
+        result = method(*arguments)
         seconds["plugin"] += time.thread_time() - start
         return result
 
     return call
 
 
-class Timed(ElsewiseCallback):
-    on_training_start = timed(ElsewiseCallback.on_training_start)
-    on_step = timed(ElsewiseCallback.on_step)
-    on_rollout_end = timed(ElsewiseCallback.on_rollout_end)
-    on_training_end = timed(ElsewiseCallback.on_training_end)
-    close = timed(ElsewiseCallback.close)
+@timed
+def callback_for(run):
+    from elsewise.sb3 import ElsewiseCallback
+
+    hooks = ("on_training_start", "on_step", "on_rollout_end", "on_training_end", "close")
+    return type("Timed", (ElsewiseCallback,), {name: timed(getattr(ElsewiseCallback, name)) for name in hooks})(run=run)
 
 
-settings, steps, *run = sys.argv[1:]
-model = PPO("MlpPolicy", make_vec_env("CartPole-v1", 8), seed=0, device="cpu", **SETTINGS[settings])
+task, steps, *run = sys.argv[1:]
+policy, env, settings = TASKS[task]()
+model = PPO(policy, env, seed=0, device="cpu", **settings)
 wall, thread = time.perf_counter(), time.thread_time()
-callback = Timed(run=run[0]) if run else None
+callback = callback_for(run[0]) if run else None
 model.learn(int(steps), callback=callback)
 if callback:
     callback.close()
-wall = time.perf_counter() - wall + (importing if run else 0)
-print(json.dumps(seconds | {"wall": wall, "thread": time.thread_time() - thread, "importing": importing}))
+seconds |= {"wall": time.perf_counter() - wall, "thread": time.thread_time() - thread}
+weights = zlib.crc32(model.policy.parameters_to_vector().tobytes())
+print(json.dumps(seconds | {"weights": weights, "steps": model.num_timesteps}))

@@ -17,6 +17,7 @@ const ALL = [
   "intake",
   "latency",
   "import",
+  "overhead",
   "python",
   "viewer",
   "sc2",

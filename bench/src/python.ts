@@ -1,84 +1,35 @@
-// What the Python plugin costs Stable-Baselines3, and how fast Python gets answers.
-// BENCH_PYTHON needs the dependencies of python/ with its `sb3` extra.
+// How fast Python gets answers about a training run, beside the same queries over the bare WebSocket.
 
-import { fileURLToPath } from "node:url";
+import { connect, type Query } from "@elsewise/client";
 import type { Figure } from "./figure.ts";
-import { inTemporaryFolder, serve } from "./serving/process.ts";
-import { percentile, python } from "./timing.ts";
+import { pluginScript, served } from "./plugin.ts";
+import { medianOf } from "./timing.ts";
 
 const RUN = "ppo";
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-type Seconds = Record<string, number>;
+interface Asked {
+  one: number;
+  together: number;
+  confirmed: number;
+  /** Those that were asked one at a time. */
+  queries: Query[];
+}
 
-export async function run(steps = 100_000, pairs = 3): Promise<Figure[]> {
-  const alone: Seconds[] = [];
-  const recorded: Seconds[] = [];
-  let asked: Seconds = {};
-  // In turns, so that a drift in the machine's speed falls on both.
-  for (let pair = 1; pair <= pairs; pair++) {
-    alone.push(await secondsOf("ppo.py", ["tuned", steps]));
-    await served(async (link) => {
-      recorded.push(await secondsOf("ppo.py", ["tuned", steps, RUN], link));
-      if (pair === pairs) asked = await secondsOf("explain.py", [RUN], link);
-    });
-  }
-  const plain = await served((link) => secondsOf("ppo.py", ["default", steps, RUN], link));
-
-  const ppo = `Stable-Baselines3 PPO on 8 CartPoles, ${steps.toLocaleString("en")} steps`;
-  const share = (settings: string, runs: Seconds[]): Figure => ({
-    name: `${ppo}, ${settings}: the plugin's share of the training thread's CPU time`,
-    value: percentile(
-      runs.map(({ plugin, thread }) => (100 * plugin) / thread),
-      50,
-    ),
-    unit: "%",
-  });
-  return [
-    share("default settings", [plain]),
-    share("RL Zoo's settings", recorded),
-    {
-      name: `${ppo}, RL Zoo's settings: wall time with the plugin, its import included, and the server training beside it`,
-      value: percentile(
-        recorded.map(({ wall }) => wall),
-        50,
-      ),
-      unit: "s",
-      peer: {
-        name: "the same run alone",
-        value: percentile(
-          alone.map(({ wall }) => wall),
-          50,
-        ),
+export function run(steps = 100_000): Promise<Figure[]> {
+  return served(async (link) => {
+    await pluginScript("ppo.py", ["cartpole", steps, RUN], link);
+    const { one, together, confirmed, queries } = await pluginScript<Asked>("explain.py", [RUN], link);
+    const observer = await connect({ url: link });
+    const bare = await medianOf(queries, (query) => observer.explain(RUN, query)).finally(() => observer.close());
+    return [
+      {
+        name: "explain from Python, CartPole, one query, median",
+        value: 1000 * one,
+        unit: "ms",
+        peer: { name: "the same queries over the bare WebSocket", value: bare },
       },
-    },
-    {
-      name: "importing elsewise.sb3, once",
-      value: percentile(
-        recorded.map(({ importing }) => importing),
-        50,
-      ),
-      unit: "s",
-    },
-    { name: "explain from Python, CartPole, one query, median", value: 1000 * asked.one, unit: "ms" },
-    { name: "explain_all from Python, CartPole, 600 queries", value: asked.together, unit: "s" },
-    {
-      name: "of those, found and confirmed by the agent",
-      value: asked.confirmed,
-      unit: "queries",
-      higherIsBetter: true,
-    },
-  ];
-}
-
-function served<T>(work: (link: string) => Promise<T>): Promise<T> {
-  return inTemporaryFolder(async (folder) => {
-    const server = await serve(folder);
-    return work(server.link).finally(() => server.stop());
+      { name: "explain_all from Python, CartPole, 600 queries", value: together, unit: "s" },
+      { name: "of those, found and confirmed by the agent", value: confirmed, unit: "queries", higherIsBetter: true },
+    ];
   });
-}
-
-async function secondsOf(script: string, args: (string | number)[], link = ""): Promise<Seconds> {
-  const env = { PYTHONPATH: `${ROOT}python/src`, ELSEWISE_URL: link };
-  return JSON.parse((await python([`${ROOT}bench/python/${script}`, ...args.map(String)], env)).stdout);
 }
