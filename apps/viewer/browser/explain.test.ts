@@ -1,14 +1,10 @@
 import { connect } from "@elsewise/client";
 import { expect, test } from "vitest";
+import { answerOn, cellOn, CHANGE, optionsOf, stroke } from "./pages.ts";
 import { downloaded, textOf, useSite } from "./site.ts";
 
 const site = useSite();
-const CHANGE = JSON.stringify({ goals: [{ outcome: "action", direction: "change" }] });
 const stepOf = (page) => expect.poll(() => page.getByLabel("Step", { exact: true }).inputValue());
-const answerOn = async (page) => {
-  await page.locator(".stage[aria-busy=false] .badge").waitFor();
-  return JSON.parse(await downloaded(page, "JSON"));
-};
 
 test("from the printed link to an explanation of a vector run, which the agent bears out", async () => {
   const page = await site.open(site.link);
@@ -55,17 +51,8 @@ test("a grid run: an explanation with marks, a frozen region, painting, comparin
   expect(answer).toMatchObject({ evidence: "agent", text: expect.stringMatching(/would have chosen .* if /) });
   expect(await page.locator('.sides article:last-child path[stroke="#f08c00"]').count()).toBeGreaterThanOrEqual(4);
 
-  const cell = async (side, row, column) => {
-    // A picture is replaced whenever the server's next one arrives, so it is found and measured in one step.
-    const boxOf = (i) => document.querySelectorAll(".touchable svg")[i]?.getBoundingClientRect().toJSON();
-    const { x, y, width, height } = await (await page.waitForFunction(boxOf, side)).jsonValue();
-    const size = Math.min(width, height);
-    return [x + (width - size) / 2 + ((column + 0.5) * size) / 12, y + (height - size) / 2 + ((row + 0.5) * size) / 12];
-  };
-  await page.mouse.move(...(await cell(0, 0, 0)));
-  await page.mouse.down();
-  await page.mouse.move(...(await cell(0, 11, 11)), { steps: 3 });
-  await page.mouse.up();
+  const cell = (row, column) => cellOn(page, row, column);
+  await stroke(page, [0, 0], [11, 11]);
   await page.getByText("No counterfactual found").waitFor();
   await page.getByRole("button", { name: "rows 0–11, columns 0–11" }).click();
   expect(await answerOn(page)).toMatchObject({ text: answer.text });
@@ -78,20 +65,20 @@ test("a grid run: an explanation with marks, a frozen region, painting, comparin
   await expect.poll(() => page.getByText(/^The agent did not go/).count()).toBe(3);
 
   await page.keyboard.press("e");
-  await page.mouse.move(...(await cell(0, 0, 5)));
+  await page.mouse.move(...(await cell(0, 5)));
   await page.mouse.down();
-  await page.mouse.move(...(await cell(0, 4, 5)), { steps: 4 });
+  await page.mouse.move(...(await cell(4, 5)), { steps: 4 });
   await textOf(page.locator(".sentence")).toContain("The environment cannot produce this");
-  await page.mouse.move(...(await cell(0, 0, 5)));
+  await page.mouse.move(...(await cell(0, 5)));
   await page.mouse.up();
-  await page.getByRole("button", { name: "Undo all" }).waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "Undo all", disabled: true }).waitFor();
 
   await page.getByRole("button", { name: "Paint" }).click();
   await page.getByLabel("Layer").selectOption({ label: "wall" });
-  await page.mouse.click(...(await cell(0, 0, 5)));
+  await page.mouse.click(...(await cell(0, 5)));
   await textOf(page.locator(".sentence")).toContain("The environment cannot produce this");
   await page.getByText("Checked by the agent").waitFor();
-  await expect.poll(() => page.url()).toContain(`edit=${5 * 4 + 3}_0`);
+  await expect.poll(() => page.url()).toContain(`edit=%28${5 * 4 + 3}_0`);
 });
 
 test("the timeline follows the keyboard, the pointer and playback", async () => {
@@ -143,16 +130,9 @@ test("the scene keeps up with a drag that never rests on steps that the page hol
   await textOf(page.locator(".sides h3 small").first()).toMatch(/step 2,[45]\d\d/);
 });
 
-test("a question that leaves the comparison as published can be made an ordinary one again", async () => {
-  const ask = JSON.stringify({ ...JSON.parse(CHANGE), raw: true });
-  const page = await site.visit({ run: "cartpole", step: 200, mode: "explain", ask });
-  await page.getByLabel("Methods as published").click();
-  expect(await answerOn(page)).toMatchObject({ raw: false, evidence: "agent" });
-});
-
 test("highlights, drivers, the map and the model's report", async () => {
   const page = await site.visit({ run: "cartpole", view: "highlights", of: "confidence" });
-  await textOf(page.getByLabel("Among")).toBe("Whole run");
+  await optionsOf(page, "Among").toEqual(["Whole run"]);
   await page.locator(".gallery a").last().click();
   await textOf(page.locator(".sentence")).toMatch(/would have been more confident if/);
   await page.keyboard.press("6");

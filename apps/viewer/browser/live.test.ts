@@ -60,6 +60,15 @@ test("a live run with markup for names appears, is explained as it goes, and sta
   await textOf(page.locator(".feed .told").nth(1)).toMatch(/^The agent would/);
   expect(await page.locator("main :is(script, img)").count()).toBe(0);
 
+  // An entry opens as the answer that it showed, and the feed is still there afterwards.
+  await page.getByRole("button", { name: "Pause" }).click();
+  const told = await page.locator(".feed .told").first().innerText();
+  await page.locator(".feed a").first().click();
+  await page.getByText("This answer was kept with the link").waitFor();
+  await textOf(page.locator(".sentence")).toBe(told);
+  await page.getByRole("link", { name: "Live" }).click();
+  await textOf(page.locator(".feed")).toContain(told);
+
   clearInterval(trickle);
   await recorder.close();
   await textOf(page.locator(".bar .state")).toBe("finished");
@@ -90,6 +99,9 @@ test("a whole study, by a participant who has no token, through a reload and a r
   }
   await page.getByText("Thank you").waitFor();
   expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain(site.token);
+
+  await page.getByRole("button", { name: "Start again as another person" }).click();
+  await page.getByRole("button", { name: "Start", exact: true }).waitFor();
 
   // Always the same choice, on balanced cases, is right half the time.
   await textOf(researcher.getByRole("row", { name: "counterfactual" })).toMatch(

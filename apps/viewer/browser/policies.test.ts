@@ -4,10 +4,10 @@ import { Recorder } from "@elsewise/client";
 import { tf, toOnnx } from "@elsewise/engine";
 import { box, createRandom, discrete } from "@elsewise/gym";
 import { beforeAll, expect, test } from "vitest";
+import { CHANGE, optionsOf } from "./pages.ts";
 import { downloaded, textOf, useSite } from "./site.ts";
 
 const site = useSite();
-const CHANGE = JSON.stringify({ goals: [{ outcome: "action", direction: "change" }] });
 const STEPS = 400;
 const POLICIES = [
   { version: 0, weights: [2, 0], stored: true },
@@ -49,9 +49,12 @@ test("a step is explained by the policy that took it, and the others are on offe
   await textOf(page.locator(".sentence")).toMatch(/would have chosen "left" rather than "right" if x/);
   await textOf(page.locator(".sides")).toMatch(/taken by policy 0.*Counterfactual.*policy 0/is);
   expect(await page.getByRole("note").count()).toBe(0);
-  await textOf(page.getByLabel("Policy", { exact: true })).toMatch(
-    /Nearest.*0 · from step 0 · return 0.*4 · from step 800 · return 40.*9 · from step 1,200 · return 90/s,
-  );
+  await optionsOf(page, "Policy").toEqual([
+    "Nearest to the one that acted",
+    "0 · from step 0 · return 0",
+    "4 · from step 800 · return 40",
+    "9 · from step 1,200 · return 90",
+  ]);
 
   await choose(page, "4 · from step 800 · return 40");
   const note = 'Policy 4 would not have acted as policy 0 did at this step: it prefers "left" rather than "right".';

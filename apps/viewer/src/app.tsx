@@ -2,16 +2,18 @@
 
 import type { VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { Banners } from "./banners.tsx";
 import icon from "./icon.svg";
 import { releaseFocus, SHORTCUTS, useKeys } from "./keys.ts";
 import { RunsPage, StateBadge } from "./pages/runs.tsx";
 import { TokenPage } from "./pages/token.tsx";
 import { Icon } from "./parts/icon.tsx";
 import { Notice } from "./parts/notice.tsx";
-import { fragmentOf, linkTo, route, token } from "./route.ts";
+import { fragmentOf, linkTo, route } from "./route.ts";
 import { RunPage, TABS } from "./run-page.tsx";
 import { connection, connectWith, runs } from "./server.ts";
 import { theme, toggleTheme } from "./theme.ts";
+import { token } from "./token.ts";
 
 export function App(): VNode {
   const [given, { state, problem }, all, { run, view }] = [token.use(), connection.use(), runs.use(), route.use()];
@@ -23,9 +25,9 @@ export function App(): VNode {
 
   useLayoutEffect(() => (given ? connectWith(given) : undefined), [given]);
   useLayoutEffect(() => {
-    document.title = run ? `${run} · ${tab.title} · Elsewise` : "Elsewise";
+    document.title = run && given ? `${run} · ${tab.title} · Elsewise` : "Elsewise";
     forgetFault();
-  }, [run, tab]);
+  }, [run, tab, given]);
   useKeys({
     ...Object.fromEntries(TABS.map(({ name }, i) => [i + 1, () => info && (location.hash = linkTo(name))])),
     r: () => (location.hash = "#"),
@@ -50,11 +52,11 @@ export function App(): VNode {
         </Notice>
       );
     }
-    return <RunPage key={run} info={info} Page={tab.Page} />;
+    return <RunPage key={run} info={info} tab={tab} />;
   };
 
   return (
-    <div class="app" onClick={releaseFocus}>
+    <div class="app" onClick={releaseFocus} onChange={releaseFocus}>
       <header class="bar">
         <a class="brand" href="#" title="All runs (R)">
           <img src={icon} alt="" width="20" height="20" />
@@ -66,10 +68,7 @@ export function App(): VNode {
               class="run-picker"
               aria-label="Run"
               value={run}
-              onChange={({ currentTarget }) => {
-                location.hash = fragmentOf({ run: currentTarget.value, view });
-                currentTarget.blur();
-              }}
+              onChange={({ currentTarget }) => (location.hash = fragmentOf({ run: currentTarget.value, view }))}
             >
               {all.map(({ name }) => (
                 <option key={name} value={name}>
@@ -100,16 +99,7 @@ export function App(): VNode {
           <Icon name="keys" />
         </button>
       </header>
-      {given && state === "connecting" && problem && (
-        <p class="banner" role="alert">
-          The server does not answer. The page carries on as soon as it is back.
-        </p>
-      )}
-      {info?.problem && info.state !== "unreadable" && (
-        <p class="banner" role="alert">
-          {info.problem}
-        </p>
-      )}
+      {given && <Banners info={info} />}
       <main>{body()}</main>
       <dialog ref={help} aria-label="Keys" onClick={() => help.current?.close()}>
         <h2>Keys</h2>

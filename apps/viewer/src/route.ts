@@ -1,29 +1,14 @@
 // What the page shows is all in the address's fragment, so that every view has a link. The token never stays there.
 
-import type * as z from "zod";
 import { cell } from "./cell.ts";
+import { checked, KEYS, type Route } from "./links.ts";
+import { offerToken } from "./token.ts";
 
-const KEYS = [
-  "run",
-  "view",
-  "step",
-  "mode",
-  "ask",
-  "edit",
-  "scope",
-  "further",
-  "sort",
-  "order",
-  "page",
-  "of",
-  "watch",
-  "rescue",
-] as const;
-export type Route = Partial<Record<(typeof KEYS)[number], string>>;
+export { parsed, wholeIn } from "./links.ts";
 export type Patch = { [K in keyof Route]?: string | number };
 
-/** Kept for this origin alone, port included, so that a link opened in another tab needs none. */
-export const token = cell(localStorage.getItem("elsewise.token") ?? "");
+/** The parts of the last link that could not be read. */
+export const damaged = cell<string[]>([]);
 export const route = cell(read());
 
 let pending: ReturnType<typeof setTimeout> | undefined;
@@ -32,17 +17,14 @@ addEventListener("hashchange", () => {
   route.set(read());
 });
 
-export function keepToken(value: string): void {
-  localStorage.setItem("elsewise.token", value);
-  token.set(value);
-}
-
 function read(): Route {
   const given = new URLSearchParams(`${location.hash.slice(1)}&${location.search.slice(1)}`);
   const found: Route = Object.fromEntries(KEYS.flatMap((key) => (given.get(key) ? [[key, given.get(key)]] : [])));
-  if (given.has("token")) keepToken(given.get("token") ?? "");
+  offerToken(given.get("token") ?? "");
   if (given.has("token") || location.search) history.replaceState(null, "", location.pathname + fragmentOf(found));
-  return found;
+  const link = checked(found);
+  damaged.set(link.damaged);
+  return link.sound;
 }
 
 export function fragmentOf(patch: Patch): string {
@@ -58,21 +40,15 @@ export function linkTo(view: string | undefined, patch: Patch = {}): string {
 
 /** Changes the view in place. The address follows after a pause, because browsers limit how often it may change. */
 export function amend(patch: Patch): void {
-  const entries = Object.entries({ ...route.get(), ...patch }).filter(([, value]) => value !== undefined);
+  const old = route.get();
+  const changes = (key: keyof Route): boolean => key in patch && String(patch[key]) !== String(old[key]);
+  // An answer belongs to its question, and edits to their step.
+  const lapsed = {
+    ...((["step", "mode", "ask", "rescue"] as const).some(changes) && { answer: undefined, pick: undefined }),
+    ...(changes("step") && { edit: undefined }),
+  };
+  const entries = Object.entries({ ...old, ...lapsed, ...patch }).filter(([, value]) => value !== undefined);
   route.set(Object.fromEntries(entries.map(([key, value]) => [key, String(value)])));
   clearTimeout(pending);
   pending = setTimeout(() => history.replaceState(null, "", fragmentOf(route.get())), 150);
-}
-
-export function wholeIn(text: string | undefined): number | undefined {
-  return /^\d{1,15}$/.test(text ?? "") ? Number(text) : undefined;
-}
-
-/** A part of the route that holds JSON. Nothing, if a link was cut short or mistyped. */
-export function parsed<T>(schema: z.ZodType<T>, text: string | undefined): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text ?? ""));
-  } catch {
-    return undefined;
-  }
 }

@@ -13,29 +13,36 @@ import { LivePage } from "./pages/live.tsx";
 import { MapPage } from "./pages/map.tsx";
 import { ModelPage } from "./pages/model.tsx";
 import { StudiesPage } from "./pages/studies.tsx";
-import { Loaded, Notice } from "./parts/notice.tsx";
+import { Loaded, NoOutcomes, Notice } from "./parts/notice.tsx";
 import { useView } from "./remote.ts";
 import type { Run } from "./run.ts";
 
-type Page = (props: { run: Run }) => VNode;
+interface Tab {
+  name?: string;
+  title: string;
+  Page(props: { run: Run }): VNode;
+  /** It has nothing to show of a run without outcomes. */
+  needsOutcomes?: true;
+}
 
-export const TABS: { name?: string; title: string; Page: Page }[] = [
+export const TABS: Tab[] = [
   { title: "Inspect", Page: InspectPage },
   { name: "episodes", title: "Episodes", Page: EpisodesPage },
   { name: "highlights", title: "Highlights", Page: HighlightsPage },
-  { name: "drivers", title: "Drivers", Page: DriversPage },
-  { name: "live", title: "Live", Page: LivePage },
-  { name: "map", title: "Map", Page: MapPage },
-  { name: "model", title: "Model", Page: ModelPage },
-  { name: "study", title: "Study", Page: StudiesPage },
+  { name: "drivers", title: "Drivers", Page: DriversPage, needsOutcomes: true },
+  { name: "live", title: "Live", Page: LivePage, needsOutcomes: true },
+  { name: "map", title: "Map", Page: MapPage, needsOutcomes: true },
+  { name: "model", title: "Model", Page: ModelPage, needsOutcomes: true },
+  { name: "study", title: "Study", Page: StudiesPage, needsOutcomes: true },
   { name: "rescue", title: "Rescue", Page: RescuePage },
 ];
 
-export function RunPage({ info, Page }: { info: RunInfo; Page: Page }): VNode {
+export function RunPage({ info, tab: { Page, needsOutcomes } }: { info: RunInfo; tab: Tab }): VNode {
   const { name, spec } = info;
   const summary = useView(name, "summary", spec && {}, { refresh: info.steps });
   const { data } = summary;
   const reading = !!data && data.indexed < 0.98 * data.steps;
+  const settled = info.state === "live" ? undefined : `${info.steps} ${info.model?.model_version}`;
   // While a long run is being read, each summary asks for the next.
   useEffect(() => void (data && data.indexed < data.steps && summary.reload()), [data]);
 
@@ -54,12 +61,14 @@ export function RunPage({ info, Page }: { info: RunInfo; Page: Page }): VNode {
         if (!layout || data.indexed === 0) {
           return <Notice busy={info.state === "live"} title="This run has no steps yet" />;
         }
+        if (needsOutcomes && data.outcomes.length === 0)
+          return reading ? <Notice busy title="Reading the run" /> : <NoOutcomes />;
         const outcome: Run["outcome"] = (wanted) => data.outcomes.find((one) => one.name === wanted);
         const title: Run["title"] = (wanted) => (outcome(wanted)?.title ? `action: ${outcome(wanted)?.title}` : wanted);
         return (
           <>
             {reading && <progress class="reading" aria-label="Reading the run" value={data.indexed} max={data.steps} />}
-            <Page run={{ ...data, name, info, reading, layout, outcome, title }} />
+            <Page run={{ ...data, name, info, reading, settled, layout, outcome, title }} />
           </>
         );
       }}

@@ -3,6 +3,7 @@
 import { type ConnectionState, Observer, type RunInfo } from "@elsewise/client";
 import type { ViewName, ViewParams, ViewReplies } from "@elsewise/client";
 import { cell } from "./cell.ts";
+import { noteAccepted, noteRefused } from "./token.ts";
 
 export const connection = cell<{ state: ConnectionState; problem?: string }>({ state: "connecting" });
 export const runs = cell<RunInfo[] | undefined>(undefined);
@@ -14,10 +15,19 @@ export function connectWith(token: string): () => void {
   observer = new Observer({
     url: location.origin + location.pathname,
     token,
-    onState: (state, error) => error?.code !== "cancelled" && connection.set({ state, problem: error?.message }),
+    onState(state, error) {
+      if (error?.code === "cancelled") return;
+      connection.set({ state, problem: error?.message });
+      if (state === "open") noteAccepted(token);
+      if (state === "closed") noteRefused(token);
+    },
   });
   observer.subscribe({ topic: "runs" }, runs.set, () => runs.set(undefined));
-  return observer.close.bind(observer);
+  const opened = observer;
+  return () => {
+    opened.close();
+    runs.set(undefined);
+  };
 }
 
 export function view<N extends ViewName>(

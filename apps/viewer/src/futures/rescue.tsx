@@ -5,11 +5,11 @@ import { formatNumber } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { PolicyField } from "../inspect/policy.tsx";
-import { CopyButton } from "../inspect/save.tsx";
+import { CopyLink, type Kept, KeptNote, useKept } from "../kept.tsx";
 import { count, download, NumberField } from "../parts/controls.tsx";
 import { Loaded, Notice } from "../parts/notice.tsx";
-import { useRemote, useView } from "../remote.ts";
-import { amend, fragmentOf, linkTo, parsed, route } from "../route.ts";
+import { useView } from "../remote.ts";
+import { amend, linkTo, parsed, route } from "../route.ts";
 import type { Run } from "../run.ts";
 import { observer } from "../server.ts";
 import { Facts } from "./facts.tsx";
@@ -32,7 +32,7 @@ export function RescuePage({ run }: { run: Run }): VNode {
   const query = useMemo(() => parsed(rescueQuerySchema, given), [given]);
   const simulator = useSimulator(run);
   const name = simulator.data?.name;
-  const remote = useRemote(name && query ? [run.name, name, query] : undefined, (signal) =>
+  const remote = useKept(run, name ? query : undefined, (signal) =>
     observer.explain(run.name, query as RescueQuery, { signal }),
   );
   const answer = remote.stale ? undefined : remote.data;
@@ -43,7 +43,7 @@ export function RescuePage({ run }: { run: Run }): VNode {
     if (!query) return <Notice title="What would have saved it?">Pick an episode on the right.</Notice>;
     return (
       <Loaded remote={{ ...remote, data: answer }} doing={`Looking for what would have saved episode ${query.episode}`}>
-        {(found) => <Outcome run={run} answer={found} />}
+        {(found) => <Outcome run={run} answer={found} kept={remote} />}
       </Loaded>
     );
   };
@@ -51,6 +51,7 @@ export function RescuePage({ run }: { run: Run }): VNode {
     <div class="inspect rescue">
       <section class="stage" aria-label="Rescue">
         {stage()}
+        <KeptNote kept={remote} />
       </section>
       <aside>
         {query && <RescueForm run={run} query={query} answer={answer} />}
@@ -60,7 +61,7 @@ export function RescuePage({ run }: { run: Run }): VNode {
   );
 }
 
-function Outcome({ run, answer }: { run: Run; answer: RescueAnswer }): VNode {
+function Outcome({ run, answer, kept }: { run: Run; answer: RescueAnswer; kept: Kept<RescueAnswer> }): VNode {
   if (!answer.found) {
     return (
       <Notice title={`No rescue of episode ${answer.episode} was found`}>
@@ -75,7 +76,7 @@ function Outcome({ run, answer }: { run: Run; answer: RescueAnswer }): VNode {
         <p class="sentence long" aria-live="polite">
           {answer.text}
         </p>
-        <SaveRescue run={run} answer={answer} />
+        <SaveRescue run={run} answer={answer} kept={kept} />
       </header>
       <FuturesPlayer run={run} answer={answer} />
       <Facts answer={answer} />
@@ -83,12 +84,12 @@ function Outcome({ run, answer }: { run: Run; answer: RescueAnswer }): VNode {
   );
 }
 
-function SaveRescue({ run, answer }: { run: Run; answer: Rescue }): VNode {
+function SaveRescue({ run, answer, kept }: { run: Run; answer: Rescue; kept: Kept<RescueAnswer> }): VNode {
   const stem = `${run.name}-episode-${answer.episode}`;
   const json = (): Blob => new Blob([`${JSON.stringify(answer)}\n`], { type: "application/json" });
   return (
     <div class="actions">
-      <CopyButton text={() => new URL(fragmentOf(route.get()), location.href).href} />
+      <CopyLink kept={kept} />
       <button title="Save as JSON" onClick={() => download(`${stem}.json`, json())}>
         JSON
       </button>
@@ -133,7 +134,7 @@ function RescueForm({ run, query, answer }: { run: Run; query: RescueQuery; answ
 }
 
 function WorstEpisodes({ run, chosen }: { run: Run; chosen?: number }): VNode {
-  const params = { sort: "return", descending: false, limit: 1000 };
+  const params = { sort: "return", descending: false, limit: LISTED };
   const listed = useView(run.name, "episodes", params, { refresh: run.indexed }).data?.episodes ?? [];
   const row = ({ episode, return: total, length, policy }: Episode): VNode => (
     <tr key={episode} aria-current={episode === chosen}>
@@ -159,12 +160,7 @@ function WorstEpisodes({ run, chosen }: { run: Run; chosen?: number }): VNode {
             <th class="number">Policy</th>
           </tr>
         </thead>
-        <tbody>
-          {listed
-            .filter(({ ending }) => ending !== "open")
-            .slice(0, LISTED)
-            .map(row)}
-        </tbody>
+        <tbody>{listed.filter(({ ending }) => ending !== "open").map(row)}</tbody>
       </table>
     </fieldset>
   );

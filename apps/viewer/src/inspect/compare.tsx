@@ -3,20 +3,22 @@
 import { ALL_METHODS, type Answer, type MethodName, METHODS } from "@elsewise/client";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { KeptNote } from "../kept.tsx";
 import { Loaded, Notice } from "../parts/notice.tsx";
 import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
 import { SceneView } from "../parts/scene.tsx";
+import { PUBLISHED_METHODS } from "../query.ts";
 import { amend } from "../route.ts";
 import { Measures, useAnswer, useFrame } from "./explain.tsx";
 import type { ModeProps } from "./mode.ts";
 import { ActedTag, Disagreement, PolicyTag } from "./policy.tsx";
-import { QuestionForm, useRegions } from "./question.tsx";
+import { QuestionForm } from "./question.tsx";
+import { useRegions } from "./regions.ts";
 
 export function Compare(props: ModeProps): VNode {
   const { run, moment, question, resting, modes } = props;
   const [answers, setAnswers] = useState<Partial<Record<MethodName, Answer>>>({});
-  const offered: readonly MethodName[] = run.info.simulator && !question.raw ? ALL_METHODS : METHODS;
-  const methods = offered.filter((method) => !question.raw || method !== "auto");
+  const methods = question.raw ? PUBLISHED_METHODS : run.info.simulator ? ALL_METHODS : METHODS;
   const asked = resting ? methods.map((method) => answers[method]).find((answer) => answer?.acted?.note) : undefined;
   return (
     <>
@@ -55,7 +57,7 @@ function MethodCard({
   onAnswer,
 }: ModeProps & { method: MethodName; onAnswer(answer?: Answer): void }): VNode {
   const asked = { ...question, method, count: undefined };
-  const remote = useAnswer(run, moment.step, resting ? asked : undefined);
+  const remote = useAnswer(run, moment.step, resting ? asked : undefined, ALL_METHODS.indexOf(method));
   useEffect(() => onAnswer(remote.data), [remote.data]);
   const found = remote.data?.found ? remote.data : undefined;
   const frame = useFrame(run, found);
@@ -66,7 +68,7 @@ function MethodCard({
         <button
           class="link"
           title="Open this answer"
-          onClick={() => amend({ mode: "explain", ask: JSON.stringify(asked) })}
+          onClick={() => amend({ mode: "explain", ask: JSON.stringify(asked), answer: remote.id })}
         >
           {method}
         </button>
@@ -96,6 +98,7 @@ function MethodCard({
           )
         }
       </Loaded>
+      <KeptNote kept={remote} />
     </article>
   );
 }

@@ -1,44 +1,27 @@
 // A scene changed by hand, and what the agent makes of it.
 
-import { cast, type Frame, type Layout, locate, nest } from "@elsewise/gym";
+import { type Frame, nest } from "@elsewise/gym";
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
-import { Problem } from "../parts/notice.tsx";
+import { useKeys } from "../keys.ts";
+import { count } from "../parts/controls.tsx";
+import { Notice, Problem } from "../parts/notice.tsx";
 import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
 import { SceneView } from "../parts/scene.tsx";
 import { useRemote } from "../remote.ts";
-import { amend, route } from "../route.ts";
+import { amend } from "../route.ts";
 import { observer, view } from "../server.ts";
 import { Actual } from "./actual.tsx";
+import { outOfBounds, useEdits } from "./edits.ts";
 import { useGridTools } from "./grid-tools.tsx";
 import type { ModeProps } from "./mode.ts";
 import { Disagreement, PolicyField, PolicyTag } from "./policy.tsx";
 import { Sliders } from "./sliders.tsx";
 
-/** For the link: `position_value` for each element that differs. */
-export function editsBetween(original: Frame, edited: Frame): string | undefined {
-  const edits: string[] = [];
-  edited.forEach((value, i) => Object.is(value, original[i]) || edits.push(`${i}_${value}`));
-  return edits.join("*") || undefined;
-}
-
-function withEdits(layout: Layout, original: Frame, edits = ""): Frame {
-  const frame = original.slice();
-  for (const [index, value] of edits.split("*").map((edit) => edit.split("_").map(Number))) {
-    if (index in frame && Number.isFinite(value)) frame[index] = cast(locate(layout, index).leaf.dtype, value);
-  }
-  return frame;
-}
-
 export function Edit({ run, moment, question, setQuestion, resting, modes }: ModeProps): VNode {
   const { layout } = run;
-  const { edit } = route.get();
-  const frame = useMemo(() => withEdits(layout, moment.frame, edit), [moment.frame, edit]);
-  const change = (values: [number, number][]): void => {
-    const next = withEdits(layout, moment.frame, route.get().edit);
-    for (const [index, value] of values) next[index] = cast(locate(layout, index).leaf.dtype, value);
-    amend({ edit: editsBetween(moment.frame, next) });
-  };
+  const edits = useEdits(run, moment);
+  const { edit, frame, fault, undo } = edits;
+  useKeys({ "ctrl+z": undo });
 
   // Both sides are put to one policy. In a live run the nearest may change, so the first reply decides which.
   const { step } = moment;
@@ -48,25 +31,43 @@ export function Edit({ run, moment, question, setQuestion, resting, modes }: Mod
   const before = useRemote(resting ? [step, askable] : undefined, assess(moment.frame, question.policy));
   const asked = before.stale ? undefined : before.data;
   const policy = asked?.evidence === "agent" ? (asked.policy_version ?? undefined) : undefined;
-  const after = useRemote(asked && edit ? [step, edit, policy] : undefined, assess(frame, policy), { delayMs: 30 });
-  const response = edit && asked ? after.data : undefined;
-  const rules = useRemote(edit && [moment.step, edit, run.info.adapter], (signal) =>
+  const sound = fault ? undefined : edit;
+  const after = useRemote(asked && sound && [step, sound, askable, policy], assess(frame, policy), { delayMs: 30 });
+  const rules = useRemote(sound && [step, sound, run.info.adapter], (signal) =>
     view(run.name, "violations", { frames: [frame] }, signal),
   );
-  const error = before.error ?? (edit ? (after.error ?? rules.error) : undefined);
-  const broken = (edit && rules.data?.[0]) || [];
+  // Nothing is shown of a reply about another scene than this one.
+  const [answered, judged] = [after.stale || !sound ? undefined : after, rules.stale || !sound ? undefined : rules];
+  const error =
+    (before.stale && before.error?.code !== "not_ready" ? undefined : before.error) ?? answered?.error ?? judged?.error;
+  const isMute = answered?.data && Object.keys(answered.data.outcomes).length === 0;
+  const refusal = fault ?? (isMute ? "The agent gives no finite output for this scene." : undefined);
+  const response = refusal ? undefined : answered?.data;
+  const isPending = sound !== undefined && !answered;
+  const broken = judged?.data?.[0].length ? judged.data[0] : outOfBounds(layout, moment.frame, frame);
 
-  const { tools, onTouch } = useGridTools(run, frame, change);
+  const { tools, onTouch } = useGridTools(run, frame, edits);
 
   return (
     <>
-      <section class="stage" aria-label="Edited scene" aria-busy={!!edit && after.stale}>
+      <section class="stage" aria-label="Edited scene" aria-busy={isPending}>
         <header>
           <p class={broken.length > 0 ? "sentence warn" : "sentence muted"}>
             {broken.length > 0
               ? `The environment cannot produce this: ${broken.join("; ")}.`
               : "Change the scene by hand to see how the agent responds."}
           </p>
+          <div class="actions">
+            {edits.elsewhere.slice(-1).map((other) => (
+              <button onClick={() => amend({ step: other })}>Back to your edits of step {count(other)}</button>
+            ))}
+            <button title="Undo the last edit (Ctrl Z)" disabled={!undo} onClick={undo}>
+              Undo
+            </button>
+            <button disabled={!edit} onClick={edits.clear}>
+              Undo all
+            </button>
+          </div>
         </header>
         <Disagreement acted={asked?.acted} />
         <div class="sides">
@@ -76,12 +77,6 @@ export function Edit({ run, moment, question, setQuestion, resting, modes }: Mod
               Edited
               {response && <EvidenceBadge evidence={response.evidence} />}
               {asked && <PolicyTag of={response ?? asked} />}
-              <span class="spacer" />
-              {edit && (
-                <button class="link" onClick={() => amend({ edit: undefined })}>
-                  Undo all
-                </button>
-              )}
             </h3>
             <SceneView
               run={run}
@@ -93,10 +88,17 @@ export function Edit({ run, moment, question, setQuestion, resting, modes }: Mod
           </article>
         </div>
         <footer>
-          {error ? (
+          {refusal ? (
+            <Notice tone="bad" title={refusal} />
+          ) : error ? (
             <Problem error={error} />
           ) : (
-            <Outcomes run={run} before={asked?.outcomes ?? moment.outcomes} after={response?.outcomes} />
+            <Outcomes
+              run={run}
+              before={asked?.outcomes ?? moment.outcomes}
+              after={response?.outcomes}
+              pending={isPending}
+            />
           )}
         </footer>
       </section>
@@ -104,12 +106,7 @@ export function Edit({ run, moment, question, setQuestion, resting, modes }: Mod
         {modes}
         <PolicyField run={run} question={question} setQuestion={setQuestion} />
         {tools}
-        <Sliders
-          run={run}
-          original={moment.frame}
-          frame={frame}
-          onChange={(index, value) => change([[index, value]])}
-        />
+        <Sliders run={run} original={moment.frame} frame={frame} editing={edits} />
       </aside>
     </>
   );

@@ -4,33 +4,34 @@ import { type Answer, type Counterfactual, guessedIn, type Question, reachText }
 import { flatten, type Frame } from "@elsewise/gym";
 import { formatNumber, policyName } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { ConsequencesField, ConsequencesLine } from "../futures/consequences.tsx";
+import { type Kept, KeptNote, useKept } from "../kept.tsx";
 import { count, Segments } from "../parts/controls.tsx";
-import { Notice, Problem } from "../parts/notice.tsx";
+import { NoOutcomes, Notice, Problem } from "../parts/notice.tsx";
 import { EvidenceBadge, Outcomes } from "../parts/outcomes.tsx";
 import { SceneView } from "../parts/scene.tsx";
-import { Earlier } from "./earlier.tsx";
-import { type Remote, useRemote } from "../remote.ts";
-import { amend } from "../route.ts";
+import { queryOf } from "../query.ts";
+import { amend, route, wholeIn } from "../route.ts";
 import type { Run } from "../run.ts";
 import { observer } from "../server.ts";
 import { Actual } from "./actual.tsx";
-import { editsBetween } from "./edit.tsx";
+import { Earlier } from "./earlier.tsx";
+import { editsBetween } from "./edits.ts";
 import type { ModeProps } from "./mode.ts";
 import { Disagreement, PolicyTag } from "./policy.tsx";
-import { QuestionForm, useRegions } from "./question.tsx";
+import { QuestionForm } from "./question.tsx";
+import { useRegions } from "./regions.ts";
 import { SaveButtons } from "./save.tsx";
 
 /** More letters than two lines hold on a laptop. */
 const LONG_SENTENCE = 180;
 
 /** The answer for this step. One for the same step and an earlier question stays, stale, until the next arrives. */
-export function useAnswer(run: Run, step: number, question: Question | undefined): Remote<Answer> {
-  const query = question && { ...question, step };
-  const remote = useRemote(query, (signal) => observer.explain(run.name, query ?? { goals: [] }, { signal }), {
-    delayMs: 120,
-  });
+export function useAnswer(run: Run, step: number, question: Question | undefined, slot?: number): Kept<Answer> {
+  const query = question && queryOf(question, step);
+  const ask = (signal: AbortSignal): Promise<Answer> => observer.explain(run.name, query ?? { goals: [] }, { signal });
+  const remote = useKept(run, query, ask, { slot, delayMs: 120 });
   return { ...remote, data: remote.data?.step === step ? remote.data : undefined };
 }
 
@@ -43,17 +44,14 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
   const remote = useAnswer(run, moment.step, active && resting ? question : undefined);
   const answer = active ? remote.data : undefined;
   const options = answer?.found ? [answer, ...(answer.alternatives ?? [])] : [];
-  const [picked, pick] = useState<Counterfactual>();
-  const found = options.find((option) => option === picked) ?? options.at(0);
+  const picked = (wholeIn(route.get().pick) ?? 1) - 1;
+  const shown = picked in options ? picked : 0;
+  const found = options.at(shown);
   const frame = useFrame(run, found);
   const regions = useRegions(props);
 
   const absence = (): VNode => {
-    if (run.outcomes.length === 0) {
-      return (
-        <Notice title="Nothing to explain">The run holds no outputs of the agent and no outcomes of your own.</Notice>
-      );
-    }
+    if (run.outcomes.length === 0) return <NoOutcomes />;
     if (!active) {
       return (
         <Notice title="What would have to be different?">
@@ -92,8 +90,17 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
           >
             {found?.text ?? moment.caption ?? (!active && "Pick a moment on the timeline, and a goal on the right.")}
           </p>
-          {answer && found && <SaveButtons run={run} answer={{ ...answer, ...found }} />}
+          {answer?.found && (
+            <SaveButtons
+              run={run}
+              answer={answer}
+              shown={shown}
+              freeze={queryOf(question, moment.step).freeze}
+              kept={remote}
+            />
+          )}
         </header>
+        {active && <KeptNote kept={remote} />}
         <Disagreement acted={answer?.acted} />
         <div class="sides">
           <Actual run={run} moment={moment} against={frame} {...regions} />
@@ -106,9 +113,9 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
               {options.length > 1 && (
                 <Segments
                   label="Answers"
-                  value={found}
-                  options={options.map((one, i) => [one, `${i + 1}`])}
-                  onChange={pick}
+                  value={shown}
+                  options={options.map((_, i) => [i, `${i + 1}`])}
+                  onChange={(i) => amend({ pick: i > 0 ? i + 1 : undefined })}
                 />
               )}
               {frame && (

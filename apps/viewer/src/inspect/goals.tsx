@@ -1,10 +1,12 @@
 // The goals of a question, as rows of a form.
 
-import type { Goal, RecordedOutcome } from "@elsewise/client";
+import type { Goal, OutcomeValues, RecordedOutcome } from "@elsewise/client";
 import { formatValue } from "@elsewise/gym/picture";
 import type { VNode } from "preact";
 import { named, NumberField, Select } from "../parts/controls.tsx";
 import { Icon } from "../parts/icon.tsx";
+
+const MOST_GOALS = 32;
 
 /** A goal that leads to the side where the outcome has room. */
 export function goalFor({ name, categorical, low, high }: RecordedOutcome, value = low): Goal {
@@ -13,17 +15,24 @@ export function goalFor({ name, categorical, low, high }: RecordedOutcome, value
 
 interface GoalsProps {
   outcomes: RecordedOutcome[];
+  /** At the moment that is asked about. */
+  values?: OutcomeValues;
   goals: Goal[];
   onChange(goals: Goal[]): void;
 }
 
-export function Goals({ outcomes, goals, onChange }: GoalsProps): VNode {
+export function Goals({ outcomes, values, goals, onChange }: GoalsProps): VNode {
   const unused = outcomes.find(({ name }) => goals.every((goal) => goal.outcome !== name));
   return (
     <>
       {goals.map((goal, i) => (
         <div class="goal-row" key={i}>
-          <GoalFields outcomes={outcomes} goal={goal} onChange={(next) => onChange(goals.with(i, next))} />
+          <GoalFields
+            outcomes={outcomes}
+            values={values}
+            goal={goal}
+            onChange={(next) => onChange(goals.with(i, next))}
+          />
           {goals.length > 1 && (
             <button class="quiet" aria-label="Remove this goal" onClick={() => onChange(goals.toSpliced(i, 1))}>
               <Icon name="close" />
@@ -31,7 +40,7 @@ export function Goals({ outcomes, goals, onChange }: GoalsProps): VNode {
           )}
         </div>
       ))}
-      {unused && (
+      {unused && goals.length < MOST_GOALS && (
         <button class="link" onClick={() => onChange([...goals, { outcome: unused.name, direction: "steady" }])}>
           Add a goal
         </button>
@@ -42,13 +51,10 @@ export function Goals({ outcomes, goals, onChange }: GoalsProps): VNode {
 
 export function GoalFields({
   outcomes,
+  values,
   goal,
   onChange,
-}: {
-  outcomes: RecordedOutcome[];
-  goal: Goal;
-  onChange(goal: Goal): void;
-}): VNode {
+}: Pick<GoalsProps, "outcomes" | "values"> & { goal: Goal; onChange(goal: Goal): void }): VNode {
   const { outcome, direction } = goal;
   const info = outcomes.find(({ name }) => name === outcome);
   const amount = direction === "steady" ? "within" : goal.past === undefined ? "by" : "past";
@@ -58,7 +64,7 @@ export function GoalFields({
         label="Outcome"
         value={info}
         options={outcomes.map((one) => [one, one.title ? `action: ${one.title}` : one.name])}
-        onChange={(one) => one && onChange(goalFor(one))}
+        onChange={(one) => one && onChange(goalFor(one, values?.[one.name]))}
       />
       {info?.categorical ? (
         <Select<string | number | undefined>
@@ -67,7 +73,9 @@ export function GoalFields({
           options={[
             ["change", "changes"],
             ["steady", "stays"],
-            ...(info.classes ?? []).map((id) => [id, `becomes ${formatValue(id, info)}`] as const),
+            ...(info.classes ?? [])
+              .filter((id) => id !== values?.[outcome] || id === goal.to)
+              .map((id) => [id, `becomes ${formatValue(id, info)}`] as const),
           ]}
           onChange={(next) =>
             onChange(next === "change" || next === "steady" ? { outcome, direction: next } : { outcome, to: next })

@@ -3,11 +3,13 @@
 import { cast, cellIndex, type Frame, type Grid, isFine, type Leaf } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import type { Values } from "../links.ts";
 import { NumberField, Segments, Select } from "../parts/controls.tsx";
 import type { Touch } from "../parts/scene.tsx";
 import type { Run } from "../run.ts";
+import type { Editing } from "./edits.ts";
 
-type Values = [index: number, value: number][];
+type Cell = Pick<Touch, "row" | "column">;
 
 interface Brush {
   leaf: Leaf;
@@ -19,7 +21,7 @@ interface Brush {
 export function useGridTools(
   run: Run,
   frame: Frame,
-  change: (values: Values) => void,
+  { change, finish }: Editing,
 ): { tools?: VNode; onTouch(touch: Touch): void } {
   const brushes = run.layout.leaves.flatMap((leaf, part) =>
     (leaf.grid ? leaf.features : []).map(({ name }, layer) => ({
@@ -35,10 +37,11 @@ export function useGridTools(
 
   const onTouch = (touch: Touch): void => {
     const { grid } = touch.cells.leaf;
-    if (!brush || !grid || touch.phase === "up") return;
+    if (!brush || !grid) return;
     if (touch.phase === "down")
       stroke.current = painting ? paintFrom(touch, grid, frame, brush) : dragFrom(touch, grid, frame);
     change(stroke.current(touch));
+    if (touch.phase === "up") finish();
   };
   if (!brush) return { onTouch };
 
@@ -101,11 +104,26 @@ function paintFrom(start: Touch, grid: Grid, frame: Frame, brush: Brush): (touch
   const { leaf, layers } = start.cells;
   const chosen =
     brush.leaf === leaf && brush.layer !== undefined && layers.includes(brush.layer) ? [brush.layer] : layers;
-  const under = ({ row, column }: Touch): number[] =>
+  const under = ({ row, column }: Cell): number[] =>
     chosen.map((layer) => cellIndex(leaf, grid, row * grid.width + column, layer));
   // A stroke that starts on what the brush would paint rubs out instead.
   const erasing = under(start).every((index) => frame[index] === cast(leaf.dtype, brush.value));
-  return (touch) => under(touch).map((index) => [index, erasing ? 0 : brush.value]);
+  let last = start;
+  return (touch) => {
+    const crossed = lineBetween(last, touch);
+    last = touch;
+    return crossed.flatMap(under).map((index) => [index, erasing ? 0 : brush.value]);
+  };
+}
+
+/** A fast pointer reports only some of the cells that it crosses. */
+function lineBetween(from: Cell, to: Cell): Cell[] {
+  const [down, right] = [to.row - from.row, to.column - from.column];
+  const length = Math.max(1, Math.abs(down), Math.abs(right));
+  return Array.from({ length: length + 1 }, (_, i) => ({
+    row: from.row + Math.round((i * down) / length),
+    column: from.column + Math.round((i * right) / length),
+  }));
 }
 
 function dragFrom(start: Touch, grid: Grid, frame: Frame): (touch: Touch) => Values {

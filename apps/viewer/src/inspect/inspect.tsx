@@ -27,6 +27,9 @@ export function InspectPage({ run }: { run: Run }): VNode {
   const asked = useMemo(() => parsed(questionSchema, ask), [ask]);
   const first = run.outcomes.at(0);
   const question = asked ?? { goals: first ? [goalFor(first, moment?.outcomes[first.name])] : [] };
+  // A link to an answer holds its question, since the default one changes as the run grows.
+  const isAsking = mode !== undefined && first !== undefined && moment?.step === step;
+  useLayoutEffect(() => (isAsking && !ask ? amend({ ask: JSON.stringify(question) }) : undefined), [isAsking, ask]);
   const setQuestion = (next: Question): void => amend({ ask: JSON.stringify(next) });
   const enter = (next: string | undefined): void => {
     setPlaying(false);

@@ -46,7 +46,7 @@ export function Lanes({ run, label, timeline, series, step, values, onSeek, onZo
   };
 
   return (
-    <div class="lanes" style={{ "--count": series.length }}>
+    <div class="lanes" style={{ "--count": series.length, "--letters": lettersOf(run) }}>
       <div class="lane-names">
         {series.map(({ name, mean }) => (
           <div key={name}>
@@ -89,6 +89,16 @@ export function Lanes({ run, label, timeline, series, step, values, onSeek, onZo
       </div>
     </div>
   );
+}
+
+/** The room that any lane's name and value may need. It must not change as the playhead moves. */
+function lettersOf(run: Run): number {
+  const number = "−0.0000000";
+  const lengths = run.outcomes.map(({ name, labels = { number } }) => {
+    const values = Object.values(labels).map(({ length }) => length);
+    return run.title(name).length + 2 + Math.max(0, ...values);
+  });
+  return Math.max(0, ...lengths);
 }
 
 function colourOf(run: Run, name: string): string {

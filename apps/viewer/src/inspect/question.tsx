@@ -1,28 +1,34 @@
 // The form for a question: its goals, what must not change, and how to search.
 
-import { ALL_METHODS, type Question, type Region } from "@elsewise/client";
+import { ALL_METHODS, frozenText, type Question, type Region } from "@elsewise/client";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { FeatureSearch, named, NumberField, Select } from "../parts/controls.tsx";
-import type { Touch } from "../parts/scene.tsx";
+import { methodOf, PUBLISHED_METHODS } from "../query.ts";
 import { Goals } from "./goals.tsx";
 import type { ModeProps } from "./mode.ts";
 import { PolicyField } from "./policy.tsx";
 
-type FormProps = Pick<ModeProps, "run" | "question" | "setQuestion">;
+type FormProps = Pick<ModeProps, "run" | "moment" | "question" | "setQuestion">;
 
 const MOST_CHIPS = 12;
 
-export function QuestionForm({ run, question, setQuestion, comparing }: FormProps & { comparing?: boolean }): VNode {
+export function QuestionForm({ comparing, ...props }: FormProps & { comparing?: boolean }): VNode {
+  const { run, moment, question, setQuestion } = props;
   const set = (patch: Partial<Question>): void => setQuestion({ ...question, ...patch });
   return (
     <>
       <fieldset>
         <legend>Goal</legend>
-        <Goals outcomes={run.outcomes} goals={question.goals} onChange={(goals) => set({ goals })} />
+        <Goals
+          outcomes={run.outcomes}
+          values={moment.outcomes}
+          goals={question.goals}
+          onChange={(goals) => set({ goals })}
+        />
       </fieldset>
       <PolicyField run={run} question={question} setQuestion={setQuestion} />
-      <Freeze run={run} question={question} setQuestion={setQuestion} />
+      {!question.raw && <Freeze {...props} />}
       <fieldset class="fields">
         <legend>Search</legend>
         {!comparing && <MethodField question={question} onChange={set} />}
@@ -35,18 +41,20 @@ export function QuestionForm({ run, question, setQuestion, comparing }: FormProp
             onChange={(style) => set({ style })}
           />
         </label>
-        <label>
-          Most changes
-          <NumberField
-            label="Most changes"
-            whole
-            min={0}
-            placeholder="any"
-            value={question.max_changes}
-            onChange={(max_changes) => set({ max_changes })}
-          />
-        </label>
-        {!comparing && (
+        {!question.raw && (
+          <label>
+            Most changes
+            <NumberField
+              label="Most changes"
+              whole
+              min={0}
+              placeholder="any"
+              value={question.max_changes}
+              onChange={(max_changes) => set({ max_changes })}
+            />
+          </label>
+        )}
+        {!comparing && !question.raw && (
           <label>
             Answers
             <NumberField
@@ -60,12 +68,12 @@ export function QuestionForm({ run, question, setQuestion, comparing }: FormProp
             />
           </label>
         )}
-        {(comparing || question.raw) && (
-          <label class="wide" title="Judged by the model's heads alone, with no last stage">
+        {((comparing && run.spec.policy_kind !== "recurrent") || question.raw) && (
+          <label class="wide" title="Judged by the model's heads alone, with no constraints and no word from the agent">
             <input
               type="checkbox"
               checked={question.raw}
-              onChange={({ currentTarget }) => set({ raw: currentTarget.checked || undefined, policy: undefined })}
+              onChange={({ currentTarget }) => set({ raw: currentTarget.checked || undefined })}
             />
             Methods as published
           </label>
@@ -87,8 +95,8 @@ export function MethodField({
       Method
       <Select
         label="Method"
-        value={question.method ?? "auto"}
-        options={named(ALL_METHODS)}
+        value={methodOf(question)}
+        options={named(question.raw ? PUBLISHED_METHODS : ALL_METHODS)}
         onChange={(method) => onChange({ method })}
       />
     </label>
@@ -111,33 +119,13 @@ function Freeze({ run, question, setQuestion }: FormProps): VNode {
       <div class="chips">
         {[...new Set([...matching, ...frozen])].map((item) => (
           <button aria-pressed={frozen.includes(item)} onClick={() => toggle(item)}>
-            {typeof item === "string" ? item : regionText(item)}
+            {frozenText(item)}
           </button>
         ))}
       </div>
-      {run.layout.leaves.some((leaf) => leaf.grid) && <p class="hint">Drag on the actual scene to freeze a region.</p>}
+      {run.layout.leaves.some((leaf) => leaf.grid) && (
+        <p class="hint">Drag on the actual scene to freeze a region, and click one to free it.</p>
+      )}
     </fieldset>
   );
-}
-
-function regionText({ layer, rows, columns }: Region): string {
-  return [layer, rows && `rows ${rows.join("–")}`, columns && `columns ${columns.join("–")}`]
-    .filter(Boolean)
-    .join(", ");
-}
-
-/** The regions to shade on the actual scene, and the handler that drags out another. */
-export function useRegions({ question, setQuestion }: FormProps): { frozen: Region[]; onTouch(touch: Touch): void } {
-  const [drag, setDrag] = useState<{ start: Touch; region: Region }>();
-  const regions = question.freeze?.filter((item) => typeof item !== "string") ?? [];
-  return {
-    frozen: drag ? [...regions, drag.region] : regions,
-    onTouch(touch) {
-      const start = drag?.start ?? touch;
-      const span = (a: number, b: number): [number, number] => [Math.min(a, b), Math.max(a, b)];
-      const region = { rows: span(start.row, touch.row), columns: span(start.column, touch.column) };
-      setDrag(touch.phase === "up" ? undefined : { start, region });
-      if (touch.phase === "up") setQuestion({ ...question, freeze: [...(question.freeze ?? []), region] });
-    },
-  };
 }

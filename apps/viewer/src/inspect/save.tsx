@@ -1,19 +1,31 @@
 // Keeps an explanation: as a link, as the answer's JSON, or as an image.
 
-import type { Answer } from "@elsewise/client";
+import type { Answer, Found, Question } from "@elsewise/client";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { CopyLink, type Kept } from "../kept.tsx";
 import { download } from "../parts/controls.tsx";
-import { fragmentOf, route } from "../route.ts";
 import type { Run } from "../run.ts";
 import { view } from "../server.ts";
 
-export function SaveButtons({ run, answer }: { run: Run; answer: Answer }): VNode {
+interface SaveProps {
+  run: Run;
+  answer: Found;
+  /** Which of its counterfactuals is on show, from 0. An image has that one, and the JSON has them all. */
+  shown: number;
+  freeze: Question["freeze"];
+  kept: Kept<Answer>;
+}
+
+export function SaveButtons({ run, answer, shown, freeze, kept }: SaveProps): VNode {
   const [problem, setProblem] = useState<string>();
   const policy = answer.policy_version === null ? "" : `-policy-${answer.policy_version}`;
   const stem = `${run.name}-step-${answer.step}${policy}`;
+  const nameOf = (format: string): string =>
+    `${stem}${shown > 0 && format !== "JSON" ? `-answer-${shown + 1}` : ""}.${format.toLowerCase()}`;
+  const pictured = { ...answer, ...answer.alternatives?.[shown - 1], alternatives: undefined };
   const svg = async (): Promise<Blob> =>
-    new Blob([(await view(run.name, "picture", { answer })).svg], { type: "image/svg+xml" });
+    new Blob([(await view(run.name, "picture", { answer: pictured, freeze })).svg], { type: "image/svg+xml" });
   const makers = {
     JSON: async () => new Blob([`${JSON.stringify(answer)}\n`], { type: "application/json" }),
     SVG: svg,
@@ -26,14 +38,15 @@ export function SaveButtons({ run, answer }: { run: Run; answer: Answer }): VNod
           {problem}
         </span>
       )}
-      <CopyButton text={() => new URL(fragmentOf(route.get()), location.href).href} />
+      <CopyLink kept={kept} />
       {Object.entries(makers).map(([format, make]) => (
         <button
           key={format}
+          disabled={kept.stale}
           title={`Save as ${format}`}
           onClick={() =>
             make().then(
-              (blob) => (setProblem(undefined), download(`${stem}.${format.toLowerCase()}`, blob)),
+              (blob) => (setProblem(undefined), download(nameOf(format), blob)),
               (error: Error) => setProblem(error.message),
             )
           }
@@ -43,17 +56,6 @@ export function SaveButtons({ run, answer }: { run: Run; answer: Answer }): VNod
       ))}
     </div>
   );
-}
-
-/** Browsers give the clipboard only to pages on localhost or https, so elsewhere there is no button. */
-export function CopyButton({ text }: { text(): string }): VNode | null {
-  const [copied, setCopied] = useState(false);
-  const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(text());
-    setCopied(true);
-    setTimeout(() => setCopied(false), 1500);
-  };
-  return isSecureContext ? <button onClick={copy}>{copied ? "Copied" : "Copy link"}</button> : null;
 }
 
 async function rasterise(svg: Blob): Promise<Blob> {

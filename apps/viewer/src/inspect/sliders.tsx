@@ -5,17 +5,18 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { FeatureSearch, NumberField, Select } from "../parts/controls.tsx";
 import type { Run } from "../run.ts";
+import type { Editing } from "./edits.ts";
 
 interface SlidersProps {
   run: Run;
   original: Frame;
   frame: Frame;
-  onChange(index: number, value: number): void;
+  editing: Editing;
 }
 
 const MOST_SLIDERS = 32;
 
-export function Sliders({ run, original, frame, onChange }: SlidersProps): VNode | null {
+export function Sliders({ run, original, frame, editing: { change, finish } }: SlidersProps): VNode | null {
   const [filter, setFilter] = useState("");
   const all = run.layout.leaves.flatMap((leaf, part) =>
     (leaf.grid ? [] : leaf.features).map((feature, i) => ({
@@ -26,6 +27,10 @@ export function Sliders({ run, original, frame, onChange }: SlidersProps): VNode
     })),
   );
   if (all.length === 0) return null;
+  const set = (index: number, value: number): void => {
+    change([[index, value]]);
+    finish();
+  };
   const shown = all.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase())).slice(0, MOST_SLIDERS);
   return (
     <fieldset>
@@ -33,13 +38,13 @@ export function Sliders({ run, original, frame, onChange }: SlidersProps): VNode
       {all.length > MOST_SLIDERS && <FeatureSearch among={all.length} value={filter} onChange={setFilter} />}
       {shown.map(({ name, labels, index, range: [low, high], whole }) => (
         <div key={index} class={Object.is(frame[index], original[index]) ? "slider" : "slider changed"}>
-          <span title={name}>{name}</span>
+          <span>{name}</span>
           {labels ? (
             <Select
               label={name}
               value={frame[index]}
               options={Object.entries(labels).map(([id, label]) => [Number(id), label])}
-              onChange={(value) => onChange(index, value)}
+              onChange={(value) => set(index, value)}
             />
           ) : (
             <>
@@ -47,7 +52,7 @@ export function Sliders({ run, original, frame, onChange }: SlidersProps): VNode
                 label={name}
                 whole={whole}
                 value={frame[index]}
-                onChange={(value) => onChange(index, value ?? original[index])}
+                onChange={(value) => set(index, value ?? original[index])}
               />
               <input
                 type="range"
@@ -56,7 +61,8 @@ export function Sliders({ run, original, frame, onChange }: SlidersProps): VNode
                 max={Math.max(high, original[index])}
                 step={whole ? 1 : "any"}
                 value={frame[index]}
-                onInput={({ currentTarget }) => onChange(index, currentTarget.valueAsNumber)}
+                onInput={({ currentTarget }) => change([[index, currentTarget.valueAsNumber]])}
+                onChange={finish}
               />
             </>
           )}

@@ -43,7 +43,7 @@ export function TimelinePanel({ run, step, moment, playing, setPlaying }: Timeli
   }).data;
   const shown = whole && !span ? overview : detail;
 
-  const seek = (to: number | undefined): void => void (to !== undefined && amend({ step: to, edit: undefined }));
+  const seek = (to: number | undefined): void => void (to !== undefined && amend({ step: to }));
   const ended = moment.step === episode.last;
   const toggle = (): void => {
     if (!playing && ended) seek(episode.first);
@@ -119,7 +119,7 @@ export function TimelinePanel({ run, step, moment, playing, setPlaying }: Timeli
             policy <b>{moment.policy}</b>
           </span>
           {moment.action.length > 0 && (
-            <span title={actionText(run, moment.action)}>
+            <span>
               took <b>{actionText(run, moment.action)}</b>
             </span>
           )}

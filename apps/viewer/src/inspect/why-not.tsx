@@ -84,7 +84,7 @@ export function WhyNot({ run, moment, question, resting, modes }: ModeProps): VN
 }
 
 function Reason({ run, ...params }: { run: Run; step: number; factor: number; action: number }): VNode {
-  const remote = useView(run.name, "why_not", params, { delayMs: 120 });
+  const remote = useView(run.name, "why_not", params, { delayMs: 120, refresh: run.settled });
   return (
     <Loaded remote={remote} doing="Looking">
       {({ text }) => <p class={remote.stale ? "told muted" : "told"}>{text}</p>}

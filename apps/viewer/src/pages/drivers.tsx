@@ -12,7 +12,7 @@ import type { Run } from "../run.ts";
 const MOST_DRIVERS = 8;
 
 export function DriversPage({ run }: { run: Run }): VNode {
-  const remote = useView(run.name, "drivers", {});
+  const remote = useView(run.name, "drivers", {}, { refresh: run.settled });
   const { data } = remote;
   useEffect(() => void (data && data.done < data.total && remote.reload()), [data]);
   return (
@@ -73,7 +73,7 @@ function Outcome({ run, outcome, answers, drivers, policies }: { run: Run } & Ou
         <tbody>
           {drivers.slice(0, MOST_DRIVERS).map(({ name, share, sign }) => (
             <tr key={name}>
-              <th title={name}>{name}</th>
+              <th>{name}</th>
               <td class="share">
                 <span>
                   <i style={{ width: percent(share) }} />

@@ -12,20 +12,22 @@ import { useView } from "../remote.ts";
 import { amend, linkTo, route } from "../route.ts";
 import type { Run } from "../run.ts";
 
-/** The server holds the whole span in memory, so the longest must be asked for. */
-const [SPANS, USUAL_SPAN] = [[1_000_000, 250_000, 50_000, 10_000], 250_000];
+const SPANS = [1_000_000, 250_000, 50_000, 10_000];
 
 export function HighlightsPage({ run }: { run: Run }): VNode {
   const { of: outcome, scope } = route.use();
-  const last = SPANS.find((span) => String(span) === scope) ?? USUAL_SPAN;
-  const remote = useView(run.name, "highlights", { outcome, last });
-  const whole = last >= run.indexed ? last : SPANS.findLast((span) => span >= run.indexed);
-  const spans = SPANS.filter((span) => span === whole || span < run.indexed);
+  const last = SPANS.find((span) => String(span) === scope);
+  const remote = useView(run.name, "highlights", { outcome, last }, { refresh: run.settled });
+  const refresh = run.info.state === "live" && <button onClick={remote.reload}>Refresh</button>;
+  const spans = SPANS.filter((span) => span === last || span < run.steps);
   return (
     <Loaded remote={remote} doing="Finding the highlights">
       {(data) =>
         data.outcome === undefined ? (
-          <Notice title="No highlights">No numeric outcome varies in this run.</Notice>
+          <Notice title="No highlights">
+            <p>No numeric outcome varies in this run.</p>
+            {refresh}
+          </Notice>
         ) : (
           <div class="page wide" aria-busy={remote.stale}>
             <div class="row heading">
@@ -37,11 +39,15 @@ export function HighlightsPage({ run }: { run: Run }): VNode {
                 onChange={(of) => amend({ of })}
               />
               <span class="spacer" />
-              {run.info.state === "live" && <button onClick={remote.reload}>Refresh</button>}
-              <Select
+              {data.steps < run.info.steps && <span class="muted">as of step {count(data.steps)}</span>}
+              {refresh}
+              <Select<number | undefined>
                 label="Among"
                 value={last}
-                options={spans.map((span) => [span, span < run.indexed ? `Last ${count(span)} steps` : "Whole run"])}
+                options={[
+                  [undefined, "Whole run"],
+                  ...spans.map((span) => [span, `Last ${count(span)} steps`] as const),
+                ]}
                 onChange={(span) => amend({ scope: span })}
               />
             </div>

@@ -1,32 +1,37 @@
 // A map of the latent space, coloured by an outcome, with the path that the search takes from one moment.
 
 import { questionSchema } from "@elsewise/client";
-import { frameAt } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { useFrame } from "../inspect/explain.tsx";
 import { goalFor, Goals } from "../inspect/goals.tsx";
+import { useMoment } from "../inspect/moments.ts";
 import { MethodField } from "../inspect/question.tsx";
+import { AnswerLink } from "../kept.tsx";
 import { count, Select } from "../parts/controls.tsx";
 import { Loaded } from "../parts/notice.tsx";
 import { EvidenceBadge } from "../parts/outcomes.tsx";
 import { Scatter } from "../parts/scatter.tsx";
 import { SceneView } from "../parts/scene.tsx";
+import { queryOf } from "../query.ts";
 import { useView } from "../remote.ts";
-import { amend, linkTo, parsed, route, wholeIn } from "../route.ts";
+import { amend, parsed, route, wholeIn } from "../route.ts";
 import type { Run } from "../run.ts";
 
 export function MapPage({ run }: { run: Run }): VNode {
   const { step: given, ask, of } = route.use();
   const step = useMemo(() => wholeIn(given) ?? run.latest, [given]);
-  const question = parsed(questionSchema, ask) ?? { goals: run.outcomes.slice(0, 1).map((one) => goalFor(one)) };
+  const latest = useMoment(run, step).moment;
+  const moment = latest?.step === step ? latest : undefined;
+  const [first] = run.outcomes;
+  const question = parsed(questionSchema, ask) ?? { goals: [goalFor(first, moment?.outcomes[first.name])] };
   const set = (patch: object): void => amend({ ask: JSON.stringify({ ...question, ...patch }) });
-  const remote = useView(run.name, "map", { query: { ...question, step } }, { delayMs: 50 });
-  const answer = remote.data?.answer;
-  const found = answer?.found && answer.step === step ? answer : undefined;
+  const params = ask || moment ? { query: queryOf(question, step) } : undefined;
+  const remote = useView(run.name, "map", params, { delayMs: 50, refresh: run.settled });
+  const answer = remote.stale ? undefined : remote.data?.answer;
+  const found = answer?.found ? answer : undefined;
   const changed = useFrame(run, found);
-  const observations = useView(run.name, "observation", { step }).data;
-  const actual = useMemo(() => observations && frameAt(run.layout, observations, 0), [observations]);
+  const actual = moment?.frame;
   const outcome = run.outcome(of ?? question.goals.at(0)?.outcome ?? "");
 
   return (
@@ -58,7 +63,12 @@ export function MapPage({ run }: { run: Run }): VNode {
       <aside>
         <fieldset>
           <legend>Goal</legend>
-          <Goals outcomes={run.outcomes} goals={question.goals} onChange={(goals) => set({ goals })} />
+          <Goals
+            outcomes={run.outcomes}
+            values={moment?.outcomes}
+            goals={question.goals}
+            onChange={(goals) => set({ goals })}
+          />
         </fieldset>
         <fieldset class="fields">
           <MethodField question={question} onChange={set} />
@@ -66,7 +76,9 @@ export function MapPage({ run }: { run: Run }): VNode {
         <h3>
           Step {count(step)}
           <span class="spacer" />
-          <a href={linkTo(undefined, { step, mode: "explain", ask: JSON.stringify(question) })}>Inspect</a>
+          <AnswerLink run={run} step={step} question={question} answer={answer}>
+            Inspect
+          </AnswerLink>
         </h3>
         {actual && <SceneView run={run} frame={actual} against={changed} small="exact" />}
         {found && (
@@ -77,7 +89,7 @@ export function MapPage({ run }: { run: Run }): VNode {
         {actual && changed && (
           <SceneView run={run} frame={changed} against={actual} changes={found?.changes} small="exact" />
         )}
-        {!remote.stale && <p class={found ? "told" : "told muted"}>{answer?.text}</p>}
+        {answer && <p class={found ? "told" : "told muted"}>{answer.text}</p>}
       </aside>
     </div>
   );

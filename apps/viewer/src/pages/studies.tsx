@@ -3,12 +3,12 @@
 import type { Estimate, StudyDesign, StudyInfo } from "@elsewise/client";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { CopyButton } from "../inspect/save.tsx";
-import { download, named, Select } from "../parts/controls.tsx";
+import { CopyButton, download, named, Select } from "../parts/controls.tsx";
 import { Problem } from "../parts/notice.tsx";
-import { useRemote, useView } from "../remote.ts";
+import { useView } from "../remote.ts";
 import type { Run } from "../run.ts";
 import { view } from "../server.ts";
+import { useOrder } from "./study-orders.ts";
 
 const FACTORS = [
   ["wording", "Wording", ["counterfactual", "causal"]],
@@ -31,7 +31,7 @@ export function StudiesPage({ run }: { run: Run }): VNode {
           Do the explanations help a person? Participants rate 16 explained cases, then face 16 new ones unaided.
         </p>
       </div>
-      {run.outcomes.length > 0 && <DesignForm run={run} onBuilt={studies.reload} />}
+      <DesignForm run={run} onBuilt={studies.reload} />
       {studies.error && <Problem error={studies.error} />}
       {studies.data?.map((study) => (
         <StudyCard key={study.id} run={run} study={study} onChange={studies.reload} />
@@ -41,23 +41,15 @@ export function StudiesPage({ run }: { run: Run }): VNode {
 }
 
 function DesignForm({ run, onBuilt }: { run: Run; onBuilt(): void }): VNode {
-  const [design, setDesign] = useState<StudyDesign>({
+  const [design, setDesign] = useState<Omit<StudyDesign, "seed">>({
     outcome: (run.outcomes.find(({ categorical }) => categorical) ?? run.outcomes[0]).name,
     task: "predict",
     wording: ["counterfactual", "causal"],
     names: ["familiar"],
     decisions: ["true"],
-    seed: 0,
   });
-  const [ordered, order] = useState<StudyDesign>();
-  const built = useRemote(ordered, (signal) => view(run.name, "create_study", ordered ?? {}, signal));
-  const error = ordered && !built.stale ? built.error : undefined;
-  const busy = ordered !== undefined && (!error || error.code === "not_ready" || error.code === "unavailable");
-  useEffect(() => {
-    if (!built.data) return;
-    order(undefined);
-    onBuilt();
-  }, [built.data]);
+  const { building, error, order } = useOrder(run.name);
+  useEffect(() => (building ? onBuilt : undefined), [building]);
   return (
     <section class="card">
       <div class="design">
@@ -93,12 +85,8 @@ function DesignForm({ run, onBuilt }: { run: Run; onBuilt(): void }): VNode {
             />
           </label>
         ))}
-        <button
-          class="primary"
-          disabled={busy}
-          onClick={() => order({ ...design, seed: Math.floor(Math.random() * 2 ** 31) })}
-        >
-          {busy ? "Building…" : "Build a study"}
+        <button class="primary" disabled={building} onClick={() => order(design)}>
+          {building ? "Building…" : "Build a study"}
         </button>
       </div>
       {error && <Problem error={error} />}
@@ -181,6 +169,7 @@ function StudyCard({ run, study, onChange }: { run: Run; study: StudyInfo; onCha
       </table>
       <p class="hint">
         Means over those who passed the checks, ± standard error. The link admits to this study and to nothing else.
+        Opening it in this browser locks the viewer here, until you give the token again.
       </p>
     </section>
   );

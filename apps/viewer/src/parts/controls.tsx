@@ -1,4 +1,4 @@
-// Form controls that hold no state of their own.
+// Form controls, whose values their callers hold.
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
@@ -58,9 +58,12 @@ export function NumberField({ label, value, whole, onChange, ...limits }: Number
       type="number"
       aria-label={label}
       step={whole ? 1 : "any"}
+      max={whole ? Number.MAX_SAFE_INTEGER : undefined}
       {...limits}
       value={typed ?? (value === undefined || whole ? (value ?? "") : +value.toPrecision(6))}
       onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+      // Enter is the end of typing, and gives the keys back to the page.
+      onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.reportValidity() && currentTarget.blur()}
       onBlur={() => setTyped(undefined)}
       onChange={({ currentTarget }) => {
         if (!currentTarget.reportValidity()) return;
@@ -89,6 +92,21 @@ export function FeatureSearch({
       onInput={({ currentTarget }) => onChange(currentTarget.value)}
     />
   );
+}
+
+/** Browsers give the clipboard only to pages on localhost or https, so elsewhere there is no button. */
+export function CopyButton({ text, disabled }: { text(): string; disabled?: boolean }): VNode | null {
+  const [copied, setCopied] = useState(false);
+  const copy = async (): Promise<void> => {
+    await navigator.clipboard.writeText(text());
+    setCopied(true);
+    setTimeout(() => setCopied(false), 1500);
+  };
+  return isSecureContext ? (
+    <button disabled={disabled} onClick={copy}>
+      {copied ? "Copied" : "Copy link"}
+    </button>
+  ) : null;
 }
 
 export function named<T extends string>(names: readonly T[]): [T, string][] {

@@ -5,7 +5,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Remote } from "../remote.ts";
 import { route } from "../route.ts";
-import { observer } from "../server.ts";
+import { observer, runs } from "../server.ts";
 
 interface NoticeProps {
   title: string;
@@ -48,8 +48,17 @@ export function Problem({ error }: { error: ElsewiseError }): VNode {
   return <Notice tone="bad" title={error.message.charAt(0).toUpperCase() + error.message.slice(1)} />;
 }
 
+export function NoOutcomes(): VNode {
+  return <Notice title="Nothing to explain">The run holds no outputs of the agent and no outcomes of your own.</Notice>;
+}
+
 function NotReady(): VNode {
-  const progress = useTraining(route.get().run ?? "");
+  const { run = "" } = route.get();
+  const progress = useTraining(run);
+  const info = runs.use()?.find(({ name }) => name === run);
+  // Only new steps could mend what stopped the training.
+  if (info?.problem && info.state !== "live" && !progress)
+    return <Notice title="This run has no model">{info.problem}</Notice>;
   return (
     <Notice busy title="The model is learning this run">
       <p>This appears as soon as its first version is ready.</p>

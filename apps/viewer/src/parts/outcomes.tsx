@@ -23,19 +23,22 @@ interface OutcomesProps {
   run: Run;
   before: OutcomeValues;
   after?: OutcomeValues;
+  /** `after` is on its way. */
+  pending?: boolean;
   /** Outcomes that are the model's guess, beside a badge that says more. */
   predicted?: string[];
   /** Outcomes to stress. */
   goals?: string[];
 }
 
-export function Outcomes({ run, before, after, predicted = [], goals = [] }: OutcomesProps): VNode {
+export function Outcomes({ run, before, after, pending, predicted = [], goals = [] }: OutcomesProps): VNode {
   return (
     <dl class="outcomes">
       {Object.entries(before).map(([name, was]) => {
         const info = run.outcome(name);
-        const [from, to] = [was, after?.[name] ?? was].map((value) => formatValue(value, info));
-        const shift = (after?.[name] ?? was) - was;
+        const now = after ? (after[name] ?? NaN) : was;
+        const [from, to] = [was, now].map((value) => formatValue(value, info));
+        const shift = now - was;
         return (
           <div key={name} class={goals.includes(name) ? "goal" : ""}>
             <dt title={info?.proxy ? "From the spread of probabilities, since the agent has no Q-values" : name}>
@@ -43,13 +46,14 @@ export function Outcomes({ run, before, after, predicted = [], goals = [] }: Out
             </dt>
             <dd>
               {from}
+              {pending && " → …"}
               {from !== to && (
                 <>
                   {" "}
                   → <b>{to}</b>
                 </>
               )}
-              {from !== to && !info?.categorical && (
+              {from !== to && !info?.categorical && Number.isFinite(shift) && (
                 <small>
                   {shift > 0 ? "+" : ""}
                   {formatNumber(shift)}

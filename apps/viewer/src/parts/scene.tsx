@@ -12,6 +12,9 @@ export interface Touch {
   cells: NonNullable<Panel["cells"]>;
   row: number;
   column: number;
+  /** In pixels of the page. */
+  x: number;
+  y: number;
   phase: "down" | "move" | "up";
 }
 
@@ -61,7 +64,14 @@ export function SceneView({ run, frame, against, changes, frozen, small, onTouch
       if (phase === "down" && inside && event.button === 0) holder.setPointerCapture(event.pointerId);
       if (!holder.hasPointerCapture(event.pointerId)) return;
       const within = (at: number, length: number): number => Math.max(0, Math.min(length - 1, Math.floor(at)));
-      onTouch({ cells, row: within(y, grid.height), column: within(x, grid.width), phase });
+      onTouch({
+        cells,
+        row: within(y, grid.height),
+        column: within(x, grid.width),
+        x: event.clientX,
+        y: event.clientY,
+        phase,
+      });
     };
 
   const figure = ({ panel, svg }: (typeof drawn)[number]): VNode => (

@@ -6,10 +6,12 @@ import "../theme.ts";
 import type { Participation, StudyProgress } from "@elsewise/client";
 import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { TOKEN_KEY } from "../token-key.ts";
 import { ScreenView } from "./screen.tsx";
+import { Welcome } from "./welcome.tsx";
 
 const study = new URLSearchParams(location.hash.slice(1)).get("study") ?? "";
-/** Kept for the tab, so that a reload carries on and a new tab is a new participant. */
+/** The tab's participant carries on through a reload. The browser's last one is offered the place that they left. */
 const KEY = `elsewise.participant.${study}`;
 
 function StudyPage(): VNode {
@@ -18,10 +20,12 @@ function StudyPage(): VNode {
   const [busy, setBusy] = useState(false);
 
   const send = async (request: Omit<Participation, "study"> = {}): Promise<void> => {
+    // Whoever sits at the researcher's browser must not be able to open the viewer.
+    localStorage.removeItem(TOKEN_KEY);
     setBusy(true);
     try {
       const next = await post({ study, participant: sessionStorage.getItem(KEY) ?? undefined, ...request });
-      if (next.participant) sessionStorage.setItem(KEY, next.participant);
+      remember(next);
       setProgress(next);
       setFailure(undefined);
     } catch (error) {
@@ -30,6 +34,15 @@ function StudyPage(): VNode {
     setBusy(false);
   };
   useEffect(() => void send(), []);
+  const leave = (): void => {
+    sessionStorage.removeItem(KEY);
+    void send();
+  };
+  const handOver = (text: string): VNode => (
+    <button class="link" disabled={busy} onClick={leave}>
+      {text}
+    </button>
+  );
 
   if (failure) {
     return (
@@ -39,6 +52,7 @@ function StudyPage(): VNode {
         <button class="primary" disabled={busy} onClick={failure.retry}>
           Try again
         </button>
+        {sessionStorage.getItem(KEY) && handOver("Back to the start")}
       </main>
     );
   }
@@ -46,11 +60,14 @@ function StudyPage(): VNode {
   const { task, screens, participant, screen } = progress;
   if (screen) {
     return (
-      <ScreenView
-        key={screen.index}
-        {...{ task, screens, screen, busy }}
-        onRespond={(response) => send({ response })}
-      />
+      <>
+        <ScreenView
+          key={screen.index}
+          {...{ task, screens, screen, busy }}
+          onRespond={(response) => send({ response })}
+        />
+        <footer>{handOver("Not you? Go to the start")}</footer>
+      </>
     );
   }
   if (participant) {
@@ -58,32 +75,25 @@ function StudyPage(): VNode {
       <main>
         <h1>Thank you</h1>
         <p>Your answers are saved, and you can close this page.</p>
+        {handOver("Start again as another person")}
       </main>
     );
   }
+  const unfinished = localStorage.getItem(KEY);
   return (
-    <main>
-      <h1>Understanding an agent's decisions</h1>
-      <p>
-        A computer program, the agent, looks at a situation and chooses between two options. You will see {screens - 1}{" "}
-        such situations, the first two for practice.
-      </p>
-      <ol>
-        <li>In the first part you see what the agent chose, with an explanation, and say how helpful that is.</li>
-        <li>
-          In the second part you see new situations, and{" "}
-          {task === "predict" ? "predict what the agent chose" : "make the choice yourself"}.
-        </li>
-      </ol>
-      <p>
-        Your answers and their times are saved as you give them. Your name and address are not. You can stop at any
-        point.
-      </p>
-      <button class="primary" disabled={busy} onClick={() => send({ join: true })}>
-        Start
-      </button>
-    </main>
+    <Welcome
+      {...{ task, screens, busy }}
+      onStart={() => send({ join: true })}
+      onResume={unfinished ? () => send({ participant: unfinished }) : undefined}
+    />
   );
+}
+
+function remember({ participant, screen }: StudyProgress): void {
+  if (!participant) return;
+  sessionStorage.setItem(KEY, participant);
+  if (screen) localStorage.setItem(KEY, participant);
+  else if (localStorage.getItem(KEY) === participant) localStorage.removeItem(KEY);
 }
 
 async function post(request: Participation): Promise<StudyProgress> {

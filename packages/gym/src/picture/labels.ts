@@ -48,9 +48,9 @@ export function shorten(text: string, length: number): string {
   return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
 }
 
-/** Lines of at most `length` letters, broken between words where that can be done. */
+/** Lines of at most `length` letters, broken between words, or else between the parts of an identifier. */
 export function wrap(text: string, length: number): string[] {
-  return text.match(new RegExp(`\\S.{0,${length - 1}}(?=\\s|$)|\\S{${length}}`, "gu")) ?? [];
+  return text.match(new RegExp(`\\S.{0,${length - 1}}(?=\\s|$)|\\S{1,${length - 1}}[_.]|\\S{${length}}`, "gu")) ?? [];
 }
 
 function decimals(size: number): number {
