@@ -89,3 +89,16 @@ export interface RunSpec {
 
 /** One frozen policy, as a function from a batch of observations to the agent's raw outputs. */
 export type Policy = (observations: Columns, count: number) => Outputs | Promise<Outputs>;
+
+/** The same for a recurrent policy, whose state starts each episode as zeros. */
+export interface Memory {
+  /** How many numbers a state has. */
+  size: number;
+  /** What the agent makes of each row in its own state, and its states afterwards. Both are rows × size. */
+  step(observations: Columns, count: number, states: Float32Array, masks?: Uint8Array): Stepped | Promise<Stepped>;
+}
+
+export interface Stepped {
+  outputs: Outputs;
+  states: Float32Array;
+}

@@ -82,7 +82,7 @@ class LoopStream(Stream):
                 self.count_version()
                 self.settle(watched.label)
             if self._hidden or self._age < self._copy_at:
-                steps.outputs = watched.label(steps.observations) | steps.outputs
+                steps.outputs = self._outputs_by(watched.label, steps) | steps.outputs
             else:
                 self.count_version()
                 self._copy = watched.copy()

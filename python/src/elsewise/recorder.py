@@ -75,10 +75,7 @@ class Recorder:
         if np.isinf(getattr(chosen, "high", 0)).any():
             # ClipAction leaves no bounds, and the simulator may be the environment inside it.
             self._starts.clip = True
-        if memory:
-            # Raises for a model that will not do, as nothing may later.
-            agent_of(self._layout, model, witness, memory)
-        elif framework_of(model) and not witness:
+        if not memory and framework_of(model) and not witness:
             self._model, self._witness = followed_policy(self._layout, model)
 
     @property

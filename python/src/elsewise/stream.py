@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from . import lifetime
-from .agents.agent import Agent
+from .agents.agent import Agent, Outputs, Recurrent
 from .agents.allowance import Allowance
+from .agents.states import EpisodeStates
 from .agents.watched import Labeller, Watched
 from .agents.weights import fingerprint_of
 from .arrays import rows_of
@@ -61,6 +62,7 @@ class Stream:
         self.leader = leader
         self._kind = spec.get("policy_kind")
         self._shield = Shield()
+        self._states: EpisodeStates | None = None
         self._fresh: list[Steps] = []
         self._labelled: list[Steps] = []
         self._rows = self._most_rows = self._faults = 0
@@ -182,10 +184,19 @@ class Stream:
         if self.watched and self.has_outputs and not np.isnan(steps.outputs.get("value", np.nan)).any():
             self.watched.try_out(steps.observations)
             labeller = None
-        for name, computed in (labeller(steps.observations) if labeller else {}).items():
+        for name, computed in (self._outputs_by(labeller, steps) if labeller else {}).items():
             given = steps.outputs.get(name)
             steps.outputs[name] = computed if given is None else np.where(np.isnan(given), computed, given)
         self.count_version(probe)
+
+    def _outputs_by(self, labeller: Labeller, steps: Steps) -> Outputs:
+        if self.watched and self.watched.remembers:
+            self.watched.try_out(steps.observations)
+        if not (self.watched and self.watched.needs_states):
+            return labeller(steps.observations)
+        self._states = self._states or EpisodeStates(cast(Recurrent, self.watched.agent).size)
+        with self.allowance:
+            return self._states.label(labeller, steps, self.allowance.left())
 
     def _add_masks(self, steps: Steps) -> None:
         if "mask" in self._options and "mask" not in steps.outputs:

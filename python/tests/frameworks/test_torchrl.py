@@ -16,6 +16,7 @@ from torchrl.envs import GymEnv, GymWrapper, InitTracker, ObservationNorm, Seria
 from torchrl.modules import (
     MLP,
     EGreedyModule,
+    GRUModule,
     LSTMModule,
     OneHotCategorical,
     ProbabilisticActor,
@@ -167,17 +168,26 @@ def test_a_q_policy_is_recorded_without_its_exploration_and_the_callback_can_be_
         check_outputs(found, {"q": batch["action_value"]})
 
 
-def test_a_recurrent_policy_is_asked_with_its_memory(server):
-    memory = LSTMModule(3, 4, in_key="observation", out_key="embedding")
+@pytest.mark.parametrize(
+    ("run_name", "kind", "options"),
+    [
+        ("lstm", LSTMModule, {}),
+        ("gru", GRUModule, {"num_layers": 2}),
+        ("python-lstm", LSTMModule, {"num_layers": 2, "python_based": True}),
+        ("python-gru", GRUModule, {"python_based": True}),
+    ],
+)
+def test_a_recurrent_policy_is_asked_with_its_memory(server, run_name, kind, options):
+    memory = kind(3, 4, in_key="observation", out_key="embedding", **options)
     env = TransformedEnv(counters(), InitTracker()).append_transform(memory.make_tensordict_primer())
     actor = categorical(env, TensorDictSequential(memory, TensorDictModule(network(4, 3), ["embedding"], ["logits"])))
     critic = ValueOperator(network(4, 1), ["embedding"])
-    [batch] = watch(Collector(env, actor, frames_per_batch=64, total_frames=64), critic, run="remembering")
-    stored = stored_run(server, "remembering")
+    [batch] = watch(Collector(env, actor, frames_per_batch=64, total_frames=64), critic, run=run_name)
+    stored = stored_run(server, run_name)
     check_counter(stored)
     check_outputs(stored, {"logits": batch["logits"], "value": critic(batch)["state_value"].detach()})
     step = int(stored["observation"][:, 2].argmax())
-    with elsewise.connect("remembering") as run:
+    with elsewise.connect(run_name) as run:
         answer = run.explain(step=step, goals=elsewise.up("value"), timeout=240)
     assert answer["before_evidence"]["value"] == "agent"
     assert answer.before["value"] == pytest.approx(float(stored["value"][step].item()), abs=1e-4)

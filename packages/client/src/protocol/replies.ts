@@ -91,4 +91,12 @@ export type ServerMessage =
   | { type: "error"; id?: number; seq?: number; code: ErrorCode; message: string }
   | { type: "ack"; seq: number }
   | { type: "stop"; message: string }
-  | { type: "witness"; call: number; version: number; count: number; observations: Columns; timeout_ms: number };
+  | {
+      type: "witness";
+      call: number;
+      version: number;
+      count: number;
+      observations: Columns;
+      states?: Float32Array;
+      timeout_ms: number;
+    };

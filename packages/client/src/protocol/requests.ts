@@ -20,6 +20,8 @@ const name = z.string().min(1).max(256);
 const wait = z.boolean().optional();
 
 const tensor = z.custom<NumericArray>(ArrayBuffer.isView, "expected a tensor");
+/** The most numbers in the state of a witness with memory. */
+const MOST_MEMORY = 2 ** 20;
 const outputs = z.partialRecord(z.enum(OUTPUT_NAMES), tensor);
 
 /** Columns may come in any element type. The server fits them to the run. */
@@ -90,9 +92,15 @@ export const requestSchema = z.discriminatedUnion("type", [
   }),
   z.strictObject({ type: z.literal("steps"), seq: z.int().min(1), dropped: whole.default(0), steps: batchSchema }),
   z.strictObject({ type: z.literal("policy"), id, version, onnx: z.instanceof(Uint8Array) }),
-  z.strictObject({ type: z.literal("offer"), id, version }),
+  z.strictObject({ type: z.literal("offer"), id, version, memory: z.int().min(1).max(MOST_MEMORY).optional() }),
   z.strictObject({ type: z.literal("fingerprint"), id, fingerprint: fingerprintSchema }),
-  z.strictObject({ type: z.literal("outputs"), call: id, outputs: outputs.optional(), error: z.string().optional() }),
+  z.strictObject({
+    type: z.literal("outputs"),
+    call: id,
+    outputs: outputs.optional(),
+    states: tensor.optional(),
+    error: z.string().optional(),
+  }),
   z.strictObject({
     type: z.literal("adapted"),
     call: id,

@@ -6,7 +6,7 @@ import type { AgentIdentity } from "../protocol/agent.ts";
 import { encodeMessage } from "../protocol/codec.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { Opened, ServerMessage } from "../protocol/replies.ts";
-import type { Policy, RunSpec, Steps } from "../steps.ts";
+import type { Memory, Policy, RunSpec, Steps } from "../steps.ts";
 import { Backlog } from "./backlog.ts";
 
 export interface ProducerOptions extends AddressOptions {
@@ -36,7 +36,7 @@ export class Producer {
   private readonly id = uniqueId();
   private onPlaced = (): void => {};
   private readonly uploads = new Map<number, Uint8Array>();
-  private readonly witnesses = new Map<number, Policy>();
+  private readonly witnesses = new Map<number, Policy | Memory>();
   private waiting: { seq: number; resolve(): void }[] = [];
   private nextUpload = FIRST_UPLOAD;
   private uploading?: number;
@@ -89,7 +89,7 @@ export class Producer {
     this.sendUpload();
   }
 
-  offer(version: number, policy: Policy): void {
+  offer(version: number, policy: Policy | Memory): void {
     keepNewest(this.witnesses, version, policy);
     this.sendOffer();
   }
@@ -185,17 +185,29 @@ export class Producer {
   }
 
   private sendOffer(): void {
-    const version = [...this.witnesses.keys()].at(-1);
-    if (this.opened && version !== undefined)
-      this.connection.send(encodeMessage({ type: "offer", id: OFFER, version }));
+    const newest = [...this.witnesses].at(-1);
+    if (!this.opened || !newest) return;
+    const [version, policy] = newest;
+    this.connection.send(
+      encodeMessage({ type: "offer", id: OFFER, version, ...("step" in policy && { memory: policy.size }) }),
+    );
   }
 
-  private async answer({ call, version, observations, count }: ServerMessage & { type: "witness" }): Promise<void> {
+  private async answer({
+    call,
+    version,
+    observations,
+    count,
+    states,
+  }: ServerMessage & { type: "witness" }): Promise<void> {
     try {
       const policy = this.witnesses.get(version);
       if (!policy) throw new Error(`policy ${version} is no longer held`);
-      const outputs = await policy(observations, count);
-      this.connection.send(encodeMessage({ type: "outputs", call, outputs }));
+      const told =
+        "step" in policy
+          ? await policy.step(observations, count, states ?? new Float32Array(count * policy.size))
+          : { outputs: await policy(observations, count) };
+      this.connection.send(encodeMessage({ type: "outputs", call, ...told }));
     } catch (error) {
       this.connection.send(encodeMessage({ type: "outputs", call, error: String(error) }));
     }

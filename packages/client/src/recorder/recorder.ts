@@ -8,7 +8,7 @@ import { ElsewiseError, parse } from "../errors.ts";
 import { Observer } from "../observer.ts";
 import { agentSchema } from "../protocol/agent.ts";
 import { runNameSchema, specSchema } from "../protocol/spec.ts";
-import type { Policy, RunSpec, Steps } from "../steps.ts";
+import type { Memory, Policy, RunSpec, Steps } from "../steps.ts";
 import { Producer, uniqueId } from "./producer.ts";
 import { type Layouts, Rows, type Step, type StepOutputs } from "./rows.ts";
 
@@ -182,7 +182,7 @@ export class Recorder {
   }
 
   /** Lets the server ask this process instead. `policy` must be a frozen copy, which later updates do not change. */
-  offerWitness(version: number, policy: Policy): void {
+  offerWitness(version: number, policy: Policy | Memory): void {
     this.producer.offer(version, policy);
   }
 

@@ -1,19 +1,9 @@
 // An agent's memory: a state that starts each episode as zeros, and that each observation moves on.
 
-import type { Outputs } from "@elsewise/client";
-import { type Columns, columnsOf, type Frame, type Layout } from "@elsewise/gym";
+import type { Memory, Outputs, Stepped } from "@elsewise/client";
+import { columnsOf, type Frame, type Layout } from "@elsewise/gym";
 
-export interface Memory {
-  /** How many numbers a state has. */
-  size: number;
-  /** What the agent makes of each row in its own state, and its states afterwards. Both are rows × size. */
-  step(observations: Columns, count: number, states: Float32Array, masks?: Uint8Array): Promise<Stepped>;
-}
-
-export interface Stepped {
-  outputs: Outputs;
-  states: Float32Array;
-}
+export type { Memory, Stepped };
 
 /** Observations that an agent sees one after another, from some state. */
 export interface Sequence {

@@ -92,8 +92,8 @@ export class Producer implements ConnectedProducer {
     this.#last = Promise.all([this.#last, storing.finally(release)]).then(() => {});
   }
 
-  offer({ version }: ClientMessage<"offer">): void {
-    this.witness.offer(this.#writer.policies.versionOf(version, this.#author), version);
+  offer({ version, memory }: ClientMessage<"offer">): void {
+    this.witness.offer(this.#writer.policies.versionOf(version, this.#author), version, memory);
   }
 
   addFingerprint({ fingerprint }: ClientMessage<"fingerprint">): void {

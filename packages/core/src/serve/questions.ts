@@ -72,7 +72,10 @@ export class Questions {
   /** A simulator asks the other agents too. */
   withTeam({ ref, spec }: Run): RunRef {
     const members = spec?.team === undefined ? [] : this.#catalogue.list.filter((run) => run.spec?.team === spec.team);
-    return { ...ref, team: members.map(({ name, witness }) => ({ name, witness })) };
+    return {
+      ...ref,
+      team: members.map(({ name, witness }) => ({ name, witness, memory: this.#catalogue.find(name)?.memory })),
+    };
   }
 
   async #withModel<T>(run: Run, wait: boolean, signal: AbortSignal, ask: () => Promise<T>): Promise<T> {

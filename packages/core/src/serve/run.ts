@@ -76,6 +76,12 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
     return offered.length > 0 ? Math.max(...offered) : null;
   }
 
+  /** The size of that witness's state, if it is recurrent. */
+  get memory(): number | undefined {
+    const { witness: version } = this;
+    return [...this.producers.values()].find(({ witness }) => witness.version === version)?.witness.memory;
+  }
+
   /** The agent's fingerprints, while the writer has newer ones than the disk. */
   get trail(): Trail | undefined {
     return this.#writer?.policies.trail;
@@ -98,6 +104,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
       policy: this.policies.at(-1),
       revision,
       witness,
+      memory: this.memory,
       offeredParts: this.offeredParts,
       envId: this.spec?.env_id,
       simulator: offer && { key: offer.key, name: offer.name, workers: offer.workers },

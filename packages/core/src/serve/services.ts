@@ -1,9 +1,9 @@
 // What all connections share.
 
-import { ElsewiseError, type Outputs } from "@elsewise/client";
+import { ElsewiseError } from "@elsewise/client";
 import { Audits } from "./audits.ts";
 import { Catalogue } from "./catalogue.ts";
-import type { ServerCalls, WitnessCall, WorkerRef } from "./children/calls.ts";
+import type { ServerCalls, Testimony, WitnessCall, WorkerRef } from "./children/calls.ts";
 import type { Handlers } from "./children/channel.ts";
 import { Child, type Children, type Setup } from "./children/child.ts";
 import { Intake } from "./intake.ts";
@@ -79,7 +79,7 @@ export class Services {
   }
 
   /** A producer that has moved on to a newer version may still hold this one. */
-  async #askWitness({ run, ...call }: WitnessCall & { run: string }, deadline: AbortSignal): Promise<Outputs> {
+  async #askWitness({ run, ...call }: WitnessCall & { run: string }, deadline: AbortSignal): Promise<Testimony> {
     const producers = [...(this.catalogue.find(run)?.producers.values() ?? [])];
     const producer = producers.find(({ witness }) => witness.answersFor(call.version));
     if (!producer) throw new ElsewiseError("unavailable", `no producer answers for policy ${call.version}`);

@@ -1,19 +1,21 @@
 // A producer's offer to answer for a frozen policy over its socket.
 
-import { type ClientMessage, ElsewiseError, type Outputs } from "@elsewise/client";
+import { type ClientMessage, ElsewiseError } from "@elsewise/client";
 import { AGENT_DEADLINE_MS } from "../agent/deadline.ts";
 import { checkWidths, type Widths } from "../run/fit.ts";
-import type { WitnessCall } from "./children/calls.ts";
+import type { Testimony, WitnessCall } from "./children/calls.ts";
 import type { Outbox } from "./outbox.ts";
 
 /** A search that is under way goes on with the version that it began with. */
 const KEPT_OFFERS = 8;
 
 export class RemoteWitness {
+  /** The size of a recurrent policy's state. */
+  memory?: number;
   readonly #outbox: Outbox;
   readonly #widths: Widths;
   readonly #changed: () => void;
-  readonly #calls = new Map<number, (reply: Pick<ClientMessage<"outputs">, "outputs" | "error">) => void>();
+  readonly #calls = new Map<number, (reply: Pick<ClientMessage<"outputs">, "outputs" | "states" | "error">) => void>();
   /** The producer's own number for each of the run's versions that it has offered. */
   readonly #offers = new Map<number, number>();
   #offered?: number;
@@ -35,7 +37,8 @@ export class RemoteWitness {
     return !this.#silent && this.#offers.has(version);
   }
 
-  offer(version: number, own: number): void {
+  offer(version: number, own: number, memory?: number): void {
+    this.memory = memory;
     this.#offered = version;
     this.#offers.delete(version);
     this.#offers.set(version, own);
@@ -43,17 +46,21 @@ export class RemoteWitness {
     this.#setSilent(false);
   }
 
-  async ask(request: WitnessCall, deadline: AbortSignal): Promise<Outputs> {
-    const outputs = await this.#send({ ...request, version: this.#offers.get(request.version) as number }, deadline);
+  async ask(request: WitnessCall, deadline: AbortSignal): Promise<Testimony> {
+    const told = await this.#send({ ...request, version: this.#offers.get(request.version) as number }, deadline);
     try {
-      checkWidths({ ...outputs }, request.count, this.#widths);
+      checkWidths({ ...told.outputs }, request.count, this.#widths);
+      if (told.states?.length !== request.states?.length)
+        throw new Error(
+          `it has ${told.states?.length ?? 0} numbers of state, and was given ${request.states?.length ?? 0}`,
+        );
     } catch (error) {
       throw new ElsewiseError("unavailable", `the witness's answer does not fit: ${(error as Error).message}`);
     }
-    return outputs;
+    return told;
   }
 
-  #send(request: WitnessCall, deadline: AbortSignal): Promise<Outputs> {
+  #send(request: WitnessCall, deadline: AbortSignal): Promise<Testimony> {
     const call = this.#nextCall++;
     return new Promise((resolve, reject) => {
       const giveUp = (): void => {
@@ -61,10 +68,10 @@ export class RemoteWitness {
         this.#setSilent(true);
       };
       deadline.addEventListener("abort", giveUp);
-      this.#calls.set(call, ({ outputs, error = "it sent no outputs" }) => {
+      this.#calls.set(call, ({ outputs, states, error = "it sent no outputs" }) => {
         deadline.removeEventListener("abort", giveUp);
         this.#calls.delete(call);
-        if (outputs) resolve(outputs);
+        if (outputs) resolve({ outputs, states: states && Float32Array.from(states) });
         else reject(new ElsewiseError("unavailable", `the witness did not answer: ${error.slice(0, 500)}`));
       });
       this.#outbox.send({ type: "witness", call, ...request, timeout_ms: AGENT_DEADLINE_MS });

@@ -38,6 +38,15 @@ class Agent(Protocol):
         """None for an agent that is not of a kind that exports. Raises if it is, but does not."""
 
 
+class Recurrent(Agent, Protocol):
+    """An agent with a memory. Called, it answers as at the start of an episode."""
+
+    size: int
+
+    def step(self, inputs: Leaves) -> Outputs:
+        """The last of the `inputs` is the state, `size` numbers a row. The next is among the outputs, as "state"."""
+
+
 def checked_outputs(given: Any) -> Mapping[str, Any]:
     if not isinstance(given, Mapping):
         raise ElsewiseError(f'outputs must be a dict such as {{"value": …, "logits": …}}, not a {type(given).__name__}')
@@ -51,6 +60,13 @@ def outputs_of(given: Any, count: int) -> Outputs:
     return {name: rows_of(name, value, count) for name, value in checked_outputs(given).items()}
 
 
+def with_next_state(given: Any) -> tuple[dict[str, Any], Any]:
+    """What a witness with a memory returned, as its outputs and its next state."""
+    if not isinstance(given, Mapping) or "state" not in given:
+        raise ElsewiseError('a witness with a memory must return a dict, with its next "state" beside its outputs')
+    return {name: value for name, value in given.items() if name != "state"}, given["state"]
+
+
 class FunctionAgent:
     """`witness(model, observations)`, or `witness(observations)` without a model."""
 
@@ -58,12 +74,16 @@ class FunctionAgent:
         self._layout, self._model, self._witness = layout, model, witness
 
     def __call__(self, observations: Leaves) -> Outputs:
-        count = len(observations[0])
-        # JAX compiles anew for each size of batch, so it is shown only powers of two.
-        rows = np.arange(1 << (count - 1).bit_length() if "jax" in sys.modules else count) % count
-        batch = self._layout.join(leaf[rows] for leaf in observations)
-        given = self._witness(batch) if self._model is None else self._witness(self._model, batch)
+        count, rows = len(observations[0]), self._rows(len(observations[0]))
+        given = self._ask(self._layout.join(leaf[rows] for leaf in observations))
         return {name: output[:count] for name, output in outputs_of(given, len(rows)).items()}
+
+    def _rows(self, count: int) -> Array:
+        """JAX compiles anew for each size of batch, so it is shown only powers of two."""
+        return np.arange(1 << (count - 1).bit_length() if "jax" in sys.modules else count) % count
+
+    def _ask(self, *inputs: Any) -> Mapping[str, Any]:
+        return self._witness(*inputs) if self._model is None else self._witness(self._model, *inputs)
 
     def frozen(self) -> "FunctionAgent":
         return FunctionAgent(self._layout, copy.deepcopy(self._model), self._witness)
@@ -88,9 +108,11 @@ def agent_of(layout: Layout, model: Any, witness: WitnessFunction | None, memory
     if model is None and _is_module(witness):
         model, witness = witness, None
     witness = uncompiled(witness or _call)
+    if memory and not _is_module(model):
+        from .recurrent_function import RecurrentFunction
+
+        return RecurrentFunction(layout, model, witness, memory)
     if memory:
-        if not _is_module(model):
-            raise ElsewiseError("with memory=, the model must be a torch module, so that it can be exported")
         from .memory import RecurrentAgent, WitnessedWithMemory
 
         return RecurrentAgent(WitnessedWithMemory(layout, model, witness), memory)

@@ -15,13 +15,18 @@ class Allowance:
     def __init__(self) -> None:
         self._since, self._used_before = time.monotonic(), time.thread_time()
         self._spent = self._entered = 0.0
+        self._depth = 0
 
     def left(self) -> bool:
         earned = max(SHARE * (time.thread_time() - self._used_before), WALL_SHARE * (time.monotonic() - self._since))
         return self._spent < HEAD_START_SECONDS + earned
 
     def __enter__(self) -> None:
-        self._entered = time.thread_time()
+        self._depth += 1
+        if self._depth == 1:
+            self._entered = time.thread_time()
 
     def __exit__(self, *error: object) -> None:
-        self._spent += time.thread_time() - self._entered
+        self._depth -= 1
+        if self._depth == 0:
+            self._spent += time.thread_time() - self._entered

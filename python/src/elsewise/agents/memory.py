@@ -3,10 +3,9 @@
 import torch
 from torch import Tensor, nn
 
-from ..arrays import Leaves
-from ..errors import ElsewiseError
+from ..arrays import Leaves, copy_of
 from ..spaces import Layout
-from .agent import Outputs, WitnessFunction, checked_outputs, outputs_of
+from .agent import Outputs, WitnessFunction, checked_outputs, outputs_of, with_next_state
 from .onnx import export
 from .torch import Tensors, TorchAgent
 
@@ -32,11 +31,21 @@ class RecurrentAgent(TorchAgent):
         leaves = super()._tensors(observations)
         return *leaves, torch.zeros(len(leaves[0]), self.size, device=leaves[0].device)
 
+    def step(self, inputs: Leaves) -> Outputs:
+        return _Stepping(self.module)(inputs)
+
     def frozen(self) -> "RecurrentAgent":
         return RecurrentAgent(super().frozen().module, self.size)
 
     def onnx(self, observations: Leaves, check: bool) -> bytes:
         return export(self.module, self._tensors(observations), check, stateful=True)
+
+
+class _Stepping(TorchAgent):
+    def _pass(self, observations: Leaves) -> Outputs:
+        outputs = self.module(*self._tensors(observations))
+        state = copy_of(outputs.pop("state_out"))
+        return outputs_of(outputs, len(observations[0])) | {"state": state}
 
 
 class WitnessedWithMemory(nn.Module):
@@ -48,8 +57,5 @@ class WitnessedWithMemory(nn.Module):
         self.witness = (witness,)
 
     def forward(self, *inputs: Tensor) -> Tensors:
-        outputs = dict(self.witness[0](self.model, self.layout.join(inputs[:-1]), inputs[-1]))
-        if "state" not in outputs:
-            raise ElsewiseError('a witness with a memory must return its next "state" beside its outputs')
-        state = outputs.pop("state")
+        outputs, state = with_next_state(self.witness[0](self.model, self.layout.join(inputs[:-1]), inputs[-1]))
         return {**checked_outputs(outputs), "state_out": state}

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ..errors import ElsewiseError, cause_of, say
 from ..spaces import Layout
 from ..transport.link import Link
 from ..transport.wire import MESSAGE_BYTES, Message, as_array
-from .agent import Agent, Outputs, keeping_random_state
+from .agent import Agent, Outputs, Recurrent, keeping_random_state
 
 Labeller = Callable[[Leaves], Outputs]
 
@@ -41,10 +42,17 @@ class Watched:
 
     @property
     def remembers(self) -> bool:
-        """Its outputs depend on the episode so far, so only the server, which has that, can ask it about a step."""
+        """Its outputs depend on the episode so far, so it can be asked about a step only with its state."""
         return getattr(self.agent, "remembers", False)
 
+    @property
+    def needs_states(self) -> bool:
+        """It remembers, and the server has no export to label its steps with. Its labellers then take the state too."""
+        return self.remembers and self._pure and not (self._exports and getattr(self.agent, "exports", True))
+
     def label(self, observations: Leaves) -> Outputs:
+        if self.needs_states:
+            return cast(Recurrent, self.agent).step(observations)
         self.try_out(observations)
         return {} if self.remembers else self._outputs(observations)
 
@@ -72,6 +80,9 @@ class Watched:
         if drawn or not self._pure:
             self._pure = False
             say("the agent cannot be a witness, because asking it draws random numbers or changes it")
+        elif self.remembers:
+            # If it does not export, its steps must be labelled here, from the very first.
+            self._export(copy)
 
     def changed(self) -> bool:
         """Whether it answers otherwise than it did at the last call."""
@@ -89,7 +100,15 @@ class Watched:
 
     def copy(self) -> Labeller | None:
         """Answers as the agent does now, whatever it learns later."""
-        return _guarded(self.agent.frozen(), self._probe) if self._pure and not self.remembers else None
+        return (
+            self._frozen_as(self.agent.frozen()) if self.needs_states or (self._pure and not self.remembers) else None
+        )
+
+    def _frozen_as(self, frozen: Agent) -> Labeller:
+        if not self.remembers:
+            return _guarded(frozen, self._probe)
+        recurrent = cast(Recurrent, frozen)
+        return _guarded(recurrent.step, [*self._probe, np.zeros((len(self._probe[0]), recurrent.size), np.float32)])
 
     def forget(self) -> None:
         """Its next change has been counted already."""
@@ -109,8 +128,8 @@ class Watched:
         frozen = self.agent.frozen()
         if onnx := self._export(frozen):
             link.upload(version, onnx)
-        elif not self.remembers:
-            link.offer(version, partial(_answer, _guarded(frozen, self._probe), self._layout))
+        else:
+            link.offer(version, partial(_answer, self._frozen_as(frozen), self._layout), getattr(frozen, "size", None))
         self._published, self._published_at = version, time.monotonic()
         # The first export also loads the exporter, which says nothing about the next.
         self.cost, self._first = 0 if self._first else self._published_at - start, False
@@ -123,13 +142,12 @@ class Watched:
                 raise ElsewiseError(f"it has {len(onnx) >> 20} MiB, and the server takes {MESSAGE_BYTES >> 20}")
         except Exception as error:
             self._exports = False
-            consequence = "cannot be a witness" if self.remembers else "is a witness only until exit"
-            say(f"the policy does not export to ONNX ({cause_of(error)}), so it {consequence}")
+            say(f"the policy does not export to ONNX ({cause_of(error)}), so it is a witness only until exit")
             return None
         return onnx
 
 
-def _guarded(frozen: Agent, probe: Leaves) -> Labeller:
+def _guarded(frozen: Labeller, probe: Leaves) -> Labeller:
     """A witness that reads weights from outside its model goes on changing, and must not speak for the old ones."""
     expected = list(frozen(probe).values())
 
@@ -143,7 +161,11 @@ def _guarded(frozen: Agent, probe: Leaves) -> Labeller:
 
 
 def _answer(frozen: Labeller, layout: Layout, call: Message) -> Message:
-    return frozen(layout.typed(map(as_array, call["observations"])))
+    inputs = layout.typed(map(as_array, call["observations"]))
+    if "states" not in call:
+        return {"outputs": frozen(inputs)}
+    outputs = frozen([*inputs, call["states"].reshape(call["count"], -1)])
+    return {"states": outputs.pop("state").astype(np.float32), "outputs": outputs}
 
 
 def _same(these: list[Array], those: list[Array]) -> bool:

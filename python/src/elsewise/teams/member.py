@@ -28,10 +28,7 @@ class Member:
         self._layout = Layout(spec["observation_space"])
         self._actions = Layout(spec["action_space"], "the action")
         self._model, self._witness, self._memory = model, witness, memory
-        if memory:
-            # Raises for a model that will not do, as nothing may later.
-            agent_of(self._layout, model, witness, memory)
-        elif framework_of(model) and not witness:
+        if not memory and framework_of(model) and not witness:
             self._model, self._witness = followed_policy(self._layout, model)
         self._seen: Leaves | None = None
         self._mask: Array | None = None

@@ -61,6 +61,7 @@ class Link:
         self._told_pause: int | None = None
         self._leader = leader
         self._witnesses: dict[int, Witness] = {}
+        self._memory: int | None = None
         self._said: set[str] = set()
         self._sent = 0
         self._sent_policy: bytes | None = None
@@ -82,7 +83,9 @@ class Link:
         request = _FIRST_POLICY + version
         self.outbox.put_policy(request, pack({"type": "policy", "id": request, "version": version, "onnx": onnx}))
 
-    def offer(self, version: int, witness: Witness) -> None:
+    def offer(self, version: int, witness: Witness, memory: int | None = None) -> None:
+        """`memory` is the size of a recurrent policy's state."""
+        self._memory = memory
         self._witnesses = dict([*self._witnesses.items(), (version, witness)][-_KEPT_WITNESSES:])
         self._unanswered_offer = True
 
@@ -170,7 +173,8 @@ class Link:
                     connection.send(newest)
                     self._sent_policy = newest
                 if (version := max(self._witnesses, default=None)) != offered:
-                    connection.send(pack({"type": "offer", "id": _OFFER, "version": (offered := version)}))
+                    offered = version
+                    connection.send(pack({"type": "offer", "id": _OFFER, "version": version, "memory": self._memory}))
                 if (latest := self.outbox.fingerprint) and latest != fingerprint and not finishing:
                     fingerprint = latest
                     connection.send(pack({"type": "fingerprint", "id": _FINGERPRINT, "fingerprint": latest}))
@@ -237,7 +241,7 @@ class Link:
         try:
             if not (witness := self._witnesses.get(call["version"])):
                 raise ElsewiseError(f"the frozen policy of version {call['version']} is no longer kept")
-            return pack({**reply, "outputs": witness(call)})
+            return pack(reply | witness(call))
         except Exception as error:
             return pack({**reply, "error": cause_of(error)})
 

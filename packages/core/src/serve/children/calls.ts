@@ -5,7 +5,7 @@ import type {
   AdapterCall,
   AuditJob,
   Condition,
-  Outputs,
+  Stepped,
   Query,
   RemotePart,
   RescueQuery,
@@ -29,8 +29,10 @@ export interface RunRef {
   revision: string;
   /** The policy version that a producer offers to answer for. */
   witness: number | null;
+  /** The size of its state, if it is recurrent. */
+  memory?: number;
   /** The same for each run of its team. */
-  team?: Pick<RunRef, "name" | "witness">[];
+  team?: Pick<RunRef, "name" | "witness" | "memory">[];
   /** The parts of an adapter that clients offer. */
   offeredParts: RemotePart[];
   envId?: string;
@@ -56,7 +58,11 @@ export interface WitnessCall {
   version: number;
   count: number;
   observations: Columns;
+  /** Rows × the size of its memory, for a recurrent policy. It then answers with the next. */
+  states?: Float32Array;
 }
+
+export type Testimony = Pick<Stepped, "outputs"> & Partial<Stepped>;
 
 /** A reply that the child has encoded, so that the server only passes it on. */
 export type Encoded = Uint8Array;
@@ -105,7 +111,7 @@ export interface FeedCalls {
 /** What a child may ask of the server. */
 export interface ServerCalls {
   /** Cancelled at the deadline. */
-  witness: Call<WitnessCall & { run: string }, Outputs>;
+  witness: Call<WitnessCall & { run: string }, Testimony>;
   /** Lasts as long as the worker, whose output is its events. Returns why it is gone. Cancelling kills it. */
   runWorker: Call<WorkerRef, string, Uint8Array>;
   /** Without bytes, it closes the worker's input. */

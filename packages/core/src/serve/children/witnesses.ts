@@ -1,28 +1,38 @@
 // Producers that answer for their policies, as witnesses that a child can ask by way of the server.
 
-import type { Outputs } from "@elsewise/client";
+import type { Stepped } from "@elsewise/client";
 import { withDeadline } from "../../agent/deadline.ts";
 import type { Witness } from "../../agent/witness.ts";
-import type { RunRef } from "./calls.ts";
+import type { RunRef, Testimony, WitnessCall } from "./calls.ts";
 import { parent } from "./parent.ts";
 
 const offers = new Map<string, Witness>();
 
-export function noteOffer({ name: run, witness: version, team }: Pick<RunRef, "name" | "witness" | "team">): void {
+export function noteOffer({ name, witness, memory, team }: Pick<RunRef, "name" | "witness" | "memory" | "team">): void {
   team?.forEach(noteOffer);
-  if (version === null) offers.delete(run);
-  else if (offers.get(run)?.version !== version) {
-    // The same object for as long as the version lasts, because searches share batches by it.
-    offers.set(run, {
-      version,
-      ask(observations, count, call) {
-        const ask = (signal: AbortSignal): Promise<Outputs> =>
-          parent.call("witness", { run, version, count, observations }, { signal });
-        // A search brings the deadline along, and the trainer does not.
-        return call?.signal ? ask(call.signal) : withDeadline(ask);
-      },
-    });
-  }
+  if (witness === null) offers.delete(name);
+  // The same object for as long as the version lasts, because searches share batches and states by it.
+  else if (offers.get(name)?.version !== witness) offers.set(name, remoteWitness(name, witness, memory));
+}
+
+function remoteWitness(run: string, version: number, size?: number): Witness {
+  const call = (request: Omit<WitnessCall, "version">, deadline?: AbortSignal): Promise<Testimony> => {
+    const ask = (signal: AbortSignal): Promise<Testimony> =>
+      parent.call("witness", { run, version, ...request }, { signal });
+    // A search brings the deadline along. The trainer does not, and nor does the replay of an episode.
+    return deadline ? ask(deadline) : withDeadline(ask);
+  };
+  return {
+    version,
+    async ask(observations, count, given) {
+      const states = size === undefined ? undefined : (given?.states ?? new Float32Array(count * size));
+      return (await call({ count, observations, ...(states && { states }) }, given?.signal)).outputs;
+    },
+    memory:
+      size === undefined
+        ? undefined
+        : { size, step: (observations, count, states) => call({ count, observations, states }) as Promise<Stepped> },
+  };
 }
 
 export function offerFor({ name }: Pick<RunRef, "name">): () => Witness | undefined {
