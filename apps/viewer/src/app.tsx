@@ -10,7 +10,7 @@ import { TokenPage } from "./pages/token.tsx";
 import { Icon } from "./parts/icon.tsx";
 import { Notice } from "./parts/notice.tsx";
 import { fragmentOf, linkTo, route } from "./route.ts";
-import { RunPage, TABS } from "./run-page.tsx";
+import { INSPECT, RunPage, TABS } from "./run-page.tsx";
 import { connection, connectWith, runs } from "./server.ts";
 import { theme, toggleTheme } from "./theme.ts";
 import { token } from "./token.ts";
@@ -20,7 +20,7 @@ export function App(): VNode {
   const help = useRef<HTMLDialogElement>(null);
   const [fault, forgetFault] = useErrorBoundary();
   const info = all?.find(({ name }) => name === run);
-  const tab = TABS.find(({ name }) => name === view) ?? TABS[0];
+  const tab = TABS.find(({ name }) => name === view) ?? INSPECT;
   const dark = theme.use() === "dark";
 
   useLayoutEffect(() => (given ? connectWith(given) : undefined), [given]);
@@ -29,7 +29,7 @@ export function App(): VNode {
     forgetFault();
   }, [run, tab, given]);
   useKeys({
-    ...Object.fromEntries(TABS.map(({ name }, i) => [i + 1, () => info && (location.hash = linkTo(name))])),
+    ...Object.fromEntries(TABS.map(({ name }, i) => [i, () => info && (location.hash = linkTo(name))])),
     r: () => (location.hash = "#"),
     t: toggleTheme,
     "?": () => help.current?.showModal(),
@@ -79,12 +79,7 @@ export function App(): VNode {
             <StateBadge info={info} />
             <nav aria-label="Views">
               {TABS.map(({ name, title }, i) => (
-                <a
-                  key={title}
-                  href={linkTo(name)}
-                  title={`${title} (${i + 1})`}
-                  aria-current={tab.name === name && "page"}
-                >
+                <a key={title} href={linkTo(name)} title={`${title} (${i})`} aria-current={tab.name === name && "page"}>
                   {title}
                 </a>
               ))}

@@ -14,7 +14,7 @@ export const SHORTCUTS = [
   ["W", "Why not another action?"],
   ["F", "Flip the goal's direction"],
   ["Esc", "Close the answer"],
-  ["1 … 9", "Switch the view"],
+  ["0 … 9", "Switch the view"],
   ["R", "All runs"],
   ["T", "Light or dark"],
   ["?", "These keys"],

@@ -21,6 +21,8 @@ export const KEYS = [
   "of",
   "watch",
   "rescue",
+  "agent",
+  "against",
 ] as const;
 export type Route = Partial<Record<(typeof KEYS)[number], string>>;
 

@@ -4,6 +4,7 @@ import type { RunInfo } from "@elsewise/client";
 import { layoutOf } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
+import { AuditPage } from "./audit/audit.tsx";
 import { RescuePage } from "./futures/rescue.tsx";
 import { InspectPage } from "./inspect/inspect.tsx";
 import { DriversPage } from "./pages/drivers.tsx";
@@ -25,8 +26,13 @@ interface Tab {
   needsOutcomes?: true;
 }
 
+/** What a link without a view opens. Not the audit, which starts work by being opened. */
+export const INSPECT: Tab = { title: "Inspect", Page: InspectPage };
+
+/** A tab's key is its place here. */
 export const TABS: Tab[] = [
-  { title: "Inspect", Page: InspectPage },
+  { name: "audit", title: "Audit", Page: AuditPage },
+  INSPECT,
   { name: "episodes", title: "Episodes", Page: EpisodesPage },
   { name: "highlights", title: "Highlights", Page: HighlightsPage },
   { name: "drivers", title: "Drivers", Page: DriversPage, needsOutcomes: true },

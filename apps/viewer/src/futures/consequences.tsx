@@ -2,9 +2,10 @@
 
 import type { Answer, Counterfactual } from "@elsewise/client";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { ModeProps } from "../inspect/mode.ts";
 import { PolicyTag } from "../inspect/policy.tsx";
+import { Modal } from "../parts/modal.tsx";
 import type { Run } from "../run.ts";
 import { FuturesPlayer } from "./player.tsx";
 import { VideoButtons } from "./save.tsx";
@@ -81,26 +82,5 @@ export function ConsequencesLine({
         </Modal>
       )}
     </div>
-  );
-}
-
-function Modal(props: { label: string; wide?: boolean; children: VNode; onClose(): void }): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => {
-    dialog.current?.showModal();
-    // Its first button would take the focus, and with it Space.
-    dialog.current?.focus();
-  }, []);
-  return (
-    <dialog
-      ref={dialog}
-      tabIndex={-1}
-      class={props.wide ? "wide" : ""}
-      aria-label={props.label}
-      onClose={props.onClose}
-      onClick={({ target }) => target === dialog.current && props.onClose()}
-    >
-      {props.children}
-    </dialog>
   );
 }

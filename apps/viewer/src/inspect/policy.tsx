@@ -37,7 +37,7 @@ export function PolicyField<Q extends { policy?: number; raw?: boolean }>({
   );
 }
 
-function optionText({ version, step, return: mean, estimated }: PolicyInfo): string {
+export function optionText({ version, step, return: mean, estimated }: PolicyInfo): string {
   const score = mean === null ? "" : ` · return ${estimated ? "≈ " : ""}${formatNumber(mean)}`;
   return `${version} · from step ${count(step)}${score}`;
 }

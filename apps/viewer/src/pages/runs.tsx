@@ -43,6 +43,7 @@ export function RunsPage({ runs }: { runs: RunInfo[] }): VNode {
             <th>Model</th>
             <th>Answers are checked by</th>
             <th>Last steps</th>
+            <th />
           </tr>
         </thead>
         <tbody>
@@ -68,6 +69,17 @@ export function RunsPage({ runs }: { runs: RunInfo[] }): VNode {
                 <td>{checkerOf(info)}</td>
                 <td class="muted">
                   {info.state === "live" ? "now" : info.updated > 0 ? when.format(info.updated) : "–"}
+                </td>
+                <td class="number">
+                  {info.spec && info.steps > 0 && (
+                    <a
+                      class="over-cover"
+                      title="What is wrong with it?"
+                      href={fragmentOf({ run: info.name, view: "audit" })}
+                    >
+                      Audit
+                    </a>
+                  )}
                 </td>
               </tr>
             ))}

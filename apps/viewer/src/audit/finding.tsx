@@ -1,0 +1,117 @@
+// One finding: its sentence and evidence, the steps that show it, and its futures.
+
+import { type Finding, type Measure, type Playable, playableOf } from "@elsewise/client";
+import { BASIS_TITLES, boundsWords, costWords, KIND_TITLES, measureWords } from "@elsewise/client/finding-words";
+import { frameAt } from "@elsewise/gym";
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { FuturesPlayer } from "../futures/player.tsx";
+import { VideoButtons } from "../futures/save.tsx";
+import { count } from "../parts/controls.tsx";
+import { Modal } from "../parts/modal.tsx";
+import { SceneView } from "../parts/scene.tsx";
+import { useView } from "../remote.ts";
+import { linkTo } from "../route.ts";
+import type { Run } from "../run.ts";
+
+const BADGES: Record<Finding["basis"], string> = { simulator: "agent", recording: "recorded", estimate: "model" };
+const SHOWN_MEASURES = 4;
+
+export function FindingCard({ run, finding, rank }: { run: Run; finding: Finding; rank: number }): VNode {
+  const { kind, basis, text, evidence, steps } = finding;
+  const playable = useMemo(() => playableOf(finding), [finding]);
+  return (
+    <article class={`card finding ${finding.cost > 0 ? "costly" : ""}`} aria-label={`${rank}. ${KIND_TITLES[kind]}`}>
+      <div>
+        <div class="row">
+          <h2>
+            {rank}. {KIND_TITLES[kind]}
+          </h2>
+          <span class={`badge ${BADGES[basis]}`}>{BASIS_TITLES[basis]}</span>
+          <small>{costWords(finding)}</small>
+        </div>
+        <p class="sentence">{text}</p>
+        <div class="chips">
+          {boundsWords(finding).map((bound) => (
+            <span key={bound} class="bound">
+              {bound}
+            </span>
+          ))}
+        </div>
+        <Evidence measures={evidence} />
+        <div class="row">
+          {steps.length > 0 && <span class="muted">Open step</span>}
+          {steps.map((step) => (
+            <a key={step} class="step" aria-label={`Open step ${step}`} href={linkTo(undefined, { step })}>
+              {count(step)}
+            </a>
+          ))}
+          <span class="spacer" />
+          {playable && <FuturesButton run={run} playable={playable} kind={kind} stem={`${run.name}-finding-${rank}`} />}
+        </div>
+      </div>
+      {steps.length > 0 && <Telling run={run} step={steps[0]} />}
+    </article>
+  );
+}
+
+function Evidence({ measures }: { measures: Measure[] }): VNode {
+  const [isWhole, setWhole] = useState(measures.length <= SHOWN_MEASURES + 1);
+  return (
+    <div class="evidence">
+      <table aria-label="Evidence">
+        <tbody>
+          {(isWhole ? measures : measures.slice(0, SHOWN_MEASURES)).map((measure, i) => (
+            <tr key={i}>
+              <th>{measure.name}</th>
+              <td class="number">{measureWords(measure).value}</td>
+              <td class="muted">{measureWords(measure).doubt}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {!isWhole && (
+        <button class="link" onClick={() => setWhole(true)}>
+          {measures.length - SHOWN_MEASURES} more
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** The step that shows the finding best. */
+function Telling({ run, step }: { run: Run; step: number }): VNode {
+  const { data } = useView(run.name, "observation", { step });
+  const frame = useMemo(() => data && frameAt(run.layout, data, 0), [data]);
+  return (
+    <a class="telling" aria-label={`The scene at step ${step}`} href={linkTo(undefined, { step })}>
+      {frame && <SceneView run={run} frame={frame} small />}
+    </a>
+  );
+}
+
+function FuturesButton(props: { run: Run; playable: Playable; kind: Finding["kind"]; stem: string }): VNode {
+  const { run, playable, kind, stem } = props;
+  const [watching, setWatching] = useState(false);
+  return (
+    <>
+      <button onClick={() => setWatching(true)}>
+        {kind === "failure" ? "Watch the rescue" : "Watch both futures"}
+      </button>
+      {watching && (
+        <Modal label="Both futures" wide onClose={() => setWatching(false)}>
+          <section class="stage">
+            <header>
+              <p class="sentence long">{playable.text}</p>
+              <div class="actions">
+                <VideoButtons run={run} answer={playable} stem={stem} />
+                <button onClick={() => setWatching(false)}>Close</button>
+              </div>
+            </header>
+            <FuturesPlayer run={run} answer={playable} />
+          </section>
+        </Modal>
+      )}
+    </>
+  );
+}
