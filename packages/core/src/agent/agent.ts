@@ -1,7 +1,8 @@
 // The agent, as a search asks it: about a batch of frames, each in its context, and with a deadline.
 
-import { ARRAYS, type Columns, type Frame, type Layout } from "@elsewise/gym";
+import type { Frame, Layout } from "@elsewise/gym";
 import { batched, type FrameList, joined } from "../library/batched.ts";
+import { columnsFrom } from "../library/columns.ts";
 import type { Past } from "../library/edit.ts";
 import { masksOf, outcomeRowsOf, type OutcomeSchema } from "../library/outcomes.ts";
 import type { RunReader } from "../run/reader.ts";
@@ -44,7 +45,7 @@ export function agentOf(
 ): Agent {
   const askAll = batched(async (requests: Request[]) => {
     const { starts, ...frames } = joined(requests);
-    const columns = columnsFrom(layout, frames);
+    const columns = columnsFrom(layout, requests);
     const contexts = requests.flatMap(({ count, contextOf }) => Array.from({ length: count }, (_, i) => contextOf(i)));
     const masks = masksOf(schema, frames.count, (row) => contexts[row].mask);
     const states = witness.memory && (await statesIn(contexts, witness.memory, layout, await reader?.()));
@@ -78,15 +79,4 @@ async function statesIn(
     sequences.push(sequenceOf(state ?? new Float32Array(memory.size), await frames()));
   }
   return stacked(await replay(memory, layout, sequences));
-}
-
-function columnsFrom({ leaves }: Layout, { count, frameAt }: FrameList): Columns {
-  const columns = leaves.map(({ dtype, size }) => new ARRAYS[dtype](count * size));
-  for (let row = 0; row < count; row++) {
-    const frame = frameAt(row);
-    leaves.forEach(({ offset, size }, leaf) => {
-      for (let i = 0; i < size; i++) columns[leaf][row * size + i] = frame[offset + i];
-    });
-  }
-  return columns;
 }

@@ -29,6 +29,8 @@ export function batched<In, Out>(run: (requests: In[]) => Promise<Out[]>): (requ
 export interface FrameList {
   count: number;
   frameAt(index: number): Float64Array;
+  /** If they are edits of one frame, which is quicker to copy than each of them. */
+  edited?: { origin: Float64Array; edits: readonly { at: number[]; to: number[] }[] };
 }
 
 /** The lists as one, to be read once and in order, and where each of them starts in it. */

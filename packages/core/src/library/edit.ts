@@ -94,6 +94,7 @@ export class Canvas {
 }
 
 export function framesOf(origin: Frame, edits: readonly Edit[]): FrameList {
-  const canvas = new Canvas(origin);
-  return { count: edits.length, frameAt: (i) => canvas.show(edits[i]) };
+  let canvas: Canvas | undefined;
+  const frameAt = (i: number): Frame => (canvas ??= new Canvas(origin)).show(edits[i]);
+  return { count: edits.length, frameAt, edited: { origin, edits } };
 }

@@ -97,6 +97,17 @@ function patchesAutoencoder(name: string, design: PatchesDesign, leaf: SpatialLe
     }
   }
 
+  /** As `writePatch` for every patch, but a layer at a time, which passes over empty cells sooner. */
+  function writeAll(frame: Frame, data: { [i: number]: number }, at: number): void {
+    const { cellStride } = grid;
+    codings.forEach((coding, layer) => {
+      const { base } = coding;
+      for (let cell = 0, position = firsts[layer]; cell < places.length; cell++, position += cellStride) {
+        if (frame[position] !== base) writeChannels(coding, frame[position], data, at + places[cell] * channels);
+      }
+    });
+  }
+
   function backgroundPatches({ background }: Busy): Tensor {
     const [frame, data] = [new Float64Array(leaf.offset + leaf.size), new Float32Array(width)];
     frame.set(background, leaf.offset);
@@ -138,9 +149,10 @@ function patchesAutoencoder(name: string, design: PatchesDesign, leaf: SpatialLe
     features,
     detail: patches * code,
     feed(frame, row, inputs) {
-      const chosen = choose?.(frame);
-      if (chosen) inputs[ids].set(chosen, row * fed);
-      for (let i = 0; i < fed; i++) writePatch(frame, chosen?.[i] ?? i, inputs[name], (row * fed + i) * first.inputs);
+      if (!choose) return writeAll(frame, inputs[name], row * width);
+      const chosen = choose(frame);
+      inputs[ids].set(chosen, row * fed);
+      for (let i = 0; i < fed; i++) writePatch(frame, chosen[i], inputs[name], (row * fed + i) * first.inputs);
     },
     encode(weights, inputs) {
       const detail = tf.reshape(codesOf(weights, inputs), [-1, patches * code]);
