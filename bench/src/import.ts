@@ -3,10 +3,11 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { RunReader } from "@elsewise/core/run";
+import { type ReadOptions, RunReader } from "@elsewise/core/run";
 import { createRandom } from "@elsewise/gym";
 import { zipSync } from "fflate";
 import type { Figure } from "./figure.ts";
+import { playing, SCREENS } from "./serving/pong.ts";
 import { inTemporaryFolder } from "./serving/process.ts";
 import { elsewise, milliseconds, python } from "./timing.ts";
 
@@ -14,7 +15,11 @@ const CASES = [
   { name: "vector", shape: [4], things: 0, steps: 100_000 },
   { name: "12×12", shape: [12, 12, 4], things: 8, steps: 50_000 },
   { name: "64×64", shape: [64, 64, 3], things: 60, steps: 4000 },
+  { name: `Atari ${SCREENS[0].name}`, shape: SCREENS[0].shape, steps: 2000 },
 ];
+
+/** Each side's best counts. */
+const READS = 3;
 
 const PEER_IMPORT = `
 import os, sys, numpy as np, pyarrow as pa
@@ -28,10 +33,12 @@ with open(sys.argv[2], "wb") as file:
     file.flush(); os.fsync(file.fileno())`;
 const PEER_READ = `
 import sys, time, pyarrow as pa
-start = time.perf_counter()
-reader = pa.ipc.open_file(sys.argv[1])
-for i in range(reader.num_record_batches): reader.get_batch(i)
-print(time.perf_counter() - start)`;
+def read():
+    start = time.perf_counter()
+    reader = pa.ipc.open_file(sys.argv[1])
+    for i in range(reader.num_record_batches): reader.get_batch(i)
+    return time.perf_counter() - start
+print(min(read() for _ in range(${READS})))`;
 
 export async function run(): Promise<Figure[]> {
   const figures: Figure[] = [];
@@ -43,18 +50,14 @@ export async function run(): Promise<Figure[]> {
           const figure = { name: `${work}, ${name}, ${steps} steps`, value, unit: "s" };
           figures.push(peer === undefined ? figure : { ...figure, peer: { name: "NumPy + pyarrow", value: peer } });
         };
-        const read = (observations: boolean): Promise<number> =>
-          seconds(async () => {
-            let count = 0;
-            for await (const batch of (await RunReader.open(out)).read(0, steps, { observations }))
-              count += batch.count;
-            if (count !== steps) throw new Error(`${count} of ${steps} steps came back`);
-          });
+        const read = (options: ReadOptions): Promise<number> => readingSeconds(out, steps, options);
         writeFileSync(file, recording(shape, things, steps));
         const importing = await seconds(() => elsewise("import", file, "--out", out));
         add("import (command)", importing, await seconds(() => python(["-c", PEER_IMPORT, file, arrow])));
-        add("read a run (library)", await read(true), Number((await python(["-c", PEER_READ, arrow])).stdout));
-        add("read a run without observations (library)", await read(false));
+        const peer = Number((await python(["-c", PEER_READ, arrow])).stdout);
+        add("read a run (library)", await read({}), peer);
+        add("read a run into reused memory (library)", await read({ reuse: true }), peer);
+        add("read a run without observations (library)", await read({ observations: false }));
       });
     }
   }
@@ -63,13 +66,29 @@ export async function run(): Promise<Figure[]> {
 
 const seconds = async (work: () => Promise<unknown>): Promise<number> => (await milliseconds(work)) / 1000;
 
-/** A compressed .npz of random vectors, or of grids with so many things in each. */
-function recording(shape: number[], things: number, steps: number): Uint8Array {
+async function readingSeconds(run: string, steps: number, options: ReadOptions): Promise<number> {
+  const read = async (): Promise<void> => {
+    let count = 0;
+    for await (const batch of (await RunReader.open(run)).read(0, steps, options)) count += batch.count;
+    if (count !== steps) throw new Error(`${count} of ${steps} steps came back`);
+  };
+  let best = Infinity;
+  for (let i = 0; i < READS; i++) best = Math.min(best, await seconds(read));
+  return best;
+}
+
+/** A compressed .npz of random vectors, of grids with so many things in each, or else of Pong. */
+function recording(shape: number[], things: number | undefined, steps: number): Uint8Array {
   const random = createRandom(steps);
   const size = shape.reduce((product, length) => product * length);
   const floats = (length: number): Float32Array => new Float32Array(length).map(random.normal);
-  const observations = things > 0 ? new Uint8Array(steps * size) : floats(steps * size);
-  for (let i = 0; i < steps * things; i++) observations[Math.floor(i / things) * size + random.integer(size)] = 1;
+  const scattered = (count: number): Uint8Array => {
+    const grids = new Uint8Array(steps * size);
+    for (let i = 0; i < steps * count; i++) grids[Math.floor(i / count) * size + random.integer(size)] = 1;
+    return grids;
+  };
+  const pong = (): Uint8Array => playing(SCREENS[0])(steps).observations[0] as Uint8Array;
+  const observations = things === undefined ? pong() : things > 0 ? scattered(things) : floats(steps * size);
   const npy = (values: Uint8Array | Float32Array, ...row: number[]): Uint8Array => {
     const descr = values instanceof Uint8Array ? "|u1" : "<f4";
     const header = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${steps}, ${row})}`.padEnd(117);

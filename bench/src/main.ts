@@ -17,6 +17,7 @@ const ALL = [
   "intake",
   "latency",
   "import",
+  "atari",
   "overhead",
   "python",
   "viewer",

@@ -40,11 +40,20 @@ export async function listener(args: string[], env: Record<string, string> = {})
   return { pid: Number(child.pid), link, stop: (signal) => (child.kill(signal), exited) };
 }
 
-/** The resident megabytes of a process and its children. Pages that they share count once for each. */
+/** The resident megabytes of a server and each of its children. Pages that they share count once for each. */
+export async function megabytesByRole(pid: number): Promise<Record<string, number>> {
+  const { stdout } = await promisify(execFile)("ps", ["-A", "-ww", "-o", "pid=,ppid=,rss=,args="]);
+  const roles: Record<string, number> = {};
+  for (const row of stdout.split("\n")) {
+    const [own, parent, kib] = row.trim().split(/\s+/, 3).map(Number);
+    const role = own === pid ? "sockets" : parent === pid && (/children.(\w+)\.js/.exec(row)?.[1] ?? "other");
+    if (role) roles[role] = (roles[role] ?? 0) + (kib * 1024) / 1e6;
+  }
+  return roles;
+}
+
 export async function megabytesOf(pid: number): Promise<number> {
-  const { stdout } = await promisify(execFile)("ps", ["-A", "-o", "pid=,ppid=,rss="]);
-  const rows = stdout.split("\n").map((row) => row.trim().split(/\s+/).map(Number));
-  return rows.reduce((sum, [own, parent, kib]) => (own === pid || parent === pid ? sum + (kib * 1024) / 1e6 : sum), 0);
+  return Object.values(await megabytesByRole(pid)).reduce((sum, megabytes) => sum + megabytes, 0);
 }
 
 /** Samples twice a second until the returned function is called. */

@@ -70,7 +70,7 @@ export async function loadLibrary(reader: RunReader, options: LoadOptions): Prom
   const [outputs, custom, ids] = [new Table(), new Table(), new Table()];
   let [skipped, witnessCalls] = [0, 0];
   for (const range of ranges) {
-    for await (const batch of reader.read(...range)) {
+    for await (const batch of reader.read(...range, { reuse: true })) {
       options.signal?.throwIfAborted();
       const { outputs: told, calls = 0 } = witness
         ? await outputsBy(witness, reader, batch, options.spotCheck)

@@ -6,12 +6,12 @@ import { ARRAYS, type Layout, type Leaf, type NumericArray } from "@elsewise/gym
 import type * as Lz4 from "lz4-napi";
 import type { Block, Column } from "./arrow.ts";
 import { bytesOf, joinable, joinSteps, sliceSteps } from "./batches.ts";
+import { type Allocate, fresh } from "./buffers.ts";
 import { COLUMN_OF, CUSTOM, leafColumn, TEXT_COLUMN_OF, TEXTS } from "./fields.ts";
+import { decodeFrame } from "./lz4.ts";
 
 // Required and not imported, for the reason given in arrow.ts.
-const { compressFrame, decompressFrame, decompressFrameSync } = createRequire(import.meta.url)(
-  "lz4-napi",
-) as typeof Lz4;
+const { compressFrame } = createRequire(import.meta.url)("lz4-napi") as typeof Lz4;
 
 /** A reader holds one block unpacked at a time, so this bounds its memory and the cost of reading one step. */
 export const BLOCK_BYTES = 2 << 20;
@@ -21,9 +21,6 @@ export const OWN_BLOCK_BYTES = 128 << 10;
 
 /** Shorter rows are vectors of measurements, which do not compress. */
 const PACKED_ROW_BYTES = 64;
-
-/** Longer rows are unpacked on this thread: the library's allocator holds on to 200 MB of what its other threads made. */
-const SCREEN_ROW_BYTES = 16 << 10;
 
 /** Consecutive batches, of which the first row is step `first`, in as few blocks as their size allows. */
 export async function packSteps(batches: Steps[], layout: Layout, first: number): Promise<Block[]> {
@@ -79,7 +76,7 @@ async function blockOf(steps: Steps, layout: Layout, first: number): Promise<Blo
 }
 
 /** Without a layout, observations are left out, final ones too, and nothing is decompressed. */
-export async function unpackBlock({ count, columns }: Block, layout?: Layout): Promise<Steps> {
+export function unpackBlock({ count, columns }: Block, layout?: Layout, allocate = fresh): Steps {
   const steps = { count, observations: [], outputs: {}, custom: {} } as unknown as Steps;
   const plain = (name: string): NumericArray | undefined => columns.get(name)?.values as NumericArray | undefined;
   for (const [key, name] of Object.entries(COLUMN_OF))
@@ -98,11 +95,13 @@ export async function unpackBlock({ count, columns }: Block, layout?: Layout): P
   }
   // A copy, because views would keep the whole file, with its observations, in memory.
   if (!layout) return joinSteps([steps]);
-  const leaves = (kind: "observation" | "final"): Promise<NumericArray[]> =>
-    Promise.all(layout.leaves.map((leaf, i) => unpack(columns.get(leafColumn(kind, layout, i)) as Column, leaf)));
-  steps.observations = await leaves("observation");
+  const leaves = (kind: "observation" | "final"): NumericArray[] =>
+    layout.leaves.map((leaf, i) =>
+      unpack(columns.get(leafColumn(kind, layout, i)) as Column, leaf, kind === "final" ? fresh : allocate),
+    );
+  steps.observations = leaves("observation");
   const finals = columns.get(leafColumn("final", layout, 0));
-  if (finals) steps.finals = { rows: Uint32Array.from(rowsOf(finals, count)), observations: await leaves("final") };
+  if (finals) steps.finals = { rows: Uint32Array.from(rowsOf(finals, count)), observations: leaves("final") };
   return steps;
 }
 
@@ -112,15 +111,12 @@ async function pack(values: NumericArray, leaf: Leaf): Promise<Column["values"]>
   return frame.length < 0.9 * values.byteLength ? { frame, byteLength: values.byteLength } : values;
 }
 
-async function unpack({ values }: Column, leaf: Leaf): Promise<NumericArray> {
+function unpack({ values }: Column, leaf: Leaf, allocate: Allocate): NumericArray {
   if (!("frame" in values)) return values;
   const Type = ARRAYS[leaf.dtype];
-  const { frame } = values;
-  const { buffer, byteOffset, byteLength } =
-    leaf.size * Type.BYTES_PER_ELEMENT < SCREEN_ROW_BYTES
-      ? await decompressFrame(frame)
-      : decompressFrameSync(Buffer.from(frame.buffer, frame.byteOffset, frame.byteLength));
-  return new Type(buffer as ArrayBuffer, byteOffset, byteLength / Type.BYTES_PER_ELEMENT);
+  const bytes = allocate(values.byteLength);
+  decodeFrame(values.frame, bytes);
+  return new Type(bytes.buffer as ArrayBuffer, 0, bytes.length / Type.BYTES_PER_ELEMENT);
 }
 
 /** Arrow's layout for rows of differing length, some of them null. */

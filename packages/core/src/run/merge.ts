@@ -58,7 +58,7 @@ export async function merge(run: string, layout: Layout, parts: SizedSegment[]):
       if (full || looseBytes + bytes > BLOCK_BYTES) await repack();
       if (full) keep(block);
       else {
-        loose.push(await unpackBlock(block, layout));
+        loose.push(unpackBlock(block, layout));
         looseBytes += bytes;
       }
     }

@@ -7,6 +7,7 @@ import { type Layout, layoutOf, type Space } from "@elsewise/gym";
 import type { Block } from "./arrow.ts";
 import { joinSteps, sliceSteps } from "./batches.ts";
 import { unpackBlock } from "./blocks.ts";
+import { type Allocate, recycling } from "./buffers.ts";
 import { codeOf } from "./files.ts";
 import type { Ledger } from "./ledger.ts";
 import { readManifest } from "./manifest.ts";
@@ -26,6 +27,13 @@ export interface ReaderOptions {
   recognise?: (reader: RunReader) => Promise<Recognition>;
 }
 
+export interface ReadOptions {
+  /** If false, that list is empty and there are no finals. */
+  observations?: boolean;
+  /** Lets each batch overwrite the one before, which is quicker and leaves no garbage. Copy whatever is to be kept. */
+  reuse?: boolean;
+}
+
 export interface Recognition {
   space: Space;
   settled: boolean;
@@ -36,8 +44,6 @@ type Span = { from: number; to: number } & ({ blocks: Block[] } | { damage: Else
 
 /** A listing that races with a merge can miss both the parts and the whole. The next one will not. */
 const ATTEMPTS = 4;
-/** So many blocks are decompressed on other threads while the caller works. */
-const BLOCKS_AHEAD = 2;
 const CACHED_SPANS = 4;
 const CACHED_BLOCKS = 8;
 
@@ -52,7 +58,7 @@ export class RunReader {
   #count = 0;
   #segments: Segment[] = [];
   #recent: Span[] = [];
-  readonly #unpacked = new Map<Block, Promise<Steps>>();
+  readonly #unpacked = new Map<Block, Steps>();
   readonly #reported = new Set<string>();
   readonly #onDamage: (error: ElsewiseError) => void;
 
@@ -90,27 +96,20 @@ export class RunReader {
     return this.#count;
   }
 
-  /**
-   * Steps `from` up to `to`, in batches of a few megabytes. Damaged steps are skipped, so number rows from `first`.
-   * With `observations: false`, that list is empty and there are no finals.
-   */
-  async *read(from = 0, to = this.count, { observations = true } = {}): AsyncGenerator<StoredSteps> {
+  /** Steps `from` up to `to`, in batches of a few megabytes. Damaged steps are skipped, so number rows from `first`. */
+  async *read(from = 0, to = this.count, options: ReadOptions = {}): AsyncGenerator<StoredSteps> {
+    const { observations = true, reuse = false } = options;
     const end = Math.min(to, this.count);
-    const ahead: Promise<StoredSteps>[] = [];
+    // One file is in use while the next is read.
+    const [forFiles, forLeaves] = reuse ? [recycling(2), recycling(this.layout.leaves.length)] : [];
     let reached = from;
-    for await (const [block, start] of this.#blocks(Math.max(0, from), end)) {
+    for await (const [block, start] of this.#blocks(Math.max(0, from), end, forFiles)) {
       // After a merge, a block may begin with steps that have already come from its parts.
       const first = Math.max(reached, start);
       reached = start + block.count;
-      const unpacking = unpackBlock(block, observations ? this.layout : undefined).then((steps) => ({
-        ...sliceSteps(steps, first - start, Math.min(block.count, end - start)),
-        first,
-      }));
-      // The caller may stop before its turn comes.
-      unpacking.catch(() => undefined);
-      if (ahead.push(unpacking) > BLOCKS_AHEAD) yield* ahead.splice(0, 1);
+      const steps = unpackBlock(block, observations ? this.layout : undefined, forLeaves);
+      yield { ...sliceSteps(steps, first - start, Math.min(block.count, end - start)), first };
     }
-    yield* ahead;
   }
 
   /** One row, in memory of its own. */
@@ -123,10 +122,10 @@ export class RunReader {
     const span = await this.#spanAt(index);
     if ("damage" in span) throw span.damage;
     const [[block, start]] = overlapping(span, index, index + 1);
-    const unpacking = this.#unpacked.get(block) ?? unpackBlock(block, this.layout);
-    this.#unpacked.set(block, unpacking);
+    const unpacked = this.#unpacked.get(block) ?? unpackBlock(block, this.layout);
+    this.#unpacked.set(block, unpacked);
     if (this.#unpacked.size > CACHED_BLOCKS) this.#unpacked.delete([...this.#unpacked.keys()][0]);
-    return { ...joinSteps([sliceSteps(await unpacking, index - start, index - start + 1)]), first: index };
+    return { ...joinSteps([sliceSteps(unpacked, index - start, index - start + 1)]), first: index };
   }
 
   /** How many episodes have begun, how many steps producers have dropped, and the latest gaps that this left. */
@@ -157,11 +156,11 @@ export class RunReader {
     return count;
   }
 
-  async *#blocks(from: number, to: number): AsyncGenerator<[Block, number]> {
+  async *#blocks(from: number, to: number, recycled?: Allocate): AsyncGenerator<[Block, number]> {
     for (let at = from, next: Promise<Span> | undefined; at < to;) {
-      const span: Span = await (next ?? this.#spanAt(at));
+      const span: Span = await (next ?? this.#spanAt(at, recycled));
       // The next file is read while the caller works on this one. The caller may stop before its turn comes.
-      next = span.to < to ? this.#spanAt(span.to) : undefined;
+      next = span.to < to ? this.#spanAt(span.to, recycled) : undefined;
       next?.catch(() => undefined);
       if ("blocks" in span) yield* overlapping(span, at, to);
       else if (!this.#reported.has(span.damage.message)) {
@@ -172,15 +171,15 @@ export class RunReader {
     }
   }
 
-  async #spanAt(step: number): Promise<Span> {
+  async #spanAt(step: number, recycled?: Allocate): Promise<Span> {
     const cached = this.#recent.find(({ from, to }) => from <= step && step < to);
     if (cached) return cached;
     for (let attempt = 1; ; attempt++) {
       const segment = this.#segments.find(({ to }) => step < to);
       try {
         if (segment && segment.from <= step) {
-          const span = { ...segment, blocks: (await readSegment(this.folder, segment)).blocks };
-          this.#recent = [span, ...this.#recent.slice(0, CACHED_SPANS - 1)];
+          const span = { ...segment, blocks: (await readSegment(this.folder, segment, recycled)).blocks };
+          if (!recycled) this.#recent = [span, ...this.#recent.slice(0, CACHED_SPANS - 1)];
           return span;
         }
       } catch (error) {

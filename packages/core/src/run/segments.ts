@@ -1,11 +1,12 @@
 // The files in RUN/steps. A name tells which steps its file holds and the checksum of its bytes, so one listing
 // indexes the run, and a damaged file cannot shift the steps after it.
 
-import { readFile, rename, rm, writeFile } from "node:fs/promises";
+import { open, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { ElsewiseError } from "@elsewise/client";
 import { type Block, decodeBlocks, encodeBlocks, type Field } from "./arrow.ts";
+import { type Allocate, fresh } from "./buffers.ts";
 import { lengthOf, namesIn, writeAtomically } from "./files.ts";
 import { emptyLedger, type Ledger, ledgerFromText } from "./ledger.ts";
 
@@ -95,12 +96,28 @@ export async function writeSegment(
   return segment;
 }
 
-export async function readSegment(run: string, segment: Segment): Promise<Contents> {
-  const bytes = await readFile(pathOf(run, segment));
+export async function readSegment(run: string, segment: Segment, allocate = fresh): Promise<Contents> {
+  const bytes = await readInto(pathOf(run, segment), allocate);
   if (!segment.name.endsWith(`${checksum([bytes])}.arrow`)) {
     throw lost(`${pathOf(run, segment)} is damaged`, segment.from, segment.to);
   }
   return decodeBlocks(bytes);
+}
+
+async function readInto(path: string, allocate: Allocate): Promise<Uint8Array> {
+  const file = await open(path);
+  try {
+    const bytes = allocate((await file.stat()).size);
+    let filled = 0;
+    while (filled < bytes.length) {
+      const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, filled);
+      if (bytesRead === 0) break;
+      filled += bytesRead;
+    }
+    return bytes.subarray(0, filled);
+  } finally {
+    await file.close();
+  }
 }
 
 export function lost(cause: string, from: number, to: number): ElsewiseError {

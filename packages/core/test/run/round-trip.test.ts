@@ -39,6 +39,10 @@ test("any series of batches reads back row for row, before and after merging", a
       const reader = await RunReader.open(writer.folder);
       expect(reader.spec).toEqual(spec);
       expect(await storedRows(reader, from, to)).toEqual(expected.slice(from, to));
+      const scanned = [];
+      for await (const steps of (await RunReader.open(writer.folder)).read(from, to, { reuse: true }))
+        scanned.push(...rowsOf(steps));
+      expect(scanned).toEqual(expected.slice(from, to));
       expect(rowsOf(await reader.step(from % reader.count))).toEqual([expected[from % reader.count]]);
     },
   );
@@ -60,6 +64,13 @@ test("large sparse frames are stored small, and read in bounded batches or witho
   const bytes = ({ buffer, byteOffset, byteLength }: ArrayBufferView) => Buffer.from(buffer, byteOffset, byteLength);
   const frames = Buffer.concat(batches.map(({ observations }) => bytes(observations[0])));
   expect(frames.equals(bytes(steps.observations[0]))).toBe(true);
+
+  let at = 0;
+  for await (const { observations } of (await RunReader.open(writer.folder)).read(0, 1000, { reuse: true })) {
+    const own = bytes(observations[0]);
+    expect(own.equals(frames.subarray(at % frames.length, (at % frames.length) + own.length))).toBe(true);
+    at += own.length;
+  }
 
   const light = await all(reader.read(0, 500, { observations: false }));
   expect(light.flatMap(({ observations }) => observations)).toEqual([]);
