@@ -31,7 +31,10 @@ async function contentsOf(run: string) {
   const reader = await RunReader.open(run);
   const { observations, finals, outputs, ...rest } = joinSteps(await all(reader.read()));
   const columns = { ...rest, ...outputs, observations: observations[0], finals: finals!.observations[0] };
-  const policies = (await reader.policies()).map(async (version) => [version, hashOf(await reader.readPolicy(version))]);
+  const policies = (await reader.policies()).map(async (version) => [
+    version,
+    hashOf(await reader.readPolicy(version)),
+  ]);
   return {
     spec: reader.spec,
     columns: Object.fromEntries(Object.keys(SEEN.columns).map((name) => [name, hashOf(columns[name].join())])),
@@ -49,7 +52,7 @@ test("its run and its spool give the same steps and policies as they did", async
 test("its run is explained by its stored policy, and by its model", async () => {
   const explainer = await Explainer.open(unpacked().run);
   onTestFinished(() => explainer.close());
-  const query = { step: 700, goals: [{ outcome: "action", change: true }] };
+  const query = { step: 700, goals: [{ outcome: "value", direction: "up" }] };
   expect(await explainer.explain(query)).toMatchObject({ found: true, evidence: "agent", policy_version: 3 });
   expect((await explainer.explain({ ...query, method: "gradient" })).model_version).toBeGreaterThan(0);
 });
