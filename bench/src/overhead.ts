@@ -6,8 +6,9 @@ import { pluginScript, served } from "./plugin.ts";
 import { percentile } from "./timing.ts";
 
 const TASKS = [
-  { task: "cartpole", name: "8 CartPoles", steps: 100_000 },
-  { task: "pong", name: "8 Pongs with stacked frames", steps: 4096 },
+  { task: "cartpole", name: "PPO on 8 CartPoles", steps: 100_000 },
+  { task: "pong", name: "PPO on 8 Pongs with stacked frames", steps: 3072 },
+  { task: "dqn", name: "DQN on one CartPole", steps: 30_000 },
 ];
 
 type Trained = Record<"wall" | "thread" | "plugin" | "weights" | "steps", number>;
@@ -18,12 +19,12 @@ export async function run(pairs = 3): Promise<Figure[]> {
     const [alone, recorded]: Trained[][] = [[], []];
     // In turns, so that a drift in the machine's speed falls on both.
     for (let pair = 0; pair < pairs; pair++) {
-      alone.push(await pluginScript("ppo.py", [task, steps]));
+      alone.push(await pluginScript("learn.py", [task, steps]));
       recorded.push(await served((link) => record(task, steps, link)));
       if (recorded[pair].weights !== alone[pair].weights) throw new Error(`the plugin changed the training of ${task}`);
     }
     const median = (runs: Trained[], of: (run: Trained) => number): number => percentile(runs.map(of), 50);
-    const work = `PPO on ${name}, ${steps.toLocaleString("en")} steps`;
+    const work = `${name}, ${steps.toLocaleString("en")} steps`;
     figures.push(
       {
         name: `${work}: wall time with the plugin, from its import until the server has everything`,
@@ -42,7 +43,7 @@ export async function run(pairs = 3): Promise<Figure[]> {
 }
 
 async function record(task: string, steps: number, link: string): Promise<Trained> {
-  const trained = await pluginScript<Trained>("ppo.py", [task, steps, task], link);
+  const trained = await pluginScript<Trained>("learn.py", [task, steps, task], link);
   const observer = await connect({ url: link });
   const [stored] = await observer.runs().finally(() => observer.close());
   if (stored.steps !== trained.steps) throw new Error(`${stored.steps} of ${trained.steps} steps were stored`);

@@ -17,7 +17,7 @@ interface Asked {
 
 export function run(steps = 100_000): Promise<Figure[]> {
   return served(async (link) => {
-    await pluginScript("ppo.py", ["cartpole", steps, RUN], link);
+    await pluginScript("learn.py", ["cartpole", steps, RUN], link);
     const { one, together, confirmed, queries } = await pluginScript<Asked>("explain.py", [RUN], link);
     const observer = await connect({ url: link });
     const bare = await medianOf(queries, (query) => observer.explain(RUN, query)).finally(() => observer.close());

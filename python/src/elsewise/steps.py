@@ -57,6 +57,7 @@ class Steps:
 
 
 _COLUMNS = ("actions", "rewards", "terminations", "truncations", "episodes", "times")
+_SPARSE = ("finals", "captions", "starts", "turns")
 
 
 def join(batches: list[Steps]) -> Steps:
@@ -76,14 +77,9 @@ def join(batches: list[Steps]) -> Steps:
         joined.seeds = np.concatenate(seeds)
     start = 0
     for batch in batches:
-        for row, final in batch.finals.items():
-            joined.finals[start + row] = final
-        for row, text in batch.captions.items():
-            joined.captions[start + row] = text
-        for row, text in batch.starts.items():
-            joined.starts[start + row] = text
-        for row, text in batch.turns.items():
-            joined.turns[start + row] = text
+        if batch.finals or batch.captions or batch.starts or batch.turns:
+            for name in _SPARSE:
+                getattr(joined, name).update((start + row, each) for row, each in getattr(batch, name).items())
         start += len(batch.times)
     return joined
 

@@ -57,13 +57,15 @@ class Stream:
         self.outdated = False
         """The agent that can be asked is older than the one that acts, so rows get no outputs."""
         self.has_outputs = False
-        """Steps that come with a value come with all of the agent's outputs."""
+        """Steps come with all of the agent's outputs, or with none."""
         self._options = options
         self.leader = leader
         self._kind = spec.get("policy_kind")
         self._shield = Shield()
         self._states: EpisodeStates | None = None
         self._fresh: list[Steps] = []
+        self._versions: list[int] = []
+        """Of the first fresh batches, whose policies are gone. They wait, to be joined with many others."""
         self._labelled: list[Steps] = []
         self._rows = self._most_rows = self._faults = 0
         self._flush_at = time.monotonic() + FLUSH_SECONDS
@@ -88,22 +90,27 @@ class Stream:
 
     def settle(self, labeller: Labeller | None, probe: bool = False) -> None:
         """Gives the rows so far their version, and the outputs of `labeller`: the policy that took them, if any."""
-        fresh, self._fresh = self._fresh, []
-        if fresh and not self._shield("steps were dropped", self._label, fresh, labeller, probe):
-            self.link.outbox.drop(sum(int((steps.episodes != SKIPPED).sum()) for steps in fresh))
+        fresh, versions, self._fresh, self._versions = self._fresh, self._versions, [], []
+        older, newer = fresh[: len(versions)], fresh[len(versions) :]
+        for batches, how in ((older, (None, False, versions)), (newer, (labeller, probe, []))):
+            if batches and not self._shield("steps were dropped", self._label, batches, *how):
+                self.link.outbox.drop(sum(int((steps.episodes != SKIPPED).sum()) for steps in batches))
 
     def end_version(self, sparing: bool = False) -> None:
         """For an agent that is sure to change now, and has not since the last call. It spares a pass to find out.
 
         With `sparing`, for one that changes every few steps, rows get outputs only as far as the allowance goes.
         """
-        if not sparing:
+        # The first version's rows also serve to try the agent out.
+        if self.has_outputs and self.version and all(steps.outputs for steps in self._fresh[len(self._versions) :]):
+            self._set_aside()
+        elif not sparing:
             self.label(probe=False)
         elif self.allowance.left():
             with self.allowance:
                 self.label(probe=False)
         else:
-            self.settle(None)
+            self._set_aside()
         self.version += 1
         if self.watched:
             self.watched.forget()
@@ -159,6 +166,14 @@ class Stream:
             self.watched = self.model = None
             self.link.finish(interrupted)
 
+    def _set_aside(self) -> None:
+        """The rows so far get no further outputs."""
+        if self._options.keys() & {"outcomes", "captions", "mask"}:
+            # The user's functions may read the agent, so they are called before it changes.
+            self.settle(None)
+        else:
+            self._versions += [self.version] * (len(self._fresh) - len(self._versions))
+
     def _ask(self, consequence: str, work: Callable[..., None], *arguments: Any) -> None:
         if not self._shield(consequence, work, *arguments):
             self._faults += 1
@@ -169,15 +184,17 @@ class Stream:
         self.count_version()
         watched.publish(self.link, self.version)
 
-    def _label(self, fresh: list[Steps], labeller: Labeller | None, probe: bool) -> None:
+    def _label(self, fresh: list[Steps], labeller: Labeller | None, probe: bool, versions: list[int]) -> None:
         steps = join(fresh)
+        steps.policies = np.repeat(np.array(versions, np.uint32), [len(each) for each in fresh]) if versions else None
         if (steps.episodes == SKIPPED).any():
             steps = steps.take(np.flatnonzero(steps.episodes != SKIPPED))
         if len(steps):
             self._ask(NO_OUTPUTS, self._add_outputs, steps, labeller, probe)
             self._shield("steps are recorded without your outcomes or captions", self._annotate, steps)
             self._shield("steps are recorded without your masks", self._add_masks, steps)
-            steps.policies = np.full(len(steps), self.version, np.uint32)
+            if steps.policies is None:
+                steps.policies = np.full(len(steps), self.version, np.uint32)
             self._labelled.append(steps)
 
     def _add_outputs(self, steps: Steps, labeller: Labeller | None, probe: bool) -> None:

@@ -12,13 +12,15 @@ HEAD_START_SECONDS = 0.25
 class Allowance:
     """What is done inside `with` counts against it."""
 
-    def __init__(self) -> None:
+    def __init__(self, share: float | None = None) -> None:
+        self._share = share
         self._since, self._used_before = time.monotonic(), time.thread_time()
         self._spent = self._entered = 0.0
         self._depth = 0
 
     def left(self) -> bool:
-        earned = max(SHARE * (time.thread_time() - self._used_before), WALL_SHARE * (time.monotonic() - self._since))
+        used = time.thread_time() - self._used_before
+        earned = max((self._share or SHARE) * used, WALL_SHARE * (time.monotonic() - self._since))
         return self._spent < HEAD_START_SECONDS + earned
 
     def __enter__(self) -> None:

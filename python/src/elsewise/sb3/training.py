@@ -8,6 +8,7 @@ import torch
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 
 from ..agents.agent import outputs_of
+from ..agents.allowance import Allowance
 from ..agents.torch import TorchAgent
 from ..arrays import copy_of
 from ..errors import ElsewiseError, cause_of, say
@@ -21,6 +22,9 @@ from .acted import acted_outputs, distribution_of
 from .memory import recurrent_agent
 from .observations import Observations, wrappers_of
 from .policy import Policy, is_recurrent
+
+_OFF_POLICY_SHARE = 0.01
+"""Less than a plain loop gets, because these policies are stored, so that the server can derive what rows lack."""
 
 
 class Training:
@@ -46,6 +50,7 @@ class Training:
                 self.stream.replace(agent)
         else:
             self.stream = Stream(*self._describe(model, options), options, agent, model=model.policy)
+            self.stream.allowance = Allowance(_OFF_POLICY_SHARE)
         self._distribution = None if self._recurrent else distribution_of(model)
         self.stream.has_outputs = self._distribution is not None
         carries_on = earlier is not None and earlier._seen is model._last_obs and earlier.count == self.count

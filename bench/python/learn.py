@@ -1,27 +1,33 @@
-"""ppo.py TASK STEPS [RUN]: trains PPO, into that run or else without the plugin, and prints what that took."""
+"""learn.py TASK STEPS [RUN]: trains, into that run or else without the plugin, and prints what that took."""
 
 import json
 import sys
 import time
 import zlib
 
-from stable_baselines3 import PPO
+from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.env_util import make_atari_env, make_vec_env
 from stable_baselines3.common.vec_env import VecFrameStack
 
-# RL Baselines3 Zoo's settings. With their few, large updates, the plugin's share is larger than with the defaults.
-TASKS = {
-    "cartpole": lambda: (
-        "MlpPolicy",
-        make_vec_env("CartPole-v1", 8),
-        {"n_steps": 32, "batch_size": 256, "n_epochs": 20, "gamma": 0.98, "gae_lambda": 0.8},
-    ),
-    "pong": lambda: (
-        "CnnPolicy",
-        VecFrameStack(make_atari_env("ale_py:PongNoFrameskip-v4", 8), 4),
-        {"n_steps": 128, "batch_size": 256, "n_epochs": 4},
-    ),
-}
+SEEDED = {"seed": 0, "device": "cpu"}
+
+
+def cartpole():
+    """RL Baselines3 Zoo's settings. With their few, large updates, the plugin's share is larger than by default."""
+    settings = {"n_steps": 32, "batch_size": 256, "n_epochs": 20, "gamma": 0.98, "gae_lambda": 0.8}
+    return PPO("MlpPolicy", make_vec_env("CartPole-v1", 8), **settings, **SEEDED)
+
+
+def pong():
+    env = VecFrameStack(make_atari_env("ale_py:PongNoFrameskip-v4", 8), 4)
+    return PPO("CnnPolicy", env, n_steps=128, batch_size=256, n_epochs=4, **SEEDED)
+
+
+def dqn():
+    """The worst case: one quick environment, and a new policy every four steps."""
+    return DQN("MlpPolicy", "CartPole-v1", **SEEDED)
+
+
 seconds = {"plugin": 0.0}
 
 
@@ -44,8 +50,7 @@ def callback_for(run):
 
 
 task, steps, *run = sys.argv[1:]
-policy, env, settings = TASKS[task]()
-model = PPO(policy, env, seed=0, device="cpu", **settings)
+model = {"cartpole": cartpole, "pong": pong, "dqn": dqn}[task]()
 wall, thread = time.perf_counter(), time.thread_time()
 callback = callback_for(run[0]) if run else None
 model.learn(int(steps), callback=callback)
