@@ -40,6 +40,8 @@ class Resetter:
     def _resume(self, start: dict[str, Any]) -> Any:
         if not (console := holder_of(self._env, "resume")):
             raise ElsewiseError("the episode was played on an Atari, and this is another kind of environment")
+        # Before as well, so that the wrappers' reset takes the same course each time.
+        _put(self._env.unwrapped.np_random.bit_generator, _parsed(start["after"]))
         result = console.resume(start, **copy.deepcopy(self._arguments))
         _put(self._env.unwrapped.np_random.bit_generator, _parsed(start["after"]))
         return result
