@@ -20,7 +20,8 @@ with elsewise.connect(sys.argv[1]) as run:
     queries = [
         {"step": info["steps"] - 1 - (7919 * i) % (info["steps"] // 4), "goals": [goals[i % 6]]} for i in range(600)
     ]
-    run.explain_all(queries[:20])
+    # Each policy's first query loads it and labels frames again.
+    run.explain_all(queries[:120])
     one = statistics.median(timed(run.explain, query)[1] for query in queries[:120])
     answers, together = timed(run.explain_all, queries)
 confirmed = sum(each.evidence == "agent" for each in answers)

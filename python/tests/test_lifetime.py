@@ -52,6 +52,7 @@ def test_an_idle_server_exits_and_the_next_question_starts_it_again(home, tmp_pa
         [first] = until(lambda: sweep.announced(home))
         threading.Event().wait(4)
         assert sweep.announced(home) == [first]
+        assert os.getpriority(os.PRIO_PROCESS, first["pid"]) == min(19, os.nice(0) + 5)
     run = elsewise.connect()
     run.close()
     until(lambda: not sweep.announced(home))

@@ -241,10 +241,14 @@ def test_off_policy_rows_that_there_is_no_time_to_ask_about_have_no_outputs(serv
     monkeypatch.setattr("elsewise.stream.FLUSH_SECONDS", 60)
     turns = itertools.cycle([True, False])
     monkeypatch.setattr("elsewise.agents.allowance.Allowance.left", lambda _: next(turns))
-    model, acted = make(DQN, counters(), learning_rate=0.01), []
-    stored = record(
-        server, model, 96, [Each(lambda _: acted.append(outputs_by_the_library(model.policy, model._last_obs)))]
-    )
+    model, acted, updates = make(DQN, counters(), learning_rate=0.01), [], []
+
+    def ask(_):
+        acted.append(outputs_by_the_library(model.policy, model._last_obs))
+        updates.extend([model._n_updates] * model.n_envs)
+
+    stored = record(server, model, 96, [Each(ask)])
+    np.testing.assert_array_equal(np.diff(stored["policy"]) > 0, np.diff(updates) > 0)
     known = np.isfinite(stored["value"])
     assert 0.3 < known.mean() < 0.8
     close(stored["q"][known], np.concatenate([each["q"] for each in acted])[known])
