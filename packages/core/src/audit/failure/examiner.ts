@@ -1,0 +1,115 @@
+// How the agent fails: its failed episodes, grouped by how they end and by the scene at their decisive moment.
+
+import type { Finding } from "@elsewise/client";
+import { createRandom } from "@elsewise/gym";
+import { grouped } from "../../library/grouped.ts";
+import { spreadOf } from "../../library/outcomes.ts";
+import type { Examination, Examiner } from "../examiner.ts";
+import { observationsAt } from "../recording.ts";
+import { rowsFor } from "../reliance/survey.ts";
+import { type Described, describedOf } from "../rules/described.ts";
+import { rowsOfTable, type Table } from "../rules/features.ts";
+import { fitRules, scalesOf } from "../rules/fit.ts";
+import { rowsWithin } from "../rules/rule.ts";
+import { type Failure, failuresIn, medianOf } from "./failed.ts";
+import { findingOf, type Group, type Scene } from "./finding.ts";
+import { groupsOf } from "./groups.ts";
+import { estimatedMoments, Rescues } from "./moments.ts";
+
+export const failureExaminer: Examiner = { title: "how it fails", weight: 2, examine };
+
+/** The steps to play in finding moments, before each group gets its rescue. Large frames get fewer. */
+const BUDGET = { most: 20_000, least: 2000, values: 2 ** 25 };
+const [MOST_MEASURED, FEWEST_MEASURED] = [16, 5];
+/** Of more failures of one way, a sample is grouped, and stands for the rest. */
+const MOST_GROUPED = 200;
+const MOST_FINDINGS = 4;
+/** A scene is told of if so many of at least so many moments are in it, and at most so many of all steps. */
+const SCENE = { moments: 0.7, fewest: 4, steps: 0.2, background: 2000 };
+
+async function examine(examination: Examination): Promise<Finding[]> {
+  const { recording, layout, simulator, witness, progress, note } = examination;
+  if (!recording.rewards) note("How it fails was not examined: the run has no rewards.");
+  const failures = failuresIn(recording);
+  if (failures.length === 0) return [];
+  const [described, rescues] = [await describedOf(examination), new Rescues(examination)];
+  const ways = [...grouped(failures, ({ way }) => way).values()];
+  const budget = rowsFor(BUDGET, layout.size);
+  const groups: Group[] = [];
+  for (const [i, all] of ways.entries()) {
+    const some = createRandom(examination.seed, 36).shuffle([...all]).slice(0, MOST_GROUPED);
+    for (const failure of some.slice(0, MOST_MEASURED)) {
+      if (rescues.steps >= (budget * (i + 1)) / ways.length) break;
+      await rescues.of(failure);
+      progress(0.6 * Math.min(1, rescues.steps / budget));
+    }
+    groups.push(...(await groupsAmong(examination, described, some, rescues, all.length / some.length)));
+  }
+
+  const total = ({ members, weight }: Group): number => weight * members.reduce((sum, one) => sum + one.failure.shortfall, 0);
+  const told = groups.sort((a, b) => total(b) - total(a)).slice(0, MOST_FINDINGS);
+  const findings: Finding[] = [];
+  for (const [i, group] of told.entries()) {
+    const tried = group.members.flatMap(({ failure }) => rescues.answers.get(failure) ?? []);
+    const untried = group.members.find(({ failure }) => !rescues.answers.has(failure));
+    const answer = tried.find(({ found }) => found) ?? (untried && (await rescues.of(untried.failure))) ?? tried[0];
+    progress(0.6 + (0.4 * (i + 1)) / told.length);
+    if (simulator && witness && !answer) note("Some failures were not rescued: the run lacks their episodes' seeds.");
+    // A low return that nothing raises may be all that its start allowed.
+    if (answer?.found === false && group.members[0].failure.way === "low") continue;
+    findings.push(findingOf(examination, described.features, group, answer));
+  }
+  return findings;
+}
+
+async function groupsAmong(
+  examination: Examination,
+  described: Described,
+  failures: Failure[],
+  rescues: Rescues,
+  weight: number,
+): Promise<Group[]> {
+  const { times, source } = await momentsOf(examination, failures, rescues);
+  const steps = failures.map(({ episode }, i) => examination.recording.steps[episode.first + times[i]]);
+  const table = described.features.read(await observationsAt(examination.reader, steps), steps.length);
+  const deviations = described.table.map((column) => spreadOf(column)?.deviation || Infinity);
+  const points = failures.map((_, i) => table.map((column, feature) => column[i] / deviations[feature]));
+  return groupsOf(points).map((own) => ({
+    members: own.map((i) => ({ failure: failures[i], time: times[i], step: steps[i] })),
+    scene: sceneOf(described, rowsOfTable(table, own), own.length),
+    ...{ source, weight },
+  }));
+}
+
+/** Where the simulator has rescued enough of them, the others are taken to be decided as long before their ends. */
+async function momentsOf(
+  examination: Examination,
+  failures: Failure[],
+  { answers }: Rescues,
+): Promise<{ times: number[]; source: Group["source"] }> {
+  const lengths = failures.map(({ episode }) => episode.end - episode.first);
+  const measured = failures.map((failure) => {
+    const answer = answers.get(failure);
+    return answer?.found ? answer.point_of_no_return : undefined;
+  });
+  const leads = measured.flatMap((time, i) => (time === undefined ? [] : lengths[i] - time));
+  if (leads.length >= Math.min(FEWEST_MEASURED, failures.length / 2)) {
+    const lead = Math.round(medianOf(leads));
+    return { times: measured.map((time, i) => time ?? Math.max(0, lengths[i] - lead)), source: "simulator" };
+  }
+  const estimated = await estimatedMoments(examination, failures);
+  return estimated ? { times: estimated, source: "critic" } : { times: lengths.map((length) => length - 1), source: "end" };
+}
+
+/** The rule that best tells these moments from the agent's other steps. */
+function sceneOf({ features, table, rows }: Described, moments: Table, count: number): Scene | undefined {
+  if (count < SCENE.fewest) return undefined;
+  const others = Math.min(rows.length, SCENE.background);
+  const background = rowsOfTable(table, Array.from({ length: others }, (_, i) => Math.floor((i * rows.length) / others)));
+  const joined = moments.map((column, feature) => Float64Array.of(...column, ...background[feature]));
+  const values = new Float64Array(count + others).fill(-2 / others).fill(1 / count, 0, count);
+  const [[best]] = fitRules(scalesOf(features.list, joined), { options: 1, values }, [0]);
+  if (!best) return undefined;
+  const scene = { rule: best.rule, moments: rowsWithin(best.rule, moments).length, steps: rowsWithin(best.rule, table).length / rows.length };
+  return scene.moments >= SCENE.moments * count && scene.steps <= SCENE.steps ? scene : undefined;
+}
