@@ -1,14 +1,15 @@
-// Checks as files, and the observations within them.
+// Checks as files, and the files that they are made from and run on.
 
 import { createHash } from "node:crypto";
 import { mkdir, readdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { deflateSync, inflateSync } from "node:zlib";
-import { ElsewiseError, parse } from "@elsewise/client";
-import { actionShapeOf, ARRAYS, layoutOf, type NumericArray } from "@elsewise/gym";
+import { ElsewiseError, type Finding, findingSchema, parse } from "@elsewise/client";
+import { readOnnx } from "../../agent/onnx/weights.ts";
+import { counted } from "../../english/grammar.ts";
 import { explainWriteError, writeAtomically } from "../../run/files.ts";
-import { readText } from "../../run/text.ts";
-import { packed, type Sample } from "../sample.ts";
+import { readPolicy } from "../../run/policies.ts";
+import { RunReader } from "../../run/reader.ts";
+import { jsonLines, readText } from "../../run/text.ts";
 import { type Check, CHECK_FORMAT, CHECK_VERSION, checkSchema } from "./check.ts";
 
 export interface NamedCheck {
@@ -16,8 +17,6 @@ export interface NamedCheck {
   name: string;
   check: Check;
 }
-
-const MOST_VALUES = 2 ** 26;
 
 /** One key a line, with what a person reads first. */
 export function checkText(check: Check): string {
@@ -43,11 +42,11 @@ export async function saveCheck(path: string, check: Check): Promise<void> {
 export async function readChecks(paths: readonly string[]): Promise<NamedCheck[]> {
   const checks: NamedCheck[] = [];
   for (const path of paths) {
-    const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
-    const within = isFolder ? (await readdir(path, { recursive: true })).filter((name) => /\.json$/i.test(name)) : [];
+    const within = (await isFolder(path)) ? await readdir(path, { recursive: true }) : undefined;
+    const names = within?.filter((name) => /\.json$/i.test(name)).map((name) => join(path, name)) ?? [path];
     // An empty folder would pass in CI for ever.
-    if (isFolder && within.length === 0) throw new ElsewiseError("bad_input", `${path} holds no checks`);
-    for (const name of isFolder ? within.sort().map((file) => join(path, file)) : [path])
+    if (names.length === 0) throw new ElsewiseError("bad_input", `${path} holds no checks`);
+    for (const name of names.sort())
       checks.push({ name, check: parseCheck(await readText(name), name) });
   }
   return checks;
@@ -67,35 +66,24 @@ export function parseCheck(text: string, name: string): Check {
   return parse(checkSchema, json, `the check ${name}`);
 }
 
-export function packSample({ clips, observations, masks }: Sample): Check["sample"] {
-  const text = ({ buffer, byteOffset, byteLength }: NumericArray): string =>
-    deflateSync(new Uint8Array(buffer, byteOffset, byteLength)).toString("base64");
-  const lengths = clips.map(({ first, end }) => end - first);
-  return { clips: lengths, observations: observations.map(text), ...(masks && { masks: text(masks) }) };
+/** One line, counted from 1, of what an audit or a comparison printed as JSON. */
+export async function readFinding(path: string, number: number): Promise<Finding> {
+  const lines = [...jsonLines(path, await readText(path))];
+  if (number > lines.length)
+    throw new ElsewiseError("bad_input", `there is no finding ${number}: ${path} has ${counted(lines.length, "finding")}`);
+  const [value, line] = lines[number - 1];
+  return parse(findingSchema, value, `${path} line ${line}`);
 }
 
-export function unpackSample({ sample, spec }: Check): Sample {
-  const { leaves, size } = layoutOf(spec.observation_space);
-  const count = sample.clips.reduce((sum, length) => sum + length, 0);
-  if (count * size > MOST_VALUES)
-    throw new ElsewiseError("limit", `a check's observations may hold ${MOST_VALUES} values, not ${count * size}`);
-  const bytesOf = (text: string | undefined, length: number): ArrayBuffer => {
-    try {
-      const bytes = inflateSync(Buffer.from(text ?? "", "base64"), { maxOutputLength: length + 1 });
-      if (bytes.length !== length) throw new RangeError(`${bytes.length} bytes in place of ${length}`);
-      return new Uint8Array(bytes).buffer;
-    } catch (error) {
-      throw new ElsewiseError("bad_input", `its observations are damaged: ${(error as Error).message}`);
-    }
-  };
-  const choices = (spec.action_space && actionShapeOf(spec.action_space).factors?.reduce((a, b) => a + b)) ?? 0;
-  return {
-    count,
-    clips: packed(sample.clips.map((length) => ({ first: 0, end: length }))),
-    observations: leaves.map(
-      ({ dtype, size: own }, i) =>
-        new ARRAYS[dtype](bytesOf(sample.observations[i], count * own * ARRAYS[dtype].BYTES_PER_ELEMENT)),
-    ),
-    masks: sample.masks === undefined ? undefined : new Uint8Array(bytesOf(sample.masks, count * choices)),
-  };
+/** An ONNX file, or the latest policy that a run keeps. */
+export async function readPolicyFile(path: string): Promise<Uint8Array> {
+  if (!(await isFolder(path))) return readOnnx(path);
+  const version = (await (await RunReader.open(path)).policies()).at(-1);
+  if (version === undefined) throw new ElsewiseError("bad_input", `the run ${path} keeps no policy`);
+  return readPolicy(path, version);
 }
+
+async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
+}
+

@@ -1,9 +1,8 @@
 // Makes a check of a finding, with the observations that it needs from the run.
 
 import { adapterFor, type AdapterOptions, ElsewiseError, type Finding, findingSchema, parse, withNames } from "@elsewise/client";
-import { createRandom } from "@elsewise/gym";
+import { createRandom, type Layout } from "@elsewise/gym";
 import { openRun } from "../../kinds/recognise.ts";
-import type { RunReader } from "../../run/reader.ts";
 import { Episodes } from "../../simulator/episodes.ts";
 import type { Start } from "../../simulator/starts.ts";
 import { type Recording, recordingOf } from "../recording.ts";
@@ -11,7 +10,7 @@ import { rowsFor } from "../reliance/survey.ts";
 import { longestPlayOf } from "../rules/playable.ts";
 import { type Clip, randomClips, sampleOf } from "../sample.ts";
 import { type Check, CHECK_FORMAT, CHECK_VERSION, checkSchema } from "./check.ts";
-import { packSample } from "./files.ts";
+import { packSample } from "./packing.ts";
 import { TESTS, type Tests } from "./tests.ts";
 
 export interface CheckOptions extends AdapterOptions {
@@ -43,7 +42,8 @@ export async function checkOf(folder: string, given: Finding, options: CheckOpti
   };
   const tests = await TESTS[finding.kind](finding, startOf);
   if (!tests.asked && !tests.played) throw refusal;
-  const clips = clipsFor(tests, recording, reader);
+  const remembers = reader.spec.policy_kind === "recurrent" || finding.details?.remembers === true;
+  const clips = clipsFor(tests, recording, reader.layout, remembers);
   const { options: resetOptions, padding, clip, doubles } = (await startOf(recording.episodes[0].number)) ?? {};
   const { env_id, observation_space, action_space, gamma } = withNames(reader.spec, adapterFor(reader.spec, options));
   const turned = (test: Tests["asked"]): Tests["asked"] =>
@@ -63,8 +63,7 @@ export async function checkOf(folder: string, given: Finding, options: CheckOpti
 }
 
 /** Each of a test's steps ends a clip, which holds what an agent with memory saw before it. */
-function clipsFor({ steps }: Tests, recording: Recording, { spec, layout }: RunReader): Clip[] {
-  const remembers = spec.policy_kind === "recurrent";
+function clipsFor({ steps }: Tests, recording: Recording, layout: Layout, remembers: boolean): Clip[] {
   const rows = rowsFor(ROWS, layout.size) * (remembers ? WITH_MEMORY : 1);
   if (!steps) return randomClips(recording, rows, remembers, createRandom(0, 37));
   const length = remembers ? Math.ceil(rows / steps.length) : 1;

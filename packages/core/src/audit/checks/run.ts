@@ -12,7 +12,8 @@ import { capitalised } from "../rules/words.ts";
 import type { Subject } from "../sample.ts";
 import { measureAsked } from "./asked.ts";
 import type { AskedTest, Check, Measured, PlayedTest } from "./check.ts";
-import { type NamedCheck, unpackSample } from "./files.ts";
+import type { NamedCheck } from "./files.ts";
+import { unpackSample } from "./packing.ts";
 import { Playground } from "./played.ts";
 
 export interface RunChecksOptions {
