@@ -42,6 +42,11 @@ async function examine(examination: Examination): Promise<Finding[]> {
   const played = await play(playing, witness, sample, used, unused);
   // An input that rarely changes the action may do so just when it counts.
   const confirmed = played?.unused && played.unused.interval[0] > 0 ? [] : ignored;
+  if (played && confirmed !== ignored) {
+    const suspects = inputs.filter((input) => unused.includes(input)).reverse();
+    const alone = await play({ ...playing, progress: () => undefined }, witness, sample, suspects, [], played);
+    for (const [input, lost] of alone?.lost ?? []) played.lost.set(input, lost);
+  }
   return [
     ...relianceFindings(survey, played),
     ...driversFindings(survey, played),
@@ -55,6 +60,7 @@ async function play(
   sample: Sample,
   used: Input[],
   unused: Input[],
+  like?: Played,
 ): Promise<Played | undefined> {
   const { simulator, note } = examination;
   if (!simulator) {
@@ -63,7 +69,7 @@ async function play(
   }
   const each = used.slice(0, MOST_PLAYED);
   const sets = [...each.map((input) => [input]), ...(unused.length > 0 ? [unused] : [])];
-  const withheld = await returnsLost({ ...examination, witness, simulator }, sets, sample);
+  const withheld = await returnsLost({ ...examination, witness, simulator }, sets, sample, like);
   if (!withheld) {
     note("The return that it loses without each input was not measured: the run lacks its episodes' seeds.");
     return undefined;
