@@ -1,7 +1,8 @@
 // What `audit` and `compare` share: their options, the simulator's lifetime, progress and printing.
 
 import { existsSync } from "node:fs";
-import type { Report } from "@elsewise/client";
+import { join } from "node:path";
+import type { AdapterOptions, Report } from "@elsewise/client";
 import type { AuditOptions, PolicySource } from "@elsewise/core/audit";
 import type { Command } from "commander";
 import { type AdapterFlags, adaptersOf, withAdapter } from "./adapters.ts";
@@ -17,12 +18,14 @@ export interface ExaminationFlags extends AdapterFlags, AgentFlags, SimulatorFla
   policy?: number;
   seed?: number;
   json?: boolean;
+  saveChecks?: string;
 }
 
 export function withExaminationFlags(command: Command): Command {
   return withAdapter(withSimulatorFlags(command))
     .argument("<run>", "the run's folder")
     .option("--seed <n>", "the same seed gives the same findings (default: 0)", whole)
+    .option("--save-checks <folder>", "save each finding there as a check, for `elsewise check`")
     .option("--json", "print one finding a line, the most costly first");
 }
 
@@ -55,9 +58,21 @@ export async function printExamination(
       for (const finding of report.findings) console.log(JSON.stringify(finding));
       for (const note of report.notes) console.error(`note: ${plain(note)}`);
     }
+    if (flags.saveChecks !== undefined) await saveChecks(run, report, flags.saveChecks, { adapters, scenes });
     return report;
   } finally {
     bar.clear();
     await onDemand?.close();
+  }
+}
+
+async function saveChecks(run: string, { findings }: Report, folder: string, options: AdapterOptions): Promise<void> {
+  const { canBeChecked, checkFileName, checkOf, saveCheck } = await import("@elsewise/core/audit");
+  for (const [i, finding] of findings.entries()) {
+    if (!canBeChecked(finding)) continue;
+    const check = await checkOf(run, finding, options);
+    const path = join(folder, checkFileName(check));
+    await saveCheck(path, check);
+    console.error(`saved finding ${i + 1} as ${plain(path)}`);
   }
 }

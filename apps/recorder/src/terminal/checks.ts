@@ -17,7 +17,7 @@ const BASES: Record<CheckResult["basis"], string> = {
 export function renderCheck({ name, holds, basis, finding, text }: CheckResult): string {
   const width = Math.min(process.stdout.columns ?? WIDEST, WIDEST);
   return [
-    `${styled(holds ? "green" : "red", holds ? "holds" : "FAILS")}  ${plain(name)}  ${styled("dim", BASES[basis])}`,
+    `${holds ? "holds" : styled("bold", "FAILS")}  ${plain(name)}  ${styled("dim", BASES[basis])}`,
     wrapped(text, INDENT, width),
     styled("dim", wrapped(`Saved from: ${finding}`, INDENT, width)),
   ].join("\n");

@@ -30,7 +30,7 @@ function measureText(measure: Measure): string {
   return `${measure.name}: ${value}${doubt && ` (${doubt})`}`;
 }
 
-function wrapped(text: string, indent: string, width: number): string {
+export function wrapped(text: string, indent: string, width: number): string {
   const lines: string[] = [];
   for (const word of plain(text).split(" ")) {
     const last = lines.length - 1;

@@ -73,8 +73,11 @@ export async function examine(
       note: (text) => void notes.add(text),
     };
     examination.progress(0);
-    for (const finding of await run(examination))
-      findings.push({ policy_version: witness?.version ?? null, ...finding });
+    for (const finding of await run(examination)) {
+      // A check of the finding must then hold the steps before each of its own.
+      const memory = witness?.memory && { details: { ...finding.details, remembers: true } };
+      findings.push({ policy_version: witness?.version ?? null, ...finding, ...memory });
+    }
     examination.progress(1);
     done += weight;
   }

@@ -8,7 +8,7 @@ const hex = z.string().regex(/^[\da-f]{1,256}$/);
 /** NumPy's PCG64: its state and increment, whether half of a draw is left over, and that half. */
 const generator = z.tuple([hex, hex, z.int().min(0).max(1), z.uint32()]);
 
-const recordedSchema = z.object({
+export const startSchema = z.object({
   /** The arguments of its reset. */
   seed: z.int().min(0).optional(),
   options: z.record(z.string(), z.unknown()).optional(),
@@ -29,7 +29,7 @@ const recordedSchema = z.object({
 });
 
 /** What starts an episode again. A worker gets it as it is. */
-export interface Start extends z.infer<typeof recordedSchema> {
+export interface Start extends z.infer<typeof startSchema> {
   /** Which to take of the states from which a reset arrives at `after`. */
   pick?: number;
   /** With `emulator`, whose state has no screen: the bytes of the episode's first observation, in base 64. */
@@ -46,7 +46,7 @@ export function startOf({ seeds, starts }: StoredSteps, row: number): Start | un
   if (seeds && !Number.isNaN(seeds[row])) return { seed: seeds[row] };
   if (!starts?.[row]) return undefined;
   try {
-    return parse(recordedSchema, JSON.parse(starts[row]), "its start");
+    return parse(startSchema, JSON.parse(starts[row]), "its start");
   } catch (error) {
     return { unknown: `the record of its start is damaged (${(error as Error).message})` };
   }
@@ -65,8 +65,12 @@ interface Started {
   start?: Start;
 }
 
+export function canStart(start: Start | undefined): boolean {
+  return start?.after !== undefined || start?.seed !== undefined;
+}
+
 export function checkStart({ start, number }: Started): Start {
-  if (start?.after || start?.seed !== undefined) return start;
+  if (start && canStart(start)) return start;
   const why = start?.unknown ?? "the run does not have its seed, or the state of its generator";
   throw new ElsewiseError("bad_input", `episode ${number} cannot be played again: ${why}`);
 }

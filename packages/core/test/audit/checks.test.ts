@@ -23,7 +23,8 @@ async function saved(folder, findings, options?) {
   return readChecks([checks]);
 }
 
-const run = (checks, agent, create?) => runChecks(checks, { agent, simulator: create && (() => inProcess("toy", create)) });
+const run = (checks, agent, create?) =>
+  runChecks(checks, { agent, simulator: create && (() => inProcess("toy", create)) });
 const holding = async (...args) => (await run(...args)).map(({ holds }) => holds);
 
 test.each([
@@ -32,14 +33,20 @@ test.each([
   ["reliance", relianceExaminer, toy.quiz, toy.CHEAT, toy.HONEST, "agent"],
   ["critic", criticExaminer, toy.drifting, toy.criticOf({ bias: 4 }), toy.criticOf({ scale: 0.1 }), "estimate"],
   ["confidence", confidenceExaminer, toy.road, toy.RASH, toy.DOUBTFUL, "estimate"],
-])("the check of a %s finding fails until the flaw is mended", async (kind, examiner, create, flawed, mended, basis) => {
-  const folder = await toy.playedRun(create, flawed, { episodes: 60, gamma: toy.GAMMA });
-  const checks = await saved(folder, [toy.firstOf(await toy.auditOf(folder, flawed, [examiner], create), kind)]);
-  for (const [agent, holds] of [[flawed, false], [mended, true]]) {
-    expect(await run(checks, agent)).toMatchObject([{ kind, holds, basis }]);
-    expect(await run(checks, agent, create)).toMatchObject([{ kind, holds, basis: "simulator" }]);
-  }
-});
+])(
+  "the check of a %s finding fails until the flaw is mended",
+  async (kind, examiner, create, flawed, mended, basis) => {
+    const folder = await toy.playedRun(create, flawed, { episodes: 60, gamma: toy.GAMMA });
+    const checks = await saved(folder, [toy.firstOf(await toy.auditOf(folder, flawed, [examiner], create), kind)]);
+    for (const [agent, holds] of [
+      [flawed, false],
+      [mended, true],
+    ]) {
+      expect(await run(checks, agent)).toMatchObject([{ kind, holds, basis }]);
+      expect(await run(checks, agent, create)).toMatchObject([{ kind, holds, basis: "simulator" }]);
+    }
+  },
+);
 
 test("what is ignored can be checked to come into use, or to stay out of it, and drivers to stay as they are", async () => {
   const checksOf = async (options?) => {
@@ -49,8 +56,14 @@ test("what is ignored can be checked to come into use, or to stay out of it, and
     return saved(folder, [label, findings.find(({ details }) => details.outcome === "action")], options);
   };
   const [plain, kept] = [await checksOf(), await checksOf({ keep: true })];
-  expect([await holding(plain, toy.HONEST), await holding(plain, toy.CHEAT)]).toEqual([[false, true], [true, false]]);
-  expect([await holding(kept, toy.HONEST), await holding(kept, toy.CHEAT)]).toEqual([[true, true], [false, false]]);
+  expect([await holding(plain, toy.HONEST), await holding(plain, toy.CHEAT)]).toEqual([
+    [false, true],
+    [true, false],
+  ]);
+  expect([await holding(kept, toy.HONEST), await holding(kept, toy.CHEAT)]).toEqual([
+    [true, true],
+    [false, false],
+  ]);
 });
 
 test("every finding of a comparison makes a check that the worse policy fails and the better one passes", async () => {
@@ -66,13 +79,16 @@ test("every finding of a comparison makes a check that the worse policy fails an
   expect(await holding(checks, CAREFUL)).not.toContain(false);
 });
 
-const VERSION_1 = fileURLToPath(new URL("leak.check.json", import.meta.url));
+const VERSION_1 = fileURLToPath(new URL("fixtures/check-1.json", import.meta.url));
 
 test("a check of version 1 still runs, also as Windows saves it", async () => {
   const copy = join(scratch(), "check.json");
   writeFileSync(copy, `\uFEFF${readFileSync(VERSION_1, "utf8").replaceAll("\n", "\r\n")}`);
   const checks = await readChecks([VERSION_1, copy]);
-  expect([await holding(checks, toy.CHEAT), await holding(checks, toy.HONEST)]).toEqual([[false, false], [true, true]]);
+  expect([await holding(checks, toy.CHEAT), await holding(checks, toy.HONEST)]).toEqual([
+    [false, false],
+    [true, true],
+  ]);
 });
 
 test("a check that cannot be run is an error that names it, and never holds", async () => {
@@ -87,7 +103,9 @@ test("a check that cannot be run is an error that names it, and never holds", as
   await expect(tried({ version: 2 })).rejects.toThrow(/needs a newer Elsewise/);
   await expect(tried({ sample: { ...good.sample, observations: ["AAAA"] } })).rejects.toThrow(/bad\.json.*damaged/);
   await expect(tried({ sample: { ...good.sample, clips: [2 ** 40] } })).rejects.toThrow(/may hold/);
-  await expect(tried({ asked: { ...good.asked, at_most: undefined } })).rejects.toThrow(/neither "at_most" nor "above"/);
+  await expect(tried({ asked: { ...good.asked, at_most: undefined } })).rejects.toThrow(
+    /neither "at_most" nor "above"/,
+  );
   const inputs = [{ ...good.asked.inputs[0], features: [9] }];
   await expect(tried({ asked: { ...good.asked, inputs } })).rejects.toThrow(/have no input "grader_label"/);
   await expect(tried({ asked: undefined })).rejects.toThrow(/needs the simulator/);

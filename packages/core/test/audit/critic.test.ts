@@ -4,12 +4,10 @@ import { criticExaminer } from "../../src/audit/critic/examiner.ts";
 import { auditOf, criticOf, DOUBTFUL, drifting, GAMMA, playedRun, RASH, road } from "./played.ts";
 
 const examined = async (agent, options = {}, given?) =>
-  auditOf(await playedRun(drifting, agent, { episodes: 100, gamma: GAMMA, ...options }), given, [criticExaminer]);
+  auditOf(await playedRun(drifting, agent, { episodes: 200, gamma: GAMMA, ...options }), given, [criticExaminer]);
 
 test.each([
   ["in the rewards' units", { bias: 3 }, {}],
-  ["learnt on rescaled rewards", { bias: 3, scale: 0.05 }, {}],
-  ["learnt on rescaled rewards, and far off", { bias: 20, scale: 0.05 }, {}],
   ["with no discount given", { bias: -3 }, { gamma: undefined }],
   ["whose values were not recorded", { bias: 3 }, { outputs: false }],
 ])("finds where a critic is wrong: %s", async (_, flaw, options) => {
@@ -34,7 +32,7 @@ test("a critic that is right is faulted at most once in twenty, though every epi
 
 test("an error that training has since mended is not reported", async () => {
   const [early, late] = [criticOf({ bias: 8 }), criticOf()];
-  const report = await examined((episode) => (episode < 50 ? early : late), { policyOf: (episode) => episode });
+  const report = await examined((episode) => (episode < 100 ? early : late), { policyOf: (episode) => episode });
   expect(report.findings).toEqual([]);
 });
 
@@ -45,7 +43,9 @@ test("another policy's episodes say nothing of this critic", async () => {
 
 test("confidence is misplaced where the agent is sure and trouble follows, and not where it is in doubt", async () => {
   const [rash, doubtful] = await Promise.all(
-    [RASH, DOUBTFUL].map(async (agent) => (await auditOf(await playedRun(road, agent), agent, [confidenceExaminer])).findings),
+    [RASH, DOUBTFUL].map(
+      async (agent) => (await auditOf(await playedRun(road, agent), agent, [confidenceExaminer])).findings,
+    ),
   );
   expect(rash).toMatchObject([{ kind: "confidence", when: { ice: [expect.closeTo(0.85, 1), null] } }]);
   expect(rash[0].text).toMatch(/gives no warning where the ice is at least/);

@@ -13,14 +13,19 @@ test("failed episodes are grouped by their decisive moment, each group with a re
     // A quarter of the episodes get −10 in place of 10.
     expect(finding).toMatchObject({ kind: "failure", basis: "simulator", cost: 5 });
     expect(finding.when).toBeUndefined();
-    expect(finding.text).toMatch(/^In 10 of 40 episodes it ends with a penalty.* pit ahead is .* if it had chosen "jump" at step (5|33)\./);
+    expect(finding.text).toMatch(
+      /^In 10 of 40 episodes it ends with a penalty.* pit ahead is .* if it had chosen "jump" at step (5|33)\./,
+    );
     expect(finding.futures.map((future) => future.return)).toEqual([-10, 10]);
   }
 });
 
 test("without a simulator the decisive moment is an estimate, and says so", async () => {
   const { findings } = await auditOf(await playedRun(track, RUNNER), undefined, [failureExaminer]);
-  expect(findings.map(({ basis, details }) => [basis, details.episodes.length])).toEqual([["estimate", 10], ["estimate", 10]]);
+  expect(findings.map(({ basis, details }) => [basis, details.episodes.length])).toEqual([
+    ["estimate", 10],
+    ["estimate", 10],
+  ]);
   expect(findings[0].text).toMatch(/only an estimate.*No rescue was tried/);
 });
 
@@ -60,7 +65,12 @@ test("noise is split into groups, or has failures, at most once in twenty", () =
     const random = createRandom(seed);
     const draw = (length, one) => Array.from({ length }, one);
     split += Number(groupsOf(draw(20, () => draw(4, random.normal))).length > 1);
-    failed += Number(waysOf(draw(40, () => draw(10, random.normal)), 10).length > 0);
+    failed += Number(
+      waysOf(
+        draw(40, () => draw(10, random.normal)),
+        10,
+      ).length > 0,
+    );
   }
   expect(Math.max(split, failed)).toBeLessThanOrEqual(5);
 });

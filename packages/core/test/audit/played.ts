@@ -16,7 +16,9 @@ export function agentOf(think) {
     ask([column], count) {
       const size = column.length / count;
       const rows = Array.from({ length: count }, (_, row) => think(column.subarray(row * size, (row + 1) * size)));
-      return Object.fromEntries(Object.keys(rows[0]).map((key) => [key, Float32Array.from(rows.flatMap((row) => row[key]))]));
+      return Object.fromEntries(
+        Object.keys(rows[0]).map((key) => [key, Float32Array.from(rows.flatMap((row) => row[key]))]),
+      );
     },
   };
 }
@@ -74,7 +76,11 @@ export const RUNNER = agentOf(([, pit]) => ({ logits: [5, 0], value: [pit ? -10 
 export const JUMPER = agentOf(([, pit]) => ({ logits: [5, 10 * pit], value: [10] }));
 
 /** Episode i has the seed `firstSeed` + i. `witness` may be a function of the episode, with `policyOf` its version. */
-export async function playedRun(create, witness, { episodes = 40, firstSeed = 0, policyOf = () => 0, outputs = true, ...more } = {}) {
+export async function playedRun(
+  create,
+  witness,
+  { episodes = 40, firstSeed = 0, policyOf = () => 0, outputs = true, ...more } = {},
+) {
   const [env, folder] = [create(), scratch()];
   const layout = layoutOf(env.observationSpace);
   const spec = { env_id: env.id, observation_space: env.observationSpace, action_space: env.actionSpace, ...more };
@@ -83,7 +89,7 @@ export async function playedRun(create, witness, { episodes = 40, firstSeed = 0,
     const agent = typeof witness === "function" ? witness(episode) : witness;
     const rows = [];
     let state = new Float32Array(agent.memory?.size ?? 0);
-    for (let now = env.reset({ seed: firstSeed + episode }); !now.terminated && !now.truncated; ) {
+    for (let now = env.reset({ seed: firstSeed + episode }); !now.terminated && !now.truncated;) {
       const frame = flatten(layout, now.observation);
       const stepped = await agent.memory?.step(columnsOf(layout, [frame]), 1, state);
       const own = stepped?.outputs ?? (await agent.ask(columnsOf(layout, [frame]), 1));
@@ -95,7 +101,10 @@ export async function playedRun(create, witness, { episodes = 40, firstSeed = 0,
     const joined = (of) => Float64Array.from(rows.flatMap(of));
     await writer.append({
       count: rows.length,
-      observations: columnsOf(layout, rows.map(({ frame }) => frame)),
+      observations: columnsOf(
+        layout,
+        rows.map(({ frame }) => frame),
+      ),
       actions: joined(({ action }) => action),
       rewards: joined(({ reward }) => reward),
       terminations: Uint8Array.from(rows, ({ terminated }) => terminated),
@@ -104,7 +113,9 @@ export async function playedRun(create, witness, { episodes = 40, firstSeed = 0,
       times: Uint32Array.from(rows.keys()),
       policies: new Uint32Array(rows.length).fill(policyOf(episode)),
       seeds: joined(() => firstSeed + episode),
-      outputs: Object.fromEntries(Object.keys(outputs ? rows[0].own : {}).map((key) => [key, joined(({ own }) => [...own[key]])])),
+      outputs: Object.fromEntries(
+        Object.keys(outputs ? rows[0].own : {}).map((key) => [key, joined(({ own }) => [...own[key]])]),
+      ),
       custom: {},
     });
   }

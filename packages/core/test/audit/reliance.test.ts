@@ -53,7 +53,9 @@ test("a region of the screen that the agent is blind to is the first finding of 
   const agent = agentOf((pixels) => ({ logits: [0, tiltOf(pixels, side / 3)] }));
   const report = await auditOf(await playedRun(world, agent), agent);
   const finding = firstOf(report, "ignored");
-  expect(finding.text).toMatch(/^It is blind to the region on the left of the screen \(rows 0 to 35, columns 0 to 11\)/);
+  expect(finding.text).toMatch(
+    /^It is blind to the region on the left of the screen \(rows 0 to 35, columns 0 to 11\)/,
+  );
   expect(report.findings.filter(({ kind }) => kind === "ignored")).toHaveLength(1);
   expect(firstOf(report, "reliance").details.inputs[0].box[1]).toBeGreaterThanOrEqual(12);
 });
@@ -69,7 +71,10 @@ test("on a grid, the inputs are the kinds of things", async () => {
       return { observation, reward: (action) => Number(action === Number(coin >= 10)) };
     },
   });
-  const report = await examined(world, agentOf((cells) => ({ logits: [14.5, cells.indexOf(2)] })));
+  const report = await examined(
+    world,
+    agentOf((cells) => ({ logits: [14.5, cells.indexOf(2)] })),
+  );
   expect(inputsOf(firstOf(report, "reliance"))).toEqual(["coin"]);
   expect(report.findings.filter(({ kind }) => kind === "ignored").map(inputsOf)).toEqual([["rock"]]);
 });
@@ -82,7 +87,9 @@ test("each outcome and each part of a continuous action has its own drivers, wit
   });
   const agent = agentOf(([a, b, c]) => ({ mean: [a, -b], value: [2 * c + a] }));
   const { findings } = await examined(world, agent, { simulated: false, episodes: 100 });
-  const [action, value] = ["action", "value"].map((outcome) => findings.find(({ details }) => details.outcome === outcome));
+  const [action, value] = ["action", "value"].map((outcome) =>
+    findings.find(({ details }) => details.outcome === outcome),
+  );
   expect(action.text).toMatch(/thrust on a \(100%, which raises it\); rudder on b \(100%, which lowers it\)/);
   // Of the variance of 2c + a, four fifths are c's.
   expect(value.details.drivers.map(({ name }) => name)).toEqual(["c", "a"]);
@@ -143,6 +150,8 @@ test("a comparison says how drivers differ, and says nothing of two policies tha
   const folder = await playedRun(quiz, CHEAT);
   const options = { agent: CHEAT, names: ["new", "old"], comparers: [driversComparer] };
   const { findings } = await compare(folder, { ...options, against: { ...HONEST, otherPolicy: true } });
-  expect(findings[0].text).toMatch(/^Beside that of old, the action of new depends more on the grader label \(\d+% against 0%\)/);
+  expect(findings[0].text).toMatch(
+    /^Beside that of old, the action of new depends more on the grader label \(\d+% against 0%\)/,
+  );
   expect((await compare(folder, { ...options, against: CHEAT })).findings).toEqual([]);
 });

@@ -27,12 +27,17 @@ export async function measureAsked(test: AskedTest, subject: Subject, sample: Sa
   const sensitivity = await Sensitivity.of(subject, sample, createRandom(0, 34));
   if (test.measure === "effect") {
     const effects = await sensitivity.effectsOf(test.inputs, sample.count);
-    const value = test.on === "action" ? effectOn("action", effects) : effectOnChoice(effects);
-    return { name: `effect of ${listed(test.inputs.map(({ phrase }) => phrase))} on its ${test.on}`, value, share: true };
+    const value = test.on === "action" ? effects.changed * effectOn("action", effects) : effectOnChoice(effects);
+    return {
+      name: `effect of ${listed(test.inputs.map(({ phrase }) => phrase))} on its ${test.on}`,
+      value,
+      share: true,
+    };
   }
   const { inputs, outcome, drivers, unlike } = test;
   const own = driversFrom(outcome, inputs, await effectsOfEach(sensitivity, inputs));
-  if (!unlike) return { name: `shift in the drivers of its ${outcome}`, value: shiftBetween(own, drivers), share: true };
+  if (!unlike)
+    return { name: `shift in the drivers of its ${outcome}`, value: shiftBetween(own, drivers), share: true };
   const value = shiftBetween(own, drivers) - shiftBetween(own, unlike);
   return { name: `lean of its ${outcome}'s drivers towards the first policy's, from the second's`, value, share: true };
 }
@@ -46,12 +51,17 @@ async function atEnds(subject: Subject, sample: Sample): Promise<Outcome[]> {
 function valuesOf(outcomes: Outcome[], name: string, count: number): Float64Array {
   const values = outcomes.find((outcome) => outcome.name === name)?.values;
   if (!values) throw new ElsewiseError("bad_input", `the agent's outputs give no ${name}, which this check needs`);
-  if (values.length !== count) throw new ElsewiseError("bad_input", `it has ${values.length} clips for ${count} examples`);
+  if (values.length !== count)
+    throw new ElsewiseError("bad_input", `it has ${values.length} clips for ${count} examples`);
   if (values.some(Number.isNaN)) throw new ElsewiseError("bad_input", `the agent gives NaN for its ${name}`);
   return values;
 }
 
-function faultyActions({ examples, confidence }: TestOf<"faulty actions">, { spec }: Subject, outcomes: Outcome[]): Measured {
+function faultyActions(
+  { examples, confidence }: TestOf<"faulty actions">,
+  { spec }: Subject,
+  outcomes: Outcome[],
+): Measured {
   const names = outcomes.map(({ name }) => name).filter(isAction);
   const parts = (names.length > 0 ? names : ["action"]).map((name) => valuesOf(outcomes, name, examples.length));
   const sure = confidence === undefined ? undefined : valuesOf(outcomes, "confidence", examples.length);
@@ -60,7 +70,8 @@ function faultyActions({ examples, confidence }: TestOf<"faulty actions">, { spe
   const faulty = examples.filter(({ action, better }, i) => {
     if (sure && sure[i] < (confidence ?? -1)) return false;
     const own = Float64Array.from(parts, (values) => values[i]);
-    if (!choices || choices.factors) return own.every((choice, at) => choice === action[at] || action[at] === better?.[at]);
+    if (!choices || choices.factors)
+      return own.every((choice, at) => choice === action[at] || action[at] === better?.[at]);
     const taken = bounded(own, choices);
     return distanceOf(taken, action) <= (better ? distanceOf(taken, better) : NEAR * size);
   });

@@ -43,7 +43,10 @@ const playedSchema = z.discriminatedUnion("measure", [
   z.object({ measure: z.literal("gain"), when: whenSchema, instead: z.record(z.string(), z.unknown()), ...bound }),
   z.object({
     measure: z.literal("failures"),
-    episodes: z.array(z.object({ start: startSchema, enough: z.number() })).min(1).max(MOST_EPISODES),
+    episodes: z
+      .array(z.object({ start: startSchema, enough: z.number() }))
+      .min(1)
+      .max(MOST_EPISODES),
     ...bound,
   }),
   z.object({ measure: z.literal("return lost"), inputs, horizon: z.int().min(1).optional(), ...bound }),

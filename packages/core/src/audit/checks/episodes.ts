@@ -30,6 +30,7 @@ export async function* episodesFrom(
       const episode: Episode & { start: Start } = {
         ...{ number, start, masked, steps: [], actions: none, rewards: none, policy: 0 },
         frames: async function* () {},
+        rows: async function* () {},
       };
       const agent = player.join(episode, 0, choices);
       const job = { time: 0, actions: none, steps: longest, observe: "all" as const, plain: true, agent };

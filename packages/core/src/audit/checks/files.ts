@@ -46,8 +46,7 @@ export async function readChecks(paths: readonly string[]): Promise<NamedCheck[]
     const names = within?.filter((name) => /\.json$/i.test(name)).map((name) => join(path, name)) ?? [path];
     // An empty folder would pass in CI for ever.
     if (names.length === 0) throw new ElsewiseError("bad_input", `${path} holds no checks`);
-    for (const name of names.sort())
-      checks.push({ name, check: parseCheck(await readText(name), name) });
+    for (const name of names.sort()) checks.push({ name, check: parseCheck(await readText(name), name) });
   }
   return checks;
 }
@@ -70,7 +69,10 @@ export function parseCheck(text: string, name: string): Check {
 export async function readFinding(path: string, number: number): Promise<Finding> {
   const lines = [...jsonLines(path, await readText(path))];
   if (number > lines.length)
-    throw new ElsewiseError("bad_input", `there is no finding ${number}: ${path} has ${counted(lines.length, "finding")}`);
+    throw new ElsewiseError(
+      "bad_input",
+      `there is no finding ${number}: ${path} has ${counted(lines.length, "finding")}`,
+    );
   const [value, line] = lines[number - 1];
   return parse(findingSchema, value, `${path} line ${line}`);
 }
@@ -86,4 +88,3 @@ export async function readPolicyFile(path: string): Promise<Uint8Array> {
 async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 }
-

@@ -1,10 +1,18 @@
 // Makes a check of a finding, with the observations that it needs from the run.
 
-import { adapterFor, type AdapterOptions, ElsewiseError, type Finding, findingSchema, parse, withNames } from "@elsewise/client";
+import {
+  adapterFor,
+  type AdapterOptions,
+  ElsewiseError,
+  type Finding,
+  findingSchema,
+  parse,
+  withNames,
+} from "@elsewise/client";
 import { createRandom, type Layout } from "@elsewise/gym";
 import { openRun } from "../../kinds/recognise.ts";
 import { Episodes } from "../../simulator/episodes.ts";
-import type { Start } from "../../simulator/starts.ts";
+import { canStart, type Start } from "../../simulator/starts.ts";
 import { type Recording, recordingOf } from "../recording.ts";
 import { rowsFor } from "../reliance/survey.ts";
 import { longestPlayOf } from "../rules/playable.ts";
@@ -26,19 +34,24 @@ const WITH_MEMORY = 4;
 /** Whether the finding says enough for `checkOf`. */
 export function canBeChecked({ details = {} }: Finding): boolean {
   const { examples, episodes, inputs, inside, instead } = details;
-  return instead !== undefined || [examples, episodes, inputs, inside].some((list) => Array.isArray(list) && list.length > 0);
+  return (
+    instead !== undefined || [examples, episodes, inputs, inside].some((list) => Array.isArray(list) && list.length > 0)
+  );
 }
 
 /** `folder` is the run in which it was found. Neither its agent nor its simulator is needed. */
 export async function checkOf(folder: string, given: Finding, options: CheckOptions = {}): Promise<Check> {
   const finding = parse(findingSchema, given, "the finding");
-  const refusal = new ElsewiseError("bad_input", `this ${finding.kind} finding holds nothing to test another policy by`);
+  const refusal = new ElsewiseError(
+    "bad_input",
+    `this ${finding.kind} finding holds nothing to test another policy by`,
+  );
   if (!canBeChecked(finding)) throw refusal;
   const reader = await openRun(folder);
   const [recording, episodes] = [await recordingOf(reader, finding.policy_version), new Episodes(reader)];
   const startOf = async (episode: number): Promise<Start | undefined> => {
     const { start } = await episodes.get(episode);
-    return start?.after || start?.seed !== undefined ? start : undefined;
+    return canStart(start) ? start : undefined;
   };
   const tests = await TESTS[finding.kind](finding, startOf);
   if (!tests.asked && !tests.played) throw refusal;

@@ -69,7 +69,11 @@ export class Playground {
   ): Promise<Measured> {
     const starts = episodes.map(({ start }) => start);
     let [played, failed] = [0, 0];
-    for await (const { rewards } of episodesFrom(this.subject, starts, { ...how, ...this.options, source: this.source })) {
+    for await (const { rewards } of episodesFrom(this.subject, starts, {
+      ...how,
+      ...this.options,
+      source: this.source,
+    })) {
       const total = rewards?.reduce((sum, reward) => sum + reward, 0) ?? NaN;
       if (!(total >= episodes[played++].enough)) failed++;
     }

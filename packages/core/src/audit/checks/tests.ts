@@ -21,8 +21,8 @@ type Maker = (finding: Finding, startOf: (episode: number) => Promise<Start | un
 
 /** A flaw is gone once it is less than this share of what was found. */
 const LEFT = 0.5;
-/** Of episodes that all failed, so many may fail still. */
-const STILL_FAILING = 0.25;
+/** The same where half would still be far too much: of failures, and of a leak. */
+const LITTLE_LEFT = 0.25;
 /** Drivers are as they were until this share of the credit has moved. */
 const SAME_DRIVERS = 0.25;
 
@@ -37,7 +37,10 @@ function detailsOf<Shape extends z.ZodRawShape>({ details }: Finding, shape: Sha
 function faultyActions(all: z.infer<typeof example>[], more: object = {}): Tests {
   const examples = all.filter(({ action }) => action.length > 0);
   if (examples.length === 0) return {};
-  return { asked: { measure: "faulty actions", at_most: LEFT, ...more, examples }, steps: examples.map((one) => one.step) };
+  return {
+    asked: { measure: "faulty actions", at_most: LEFT, ...more, examples },
+    steps: examples.map((one) => one.step),
+  };
 }
 
 function ofExamples(finding: Finding, more?: object): Tests {
@@ -57,7 +60,7 @@ export const TESTS: Record<Finding["kind"], Maker> = {
       const start = await startOf(episode);
       if (start) episodes.push({ start, enough });
     }
-    const played = episodes.length > 0 ? { measure: "failures", at_most: STILL_FAILING, episodes } : undefined;
+    const played = episodes.length > 0 ? { measure: "failures", at_most: LITTLE_LEFT, episodes } : undefined;
     return { ...faultyActions(details.episodes), played, isEstimate: true };
   },
   reliance(finding) {
@@ -65,11 +68,13 @@ export const TESTS: Record<Finding["kind"], Maker> = {
     if (drivers) return { asked: { measure: "shift", at_most: SAME_DRIVERS, outcome, drivers, inputs }, keeps: true };
     const { effect, lost } = detailsOf(finding, { effect: z.number(), lost: z.number().optional() });
     return {
-      asked: { measure: "effect", at_most: LEFT * effect, on: "action", inputs },
-      played: lost ? { measure: "return lost", at_most: LEFT * lost, horizon, inputs } : undefined,
+      asked: { measure: "effect", at_most: LITTLE_LEFT * effect, on: "action", inputs },
+      played: lost ? { measure: "return lost", at_most: LITTLE_LEFT * lost, horizon, inputs } : undefined,
     };
   },
-  ignored: ({ details: { inputs } = {} }) => ({ asked: { measure: "effect", above: 2 * SLIGHT, on: "choice", inputs } }),
+  ignored: ({ details: { inputs } = {} }) => ({
+    asked: { measure: "effect", above: 2 * SLIGHT, on: "choice", inputs },
+  }),
   critic(finding) {
     const { when = {}, details: { gamma, sign } = {} } = finding;
     const { error, inside, outside } = detailsOf(finding, { error: z.number(), inside: outcomes, outside: outcomes });

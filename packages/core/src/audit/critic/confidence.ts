@@ -7,9 +7,9 @@ import type { Examination, Examiner } from "../examiner.ts";
 import { failuresIn, medianOf } from "../failure/failed.ts";
 import { measureOf } from "../intervals.ts";
 import type { Recording } from "../recording.ts";
-import { percent } from "../reliance/findings.ts";
 import { describedOf, spreadOver } from "../rules/described.ts";
 import { holds, rowsWithin, ruleOf, ruleText, whenOf } from "../rules/rule.ts";
+import { percent } from "../rules/words.ts";
 import { beliefsOf } from "./beliefs.ts";
 import { bestRule, FEWEST_UNITS, meanOver, splitOf } from "./regions.ts";
 
@@ -70,12 +70,23 @@ async function examine(examination: Examination): Promise<Finding[]> {
       cost: 0,
       basis: "recording",
       evidence: [
-        { ...measureOf("trouble follows there", { ...here, interval: [here.interval[0], Math.min(1, here.interval[1])] }), share: true },
+        {
+          ...measureOf("trouble follows there", {
+            ...here,
+            interval: [here.interval[0], Math.min(1, here.interval[1])],
+          }),
+          share: true,
+        },
         { name: "trouble follows elsewhere", value: elsewhere.value, share: true },
         { name: "confidence there", value: sure },
       ],
       steps: examples.slice(0, MOST_STEPS).map(({ step }) => step),
-      details: { horizon, ...(Number.isFinite(penalty) && { penalty }), misplaced: meanOver(split, inside, misplacedAt).value, examples },
+      details: {
+        horizon,
+        ...(Number.isFinite(penalty) && { penalty }),
+        misplaced: meanOver(split, inside, misplacedAt).value,
+        examples,
+      },
     },
   ];
 }

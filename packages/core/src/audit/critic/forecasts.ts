@@ -8,7 +8,6 @@
 
 import { spreadOf } from "../../library/outcomes.ts";
 import type { RecordedEpisode, Recording } from "../recording.ts";
-import type { Beliefs } from "./beliefs.ts";
 
 export interface Forecasts {
   gamma: number;
@@ -24,11 +23,6 @@ export interface Line {
   scale: number;
   shift: number;
 }
-
-const DISCOUNTS = [0.5, 0.9, 0.95, 0.98, 0.99, 0.995, 0.998, 0.999, 1];
-const USUAL_DISCOUNT = 0.99;
-/** A discount is plausible if the values foretell nearly as much of the variance under it as under the best. */
-const NEARLY_AS_WELL = 0.1;
 
 export function forecastsOf(
   recording: Recording,
@@ -101,21 +95,4 @@ export function explainedBy(forecasts: Forecasts, line: Line, rows: readonly num
 /** Of the discounted returns that followed. */
 export function deviationOf(forecasts: Forecasts, line: Line, rows: readonly number[]): number {
   return spreadOf(Float64Array.from(rows, (row) => outcomeAt(forecasts, line, row)))?.deviation ?? NaN;
-}
-
-/** Under the run's discount or, if it has none, under each that the values may have been learnt with, the likeliest first. */
-export function plausibleForecasts(recording: Recording, { value, explored }: Beliefs, gamma?: number): Forecasts[] {
-  if (!value || !recording.rewards) return [];
-  if (gamma !== undefined) return [forecastsOf(recording, value, gamma, explored)];
-  const fits = DISCOUNTS.flatMap((discount) => {
-    const forecasts = forecastsOf(recording, value, discount, explored);
-    const rows = rowsOf(forecasts, recording.episodes);
-    const line = lineOf(forecasts, rows);
-    const explained = line && line.scale > 0 ? explainedBy(forecasts, line, rows) : NaN;
-    return Number.isFinite(explained) ? [{ forecasts, explained }] : [];
-  }).sort((a, b) => b.explained - a.explained);
-  const likely = fits.filter(({ explained }) => explained >= fits[0].explained - NEARLY_AS_WELL);
-  return fits.length > 0
-    ? likely.map(({ forecasts }) => forecasts)
-    : [forecastsOf(recording, value, USUAL_DISCOUNT, explored)];
 }

@@ -47,7 +47,11 @@ export function bestRule(
  * The mean over these entries, with the interval of a ratio of sums over their units. The mean of each unit's own mean
  * would be biased, since how long an episode stays in a region has to do with how it goes.
  */
-export function meanOver({ units }: Split, entries: readonly number[], valueAt: (entry: number) => number): Estimate {
+export function meanOver(
+  { units }: Pick<Split, "units">,
+  entries: readonly number[],
+  valueAt: (entry: number) => number,
+): Estimate {
   const groups = [...grouped(entries, (entry) => units[entry]).values()];
   const sums = groups.map((own) => own.reduce((sum, entry) => sum + valueAt(entry), 0));
   const mean = sums.reduce((sum, one) => sum + one, 0) / entries.length;

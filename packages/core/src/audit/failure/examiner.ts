@@ -37,7 +37,9 @@ async function examine(examination: Examination): Promise<Finding[]> {
   const budget = rowsFor(BUDGET, layout.size);
   const groups: Group[] = [];
   for (const [i, all] of ways.entries()) {
-    const some = createRandom(examination.seed, 36).shuffle([...all]).slice(0, MOST_GROUPED);
+    const some = createRandom(examination.seed, 36)
+      .shuffle([...all])
+      .slice(0, MOST_GROUPED);
     for (const failure of some.slice(0, MOST_MEASURED)) {
       if (rescues.steps >= (budget * (i + 1)) / ways.length) break;
       await rescues.of(failure);
@@ -46,7 +48,8 @@ async function examine(examination: Examination): Promise<Finding[]> {
     groups.push(...(await groupsAmong(examination, described, some, rescues, all.length / some.length)));
   }
 
-  const total = ({ members, weight }: Group): number => weight * members.reduce((sum, one) => sum + one.failure.shortfall, 0);
+  const total = ({ members, weight }: Group): number =>
+    weight * members.reduce((sum, one) => sum + one.failure.shortfall, 0);
   const told = groups.sort((a, b) => total(b) - total(a)).slice(0, MOST_FINDINGS);
   const findings: Finding[] = [];
   for (const [i, group] of told.entries()) {
@@ -98,18 +101,27 @@ async function momentsOf(
     return { times: measured.map((time, i) => time ?? Math.max(0, lengths[i] - lead)), source: "simulator" };
   }
   const estimated = await estimatedMoments(examination, failures);
-  return estimated ? { times: estimated, source: "critic" } : { times: lengths.map((length) => length - 1), source: "end" };
+  return estimated
+    ? { times: estimated, source: "critic" }
+    : { times: lengths.map((length) => length - 1), source: "end" };
 }
 
 /** The rule that best tells these moments from the agent's other steps. */
 function sceneOf({ features, table, rows }: Described, moments: Table, count: number): Scene | undefined {
   if (count < SCENE.fewest) return undefined;
   const others = Math.min(rows.length, SCENE.background);
-  const background = rowsOfTable(table, Array.from({ length: others }, (_, i) => Math.floor((i * rows.length) / others)));
+  const background = rowsOfTable(
+    table,
+    Array.from({ length: others }, (_, i) => Math.floor((i * rows.length) / others)),
+  );
   const joined = moments.map((column, feature) => Float64Array.of(...column, ...background[feature]));
   const values = new Float64Array(count + others).fill(-2 / others).fill(1 / count, 0, count);
   const [[best]] = fitRules(scalesOf(features.list, joined), { options: 1, values }, [0]);
   if (!best) return undefined;
-  const scene = { rule: best.rule, moments: rowsWithin(best.rule, moments).length, steps: rowsWithin(best.rule, table).length / rows.length };
+  const scene = {
+    rule: best.rule,
+    moments: rowsWithin(best.rule, moments).length,
+    steps: rowsWithin(best.rule, table).length / rows.length,
+  };
   return scene.moments >= SCENE.moments * count && scene.steps <= SCENE.steps ? scene : undefined;
 }

@@ -7,9 +7,9 @@ import { counted, figure } from "../../english/grammar.ts";
 import { rowsOf } from "../../simulator/actions.ts";
 import type { Examination } from "../examiner.ts";
 import { meanOf, measureOf } from "../intervals.ts";
-import { percent } from "../reliance/findings.ts";
 import type { Features } from "../rules/features.ts";
 import { type Rule, ruleText, whenOf } from "../rules/rule.ts";
+import { percent } from "../rules/words.ts";
 import { type Failure, medianOf } from "./failed.ts";
 import { enoughFor } from "./moments.ts";
 
@@ -58,7 +58,12 @@ export function findingOf(examination: Examination, features: Features, group: G
   const rescued = answer?.found ? answer : undefined;
   const episodes = members.slice(0, MOST_EXAMPLES).map(({ failure, time, step }) => {
     const { number, first } = failure.episode;
-    return { episode: number, step, enough: enoughFor(failure), action: [...(actionsOf(first + time, first + time + 1)[0] ?? [])] };
+    return {
+      episode: number,
+      step,
+      enough: enoughFor(failure),
+      action: [...(actionsOf(first + time, first + time + 1)[0] ?? [])],
+    };
   });
 
   let futures: Finding["futures"];
@@ -81,11 +86,19 @@ export function findingOf(examination: Examination, features: Features, group: G
     evidence: [
       { name: "share of its episodes", value: count / ended, episodes: ended, share: true },
       measureOf("return lost in each of them", shortfall),
-      ...(rescued ? [{ name: "return gained by the rescue", value: rescued.after.return - rescued.before.return }] : []),
+      ...(rescued
+        ? [{ name: "return gained by the rescue", value: rescued.after.return - rescued.before.return }]
+        : []),
     ],
     steps: [...new Set(steps)].slice(0, MOST_STEPS),
     ...(futures && { futures }),
-    details: { way, moments_from: group.source, episodes, ...(scene && { scene: whenOf(scene.rule, features.list) }) },
+    details: {
+      way,
+      moments_from: group.source,
+      episodes,
+      ...(rescued && { rescue: rescued }),
+      ...(scene && { scene: whenOf(scene.rule, features.list) }),
+    },
   };
 }
 
@@ -96,6 +109,7 @@ function momentText({ members, source, scene }: Group, features: Features): stri
     ? `${source === "end" ? "" : ", "}${scene.moments < members.length ? "mostly " : ""}${ruleText(scene.rule, features.list)}, as only ${percent(scene.steps)} of all its steps are`
     : "";
   if (source === "simulator") return `The last chance comes ${lead}${where}.`;
-  if (source === "critic") return `The decisive moment is only an estimate: its critic's hopes fall fastest ${lead}${where}.`;
+  if (source === "critic")
+    return `The decisive moment is only an estimate: its critic's hopes fall fastest ${lead}${where}.`;
   return `The decisive moment is not known, for want of values${scene ? `; the end comes ${where}` : ""}.`;
 }

@@ -3,8 +3,10 @@
 import type { RescueAnswer } from "@elsewise/client";
 import { rescue } from "../../rescue/rescue.ts";
 import { playerOf } from "../../simulator/player.ts";
+import { canStart } from "../../simulator/starts.ts";
 import { beliefsOf } from "../critic/beliefs.ts";
-import { plausibleForecasts, rowsOf } from "../critic/forecasts.ts";
+import { plausibleForecasts } from "../critic/discounts.ts";
+import { rowsOf } from "../critic/forecasts.ts";
 import { likeliestLine } from "../critic/units.ts";
 import type { Examination } from "../examiner.ts";
 import type { Failure } from "./failed.ts";
@@ -20,7 +22,10 @@ export function enoughFor({ episode, shortfall }: Failure): number {
 }
 
 /** For each failure, the time at which its critic's hopes began their steepest fall. Undefined without a critic. */
-export async function estimatedMoments(examination: Examination, failures: readonly Failure[]): Promise<number[] | undefined> {
+export async function estimatedMoments(
+  examination: Examination,
+  failures: readonly Failure[],
+): Promise<number[] | undefined> {
   const { recording, spec } = examination;
   const [forecasts] = plausibleForecasts(recording, await beliefsOf(examination), spec.gamma);
   if (!forecasts) return undefined;
@@ -57,7 +62,7 @@ export class Rescues {
     if (!simulator || !witness || this.answers.has(failure)) return this.answers.get(failure);
     const { number: episode, end, first } = failure.episode;
     const { start, steps } = await simulator.episodes.get(episode);
-    if (steps.length < end - first || !(start?.after || start?.seed !== undefined)) return undefined;
+    if (steps.length < end - first || !canStart(start)) return undefined;
     // `by`, since the recorded rewards may have been clipped or rescaled, and `past` could then be met already.
     const goals = [{ outcome: "return", direction: "up" as const, by: failure.shortfall / 2 }];
     const options = { actionSpace: spec.action_space, version: witness.version, signal };

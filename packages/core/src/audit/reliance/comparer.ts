@@ -8,8 +8,9 @@ import { listed } from "../../english/grammar.ts";
 import type { Input } from "../../kinds/inputs.ts";
 import { isAction } from "../../words/verdicts.ts";
 import type { Comparer, Comparison } from "../examiner.ts";
+import { percent } from "../rules/words.ts";
 import { driversFrom, Sensitivity } from "./effects.ts";
-import { percent, shortPhrase, stepsOf, type Survey } from "./findings.ts";
+import { shortPhrase, stepsOf, type Survey } from "./findings.ts";
 import { drawSample, effectsOfEach, inputsOf } from "./survey.ts";
 
 /** Less of the credit than this may move from one sample to another, with the same policy. */

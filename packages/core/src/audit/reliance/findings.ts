@@ -7,6 +7,7 @@ import { figure, listed } from "../../english/grammar.ts";
 import type { Input } from "../../kinds/inputs.ts";
 import { isAction } from "../../words/verdicts.ts";
 import { type Estimate, measureOf } from "../intervals.ts";
+import { percent } from "../rules/words.ts";
 import type { Sample } from "../sample.ts";
 import { driversFrom, effectOn, type Effects, type Sensitivity } from "./effects.ts";
 import { effectOnChoice, type Ignored, SLIGHT } from "./ignored.ts";
@@ -29,10 +30,6 @@ const [MOST_FINDINGS, MOST_TOLD, MOST_LISTED, MOST_STEPS] = [3, 3, 12, 5];
 const [TELLING_SHARE, SOLE_SHARE] = [0.1, 0.8];
 /** Below this, more of an input goes with more of the outcome in some places and with less in others. */
 const CLEAR_SIGN = 0.6;
-
-export function percent(share: number): string {
-  return share > 0 && share < 0.005 ? "under 1%" : `${Math.round(100 * share)}%`;
-}
 
 /** One for each of the inputs that it can least do without. */
 export function relianceFindings({ sensitivity, inputs, effects }: Survey, played?: Played): Finding[] {
@@ -65,7 +62,7 @@ export function relianceFindings({ sensitivity, inputs, effects }: Survey, playe
       steps: stepsOf(sensitivity.sample, own.rows),
       details: {
         inputs: [input],
-        effect: effectOn("action", own),
+        effect: own.changed * effectOn("action", own),
         ...(proven > 0 && { lost: proven }),
         horizon: played?.horizon,
       },

@@ -7,7 +7,7 @@ import { type Player, playerOf } from "../../simulator/player.ts";
 import type { Simulator } from "../../simulator/simulator.ts";
 import type { Examination } from "../examiner.ts";
 import { type Estimate, meanOf } from "../intervals.ts";
-import type { RecordedEpisode } from "../recording.ts";
+import { longestPlayOf, playableIn } from "../rules/playable.ts";
 import type { Sample } from "../sample.ts";
 import { withholderOf } from "./effects.ts";
 import { rowsFor } from "./survey.ts";
@@ -26,8 +26,6 @@ const BUDGET = { most: 40_000, least: 12_000, values: 2 ** 27 };
 const ROUNDS = { least: 8, most: 40 };
 /** Whole episodes say more than stretches do, so they may take this many budgets. */
 const WHOLE_EPISODES = 2;
-/** An environment with no time limit may never end: a rollout may last this many times the longest episode. */
-const LONGER = 3;
 
 /** Undefined if no episode can be played again. `horizon` is that of an earlier result, to measure the same. */
 export async function returnsLost(
@@ -38,14 +36,16 @@ export async function returnsLost(
 ): Promise<Withheld | undefined> {
   const { simulator, witness, layout, recording, seed, signal, progress } = examination;
   const random = createRandom(seed, 32);
-  const episodes = await replayable(simulator, random.shuffle([...recording.episodes]), ROUNDS.most);
+  const shuffled = random.shuffle([...recording.episodes]);
+  const episodes = (await playableIn({ ...recording, episodes: shuffled }, simulator, ROUNDS.most)).map(
+    (i) => shuffled[i],
+  );
   if (episodes.length === 0) return undefined;
   const budget = rowsFor(BUDGET, layout.size);
   const lengths = episodes.map(({ first, end }) => end - first);
   const affordable = Math.ceil(budget / (ROUNDS.least * (sets.length + 1)));
   const isWhole = episodes.length >= ROUNDS.least && meanOf(lengths).value <= WHOLE_EPISODES * affordable;
   const { horizon } = fixed ?? { horizon: isWhole ? undefined : affordable };
-  const longest = Math.max(...lengths) * (episodes.every(({ ending }) => ending === "terminated") ? LONGER : 1);
 
   const own = playerOf(witness, layout);
   const [usual, lost] = [[] as number[], sets.map((): number[] => [])];
@@ -54,7 +54,7 @@ export async function returnsLost(
   for (let round = 0, played = 0; round < rounds && (round < ROUNDS.least || played < budget); round++) {
     const { first, end } = episodes[round % episodes.length];
     const time = horizon === undefined ? 0 : random.integer(Math.max(1, end - first - horizon));
-    const rollout = { from: recording.steps[first + time], agentSteps: horizon ?? longest };
+    const rollout = { from: recording.steps[first + time], agentSteps: horizon ?? longestPlayOf(recording) };
     const players = sets.map((inputs, i) => without(inputs, own, layout, standIns, createRandom(seed, 33, round, i)));
     const [whole, ...others] = await Promise.all(
       [own, ...players].map(async (player) => (await simulator.run([rollout], { player, signal }))[0]),
@@ -65,21 +65,6 @@ export async function returnsLost(
     progress(Math.max((round + 1) / rounds, Math.min((round + 1) / ROUNDS.least, played / budget)));
   }
   return { lost: lost.map(meanOf), usual: meanOf(usual).value, horizon };
-}
-
-/** The first `most` of them whose start the run has. */
-export async function replayable(
-  simulator: Simulator,
-  episodes: readonly RecordedEpisode[],
-  most: number,
-): Promise<RecordedEpisode[]> {
-  const found: RecordedEpisode[] = [];
-  for (const episode of episodes.slice(0, 4 * most)) {
-    if (found.length === most) break;
-    const { start } = await simulator.episodes.get(episode.number);
-    if (start?.after || start?.seed !== undefined) found.push(episode);
-  }
-  return found;
 }
 
 /** It sees those inputs as the sample's rows have them, one after another, and the rest as they are. */
