@@ -18,6 +18,10 @@ const evidence = z.enum(["agent", "recorded", "model"]);
 
 export const answerIdSchema = z.string().regex(/^[0-9a-f]{12}$/, "expected 12 hexadecimal digits");
 
+const picturedChanges = z.array(
+  z.object({ kind: z.string(), part: z.string().optional(), from: place, to: place, from_path: path, to_path: path }),
+);
+
 /** The parts of an answer that its picture shows. */
 const picturedSchema = z.object({
   step: whole.optional(),
@@ -25,18 +29,9 @@ const picturedSchema = z.object({
   observation: z.unknown().optional(),
   evidence: evidence.optional(),
   after_evidence: z.record(z.string(), evidence).optional(),
-  changes: z
-    .array(
-      z.object({
-        kind: z.string(),
-        part: z.string().optional(),
-        from: place,
-        to: place,
-        from_path: path,
-        to_path: path,
-      }),
-    )
-    .optional(),
+  changes: picturedChanges.optional(),
+  history: z.array(z.unknown()).optional(),
+  earlier: z.object({ steps: whole, actual: z.unknown(), changes: picturedChanges }).optional(),
   policy_version: whole.nullish(),
   acted: z.object({ policy: whole, note: z.string().max(10_000).optional() }).optional(),
   before: values,

@@ -92,13 +92,12 @@ class Answer(dict[str, Any]):
         return [self["consequences"]["text"]] if "consequences" in self else []
 
     def _tables(self) -> list[list[tuple[str, str, str]]]:
+        earlier = self.get("earlier", {"steps": 0, "changes": []})
+        when = f", {earlier['steps']} {'step' if earlier['steps'] == 1 else 'steps'} earlier"
         changes = [
-            (
-                _change_name(change),
-                _cell(change.get("from")),
-                _cell(change.get("to")),
-            )
-            for change in self.changes
+            (_change_name(change) + suffix, _cell(change.get("from")), _cell(change.get("to")))
+            for suffix, listed in ((when, earlier["changes"]), ("", self.changes))
+            for change in listed
         ]
         sources = {} if self.evidence == "model" else self.get("after_evidence", {})
         outcomes = [

@@ -1,6 +1,7 @@
 // `elsewise explain`: counterfactuals for one step, a rescue of one episode, or a file of queries.
 
 import { once } from "node:events";
+import { resolve } from "node:path";
 import {
   adapterFor,
   ALL_METHODS,
@@ -151,7 +152,9 @@ async function rescueAll(
   if (options.queries !== undefined)
     return answerAll((query) => rescuer.rescue(query as RescueQuery), queries, options.queries);
   const answer = await rescuer.rescue(queries[0]);
-  const spec = await (await import("@elsewise/core/run")).readManifest(run);
+  // The actions may be those of a teammate, whose run lies beside this one.
+  const actor = answer.found && answer.team ? resolve(run, "..", answer.team.run) : run;
+  const spec = await (await import("@elsewise/core/run")).readManifest(actor);
   const { renderRescue } = await import("../terminal/rescue.ts");
   const { action_space: actions } = withNames(spec, adapterFor(spec, sources));
   console.log(options.json ? JSON.stringify(answer) : renderRescue(answer, actions));

@@ -8,18 +8,15 @@ import { styled } from "./styled.ts";
 
 const TIMELINE_WIDTH = 60;
 
-/** `space` is the run's action space, with its names. */
+/** `space` is the action space of the agent that acts otherwise, with its names. */
 export function renderRescue(answer: RescueAnswer, space?: Space): string {
   if (!answer.found) return plain(answer.text);
   const { overruled, before, after, tried, path, policy_version: policy } = answer;
   const names = actionNamesOf(space);
-  // The actions may be those of a teammate, which has a space of its own.
   const shown = (action: NestedAction): string =>
-    answer.team
-      ? JSON.stringify(action)
-      : [...(space ? flatten(layoutOf(space), action) : [])]
-          .map((value, i) => names[i].labels?.[value] ?? formatNumber(value))
-          .join(", ");
+    [...(space ? flatten(layoutOf(space), action) : [])]
+      .map((value, i) => names[i].labels?.[value] ?? formatNumber(value))
+      .join(", ");
   const rows = [
     ["step", "the agent prefers", "rescue"],
     ...overruled.map(({ time, action, instead_of }) => [String(time), shown(instead_of), shown(action)]),

@@ -49,6 +49,8 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
   const found = options.at(shown);
   const frame = useFrame(run, found);
   const regions = useRegions(props);
+  // Edit keeps the step's own past, so it would not show such an answer's outcomes.
+  const hasOtherPast = found?.earlier !== undefined || (found?.path !== undefined && answer?.reach !== undefined);
 
   const absence = (): VNode => {
     if (run.outcomes.length === 0) return <NoOutcomes />;
@@ -118,7 +120,7 @@ export function Explain(props: ModeProps & { active: boolean; onAsk(): void }): 
                   onChange={(i) => amend({ pick: i > 0 ? i + 1 : undefined })}
                 />
               )}
-              {frame && (
+              {frame && !hasOtherPast && (
                 <button class="link" onClick={() => amend({ mode: "edit", edit: editsBetween(moment.frame, frame) })}>
                   Edit from here
                 </button>

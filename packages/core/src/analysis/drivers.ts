@@ -34,9 +34,8 @@ export interface OutcomeDrivers extends Drivers {
 export function driversOf(asked: readonly Asked[]): OutcomeDrivers[] {
   const cases = asked.flatMap(({ goals, answer }) => {
     const moving = goals.filter(({ direction }) => direction !== "steady");
-    const changes = answer.found
-      ? (answer.changes.length > 0 ? answer.changes : (answer.earlier?.changes ?? [])).filter(isReason)
-      : [];
+    // Where a past has changed, the present only follows from that.
+    const changes = answer.found ? (answer.earlier ?? answer).changes.filter(isReason) : [];
     if (moving.length !== 1 || changes.length === 0) return [];
     const [{ outcome, direction }] = moving;
     const sign = direction === "up" ? 1 : direction === "down" ? -1 : 0;

@@ -6,7 +6,7 @@ import { Canvas, distanceOf } from "../library/edit.ts";
 import { neededPart } from "../search/needed.ts";
 import type { Problem } from "../search/problem.ts";
 import type { Result } from "../search/raw.ts";
-import { changesBetween, withLeaders } from "../words/changes.ts";
+import { changesBetween, isReason, withLeaders } from "../words/changes.ts";
 import { sentence } from "../words/sentence.ts";
 import { changedPastOf, sentenceWithPast, toldMoment } from "./history.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
@@ -38,7 +38,8 @@ export async function describe(
   const [before, after] = [loaded.valuesOf(problem.before), loaded.valuesOf(y)];
   const scenes = { layout, kinds, original: origin, counterfactual: frame, changes, ...typical };
   const moment = problem.recent && real?.row !== undefined ? library.steps[real.row] : undefined;
-  const told = { ...scenes, goals, before, after, outcomes, evidence, style, otherPast: moment !== undefined };
+  const otherPast = moment !== undefined || (problem.recent && real?.path && !changes.some(isReason));
+  const told = { ...scenes, goals, before, after, outcomes, evidence, style, otherPast };
   const changed = real?.path ? undefined : await changedPastOf(loaded, problem, edit);
   const text = changed ? sentenceWithPast(told, changed) : sentence(told);
 

@@ -4,11 +4,10 @@ import { ElsewiseError, type MethodName, type Query } from "@elsewise/client";
 import { named } from "../library/names.ts";
 import { searchToTheLimit } from "../search/furthest.ts";
 import { methodOf, methodWithMemory, SWITCHES, walkOf, WALKS } from "../search/methods.ts";
-import type { Problem, Recent } from "../search/problem.ts";
+import { withPastHeld } from "../search/present.ts";
+import type { Problem } from "../search/problem.ts";
 import { rawNun, rawWalk, type Solution } from "../search/raw.ts";
 import { search } from "../search/search.ts";
-import { continuity } from "../world/continuity.ts";
-import { worldOf } from "../world/world.ts";
 import type { LoadedSnapshot } from "./loaded.ts";
 import { frameOf } from "./moment.ts";
 
@@ -32,7 +31,9 @@ export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName,
   if (query.raw) {
     if (name === "auto" || name === "rewind")
       refuse('"raw" needs a published method: nun, interpolation, gradient or gravitational');
-    return name === "nun" ? rawNun : (problem) => rawWalk(problem, walkOf(name, options));
+    if (name === "nun") return rawNun;
+    return async (problem) =>
+      rawWalk(problem.recent ? await withPastHeld(problem, problem.recent) : problem, walkOf(name, options));
   }
 
   const method = methodOf(name, loaded.layout, loaded.settings, options, loaded.proposers);
@@ -40,19 +41,12 @@ export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName,
     if (problem.recent) {
       const { passed, closest } = await (name === "auto" || name === "rewind" || name === "nun"
         ? search(problem, methodWithMemory(name, loaded.settings, loaded.proposers))
-        : search(withContinuity(problem, problem.recent), method));
+        : search(await withPastHeld(problem, problem.recent), method));
       return { found: passed[0], closest };
     }
     const { passed, closest } = await (name === "auto" ? searchToTheLimit : search)(problem, method);
     return { found: passed[0], closest };
   };
-}
-
-/** A walk changes the present alone. An observation that the user gave has no past to follow on from. */
-function withContinuity(problem: Problem, { step, frames }: Recent): Problem {
-  const { library, origin, world } = problem;
-  if (step === undefined) return problem;
-  return { ...problem, world: worldOf([continuity(library, frames.at(-1), origin), world]) };
 }
 
 function refuse(message: string): never {

@@ -41,6 +41,8 @@ export interface History {
   cost: number;
   /** What replaces the last observations, the present one included, oldest first. Nothing if it could not occur. */
   frames(): Frame[] | undefined;
+  /** The same with one of its changes undone at every step, in each way. */
+  smaller?(): History[];
 }
 
 export interface EditorContext {

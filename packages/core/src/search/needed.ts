@@ -1,6 +1,6 @@
 // Which changes of an answer the goals need. Each is tested by undoing it, whether or not the result could occur.
 
-import { type Edit, framesOf, NO_EDIT, only } from "../library/edit.ts";
+import { type Edit, NO_EDIT, only } from "../library/edit.ts";
 import type { Problem } from "./problem.ts";
 
 /** Where the model judges: undoing may lose this share of what it expects the whole answer to gain. */
@@ -15,11 +15,10 @@ export async function neededPart(problem: Problem, answer: Edit, restsOnModel: b
   const pieces = Array.from({ length: Math.ceil(changes.length / each) }, (_, i) =>
     changes.slice(i * each, (i + 1) * each).flat(),
   );
-  // What an agent with memory sees now is of a piece with what it saw before.
-  if (pieces.length < 2 || problem.recent) return answer;
+  if (problem.recent ? !isApartFromItsPast(problem, answer) : pieces.length < 2) return answer;
   const without = (undone: number[][]): Edit => {
     const positions = new Set(undone.flat());
-    return only(answer, (position) => !positions.has(position));
+    return { ...only(answer, (position) => !positions.has(position)), ...(answer.past && { past: answer.past }) };
   };
   const slacksOf = (edits: Edit[]): Promise<number[]> => slacks(problem, edits, restsOnModel);
 
@@ -36,15 +35,17 @@ export async function neededPart(problem: Problem, answer: Edit, restsOnModel: b
   return together[kept.findLastIndex((slack) => slack >= enough) + 1];
 }
 
-async function slacks(
-  { origin, goals, agent, model, library }: Problem,
-  edits: Edit[],
-  guessed: boolean,
-): Promise<number[]> {
-  const [told, predicted] = await Promise.all([
-    agent?.(edits),
-    guessed ? model?.latent.encode(framesOf(origin, edits)) : undefined,
-  ]);
+/**
+ * What an agent with memory sees now is mostly of a piece with what it saw before. But another recorded moment may differ
+ * in the present by mere chance, unless that is a screen, whose things have come there by its past.
+ */
+function isApartFromItsPast({ recent, library }: Problem, { past, at }: Edit): boolean {
+  const isOtherMoment = past?.back === 0 && past.cost !== undefined && past.step !== recent?.step;
+  return isOtherMoment && at.length > 0 && library.leavesOf("image").length === 0;
+}
+
+async function slacks({ goals, agent, model, library }: Problem, edits: Edit[], guessed: boolean): Promise<number[]> {
+  const [told, predicted] = await Promise.all([agent?.(edits), guessed ? model?.predict(edits) : undefined]);
   const y = predicted?.y.map((guess, i) => (told && Number.isFinite(told[i]) ? told[i] : guess)) ?? told ?? [];
   return edits.map((_, i) => goals.slack(y, y, i * library.schema.width));
 }

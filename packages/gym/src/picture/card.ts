@@ -7,6 +7,8 @@ import { element, paint, svgOf, textElement } from "./svg.ts";
 export interface Card {
   sentence?: string;
   sides: { title?: string; panels: Panel[] }[];
+  /** Further scenes, in a row above those. */
+  above?: Card["sides"];
   notes?: string[];
 }
 
@@ -14,7 +16,7 @@ const MARGIN = 20;
 const SIDE = 360;
 const MUTED = "#5d6675";
 
-export function cardSvg({ sentence = "", sides, notes = [] }: Card): string {
+export function cardSvg({ sentence = "", sides, above = [], notes = [] }: Card): string {
   const parts: string[] = [];
   const full = MARGIN + sides.length * (SIDE + MARGIN);
   let y = MARGIN;
@@ -25,11 +27,12 @@ export function cardSvg({ sentence = "", sides, notes = [] }: Card): string {
     }
   };
   write(sentence, 17, "currentColor");
-  const top = sentence ? y + 12 : y;
-  y = Math.max(top, ...sides.map((side, i) => drawSide(parts, side, MARGIN + i * (SIDE + MARGIN), top)));
+  if (sentence) y += 12;
+  for (const row of [above, sides])
+    y = Math.max(y, ...row.map((side, i) => drawSide(parts, side, MARGIN + i * (SIDE + MARGIN), y)));
 
   let x = MARGIN;
-  const legend = sides.flatMap(({ panels }) => panels.flatMap((panel) => panel.legend ?? []));
+  const legend = [...above, ...sides].flatMap(({ panels }) => panels.flatMap((panel) => panel.legend ?? []));
   for (const [label, colour] of new Map(legend.map((key) => [shorten(key.label, 40), key.colour]))) {
     const width = 26 + 6.5 * label.length;
     if (x + width > full) [x, y] = [MARGIN, y + 18];

@@ -1,13 +1,15 @@
 // Other ends to an episode, for observations of any kind: parts of what came before a recorded step that meets the
 // goals take the place of the same parts here. A lag is a number of steps before the present.
 
-import { cast, type Frame, locate } from "@elsewise/gym";
+import { cast, type Frame, type Layout, locate } from "@elsewise/gym";
 import { amend, distanceOf, type Edit, editBetween, hashOf, NO_EDIT, only } from "../../library/edit.ts";
 import { grouped } from "../../library/grouped.ts";
 import { mix } from "../../library/hash.ts";
 import type { Library } from "../../library/library.ts";
 import type { History } from "../editor.ts";
+import { comesAndGoesAsUsual } from "./entrances.ts";
 import { couldBegin, oddMoves, rowsBack } from "./steps.ts";
+import { substitutesIn } from "./substitutes.ts";
 
 /** By lag: the edit of that step's observation. */
 type Splice = Map<number, Edit>;
@@ -32,13 +34,20 @@ export function splicedHistories(
   const wanted = new Set(library.usualRows().filter((row) => slackOf(row) >= 0));
   const neighbours = library.nearest(own[0], NEIGHBOURS, { row: (row) => wanted.has(row) });
   const splices = new Map<number, Labelled>();
-  for (const { row } of neighbours) {
-    const lent = rowsBack(library, row, own.length - Number(!whole));
-    const differences = lent.map((earlier, lag) => editBetween(own[lag], library.frame(earlier)));
-    for (const [label, splice] of [...partsOf(library, own, differences), ...driftsTo(library, own, differences)]) {
-      const key = [...splice].reduce((hash, [lag, edit]) => mix(mix(hash, lag), hashOf(edit)), 0);
-      if (splice.size > 0 && !splices.has(key)) splices.set(key, [label, splice]);
-    }
+  const add = ([label, splice]: Labelled): void => {
+    const key = [...splice].reduce((hash, [lag, edit]) => mix(mix(hash, lag), hashOf(edit)), 0);
+    if (splice.size > 0 && !splices.has(key)) splices.set(key, [label, splice]);
+  };
+  const pasts = neighbours.map(({ row }) =>
+    rowsBack(library, row, own.length - Number(!whole)).map((earlier) => library.frame(earlier)),
+  );
+  for (const leaf of library.leavesOf("grid")) {
+    for (const edits of substitutesIn(library.layout.leaves[leaf], own, pasts))
+      add(["substitute", new Map([...edits.entries()].filter(([, edit]) => edit.at.length > 0))]);
+  }
+  for (const past of pasts) {
+    const differences = past.map((frame, lag) => editBetween(own[lag], frame));
+    [...partsOf(library, own, differences), ...driftsTo(library, own, differences)].forEach(add);
   }
 
   const usual: number[] = [];
@@ -51,29 +60,27 @@ export function splicedHistories(
     for (let lag = shown.length - 2; lag >= 0; lag--) {
       const changed = [lag, lag + 1].flatMap((each) => splice.get(each)?.at ?? []);
       if (changed.length === 0) continue;
+      if (!comesAndGoesAsUsual(library, [shown[lag + 1], shown[lag]], [own[lag + 1], own[lag]])) return undefined;
       const odd = oddMoves(library, shown[lag + 1], shown[lag]);
       if (odd.some((position) => changed.includes(position)) || (odd.length > 0 && odd.length > oddInto(lag)))
         return undefined;
     }
     return shown.slice(0, oldest + 1).reverse();
   };
-  const histories = [...splices.values()].map(([label, splice]) => ({
-    label,
+  const historyOf = (splice: Splice): History => ({
     cost: [...splice].reduce((sum, [lag, edit]) => sum + distanceOf(library.metric, own[lag], edit), 0),
     frames: () => framesOf(splice),
-  }));
+    smaller: () => lessOneFeature(library, splice).map(historyOf),
+  });
+  const histories = [...splices.values()].map(([label, splice]) => ({ label, ...historyOf(splice) }));
   return [...grouped(histories, ({ label, cost }) => `${label} ${Math.round(Math.log2(cost))}`).values()];
 }
 
 /** Each feature, and all at once: over each run of steps in which they differ, and over all. */
 function* partsOf({ layout }: Library, own: Frame[], differences: Edit[]): Generator<Labelled> {
-  const featureOf = (position: number): string => {
-    const { leaf, feature } = locate(layout, position);
-    return `${leaf.offset} ${feature}`;
-  };
-  const features = new Set(differences.flatMap(({ at }) => at.map(featureOf)));
+  const features = new Set(differences.flatMap(({ at }) => at.map((position) => featureOf(layout, position))));
   for (const part of [...features, "all"]) {
-    const edits = differences.map((edit) => only(edit, (at) => part === "all" || featureOf(at) === part));
+    const edits = differences.map((edit) => only(edit, (at) => part === "all" || featureOf(layout, at) === part));
     const all: Splice = new Map();
     let run: Splice = new Map();
     for (const [lag, edit] of [...edits, NO_EDIT].entries()) {
@@ -86,6 +93,22 @@ function* partsOf({ layout }: Library, own: Frame[], differences: Edit[]): Gener
     }
     yield [part, all];
   }
+}
+
+function lessOneFeature({ layout }: Library, splice: Splice): Splice[] {
+  const features = new Set([...splice.values()].flatMap(({ at }) => at.map((position) => featureOf(layout, position))));
+  if (features.size < 2) return [];
+  return [...features].map((feature) => {
+    const rest = [...splice].map(
+      ([lag, edit]) => [lag, only(edit, (at) => featureOf(layout, at) !== feature)] as const,
+    );
+    return new Map(rest.filter(([, edit]) => edit.at.length > 0));
+  });
+}
+
+function featureOf(layout: Layout, position: number): string {
+  const { leaf, feature } = locate(layout, position);
+  return `${leaf.offset} ${feature}`;
 }
 
 /** The oldest change of a run, through all the steps around it in which those elements keep their values. */

@@ -6,6 +6,7 @@ import type { History } from "../../kinds/editor.ts";
 import { splicedHistories } from "../../kinds/sequence/splices.ts";
 import { isAmongItsLike } from "../../kinds/sequence/steps.ts";
 import { distanceOf, type Edit, editBetween } from "../../library/edit.ts";
+import { odiff } from "../../library/odiff.ts";
 import { costOf } from "../admit.ts";
 import type { Problem, Recent } from "../problem.ts";
 import type { Proposal, Proposer } from "../proposer.ts";
@@ -25,7 +26,7 @@ const SPARE = 1e-3;
 /** Every changed past costs something, and an older one a little more. */
 const COST_OF_A_STEP = 1e-4;
 
-type Edited = Proposal & { edit: Edit };
+type Edited = Proposal & { edit: Edit; history?: History };
 
 /** `later` then looks for something nearer than what this has found. */
 export function historyProposer(later: Proposer): Proposer {
@@ -38,18 +39,33 @@ export function historyProposer(later: Proposer): Proposer {
         if (!problem.recent) return [];
         const { proposal, bound } = await (found ??= bestPast(problem, settings, problem.recent, state.bound));
         const others = await propose({ ...state, bound: Math.min(bound, state.bound) });
-        return [
-          ...(proposal && state.round === 0 ? [proposal] : []),
-          ...others.map((one) => ({ proposer: later.name, ...one })),
-        ];
+        const isSummed = proposal?.history !== undefined && !hasScreen(problem);
+        const rivals = isSummed ? await Promise.all(others.map((one) => withCostOfPast(problem, one))) : others;
+        const own = proposal && state.round === 0 ? [proposal] : [];
+        return [...own, ...rivals.map((one) => ({ proposer: later.name, ...one }))];
       };
     },
   };
 }
 
+function hasScreen({ editors }: Problem): boolean {
+  return editors.some((editor) => editor.histories);
+}
+
+/** To compete with a changed past, a way through the simulator pays for all that it showed otherwise. */
+async function withCostOfPast({ library, recent }: Problem, proposal: Proposal): Promise<Proposal> {
+  if (!("edit" in proposal && proposal.edit.past && proposal.edit.episode && recent)) return proposal;
+  const shown = (await proposal.edit.episode()).toReversed();
+  const costs = recent.frames
+    .toReversed()
+    .map((frame, lag) => (shown[lag] ? odiff(library.metric, frame, shown[lag]) : 0));
+  const past = { ...proposal.edit.past, cost: costs.reduce((a, b) => a + b, 0) };
+  return { ...proposal, edit: { ...proposal.edit, past } };
+}
+
 /** The cheapest that meets the goals, or else the nearest miss. */
 class Best {
-  proposal?: Proposal;
+  proposal?: Edited;
   bound: number;
   private slack = -Infinity;
   private readonly trials: Trials;
@@ -81,7 +97,7 @@ async function bestPast(problem: Problem, settings: Settings, recent: Recent, bo
     for (const count of NUN_TRIES.slice(0, -1))
       if (best.bound === Infinity) await best.judge(nearestMoments(problem, count));
   };
-  if (problem.editors.some((editor) => editor.histories)) await tryMoments();
+  if (hasScreen(problem)) await tryMoments();
   await tryHistories(problem, settings, recent, best);
   await tryMoments();
   return best;
@@ -91,18 +107,27 @@ async function tryHistories(problem: Problem, settings: Settings, recent: Recent
   // Only the agent can vouch for changed pixels, even where the present is as it was.
   const families = problem.agent || problem.library.leavesOf("image").length === 0 ? familiesOf(problem, recent) : [];
   let asked = 0;
-  for (let wave = 0; wave < WAVES; wave++) {
-    const waiting = families.flatMap((family) => family[wave] ?? []).sort((a, b) => b.cost - a.cost);
+  const tryAll = async (histories: History[]): Promise<void> => {
+    const waiting = histories.sort((a, b) => b.cost - a.cost);
     const isWorthIt = (): boolean => (waiting.at(-1)?.cost ?? Infinity) < best.bound && !problem.isOver();
     while (asked < settings.agentBudget && isWorthIt()) {
       const batch: Edited[] = [];
       while (batch.length < BATCH && isWorthIt()) {
-        const edit = await editOf(problem, recent, waiting.pop() as History);
-        if (edit) batch.push({ edit, real: {} });
+        const history = waiting.pop() as History;
+        const edit = await editOf(problem, recent, history);
+        if (edit) batch.push({ edit, real: {}, history });
       }
       await best.judge(batch);
       for (const { edit } of batch) asked += Math.min(1, SHORTEST + (edit.past?.back ?? 0) / LONG_STEPS);
     }
+  };
+  for (let wave = 0; wave < WAVES; wave++) await tryAll(families.flatMap((family) => family[wave] ?? []));
+
+  // Undoing what the goals do not need has a budget of its own.
+  asked = 0;
+  for (let bound = Infinity; best.bound < bound;) {
+    bound = best.bound;
+    await tryAll(best.proposal?.history?.smaller?.() ?? []);
   }
 }
 
