@@ -41,8 +41,6 @@ test("an answer shows the earlier frame that it changed, and so does its picture
   await page.getByRole("heading", { name: "Counterfactual, 8 steps earlier" }).waitFor();
   await textOf(page.locator(".provenance")).toMatch(/1 changed.*reaches back 8 steps/s);
   expect(await page.getByRole("button", { name: "Edit from here" }).count()).toBe(0);
-  await page.screenshot({ path: "/tmp/w/mem2/shot.png" });
-  (await import("node:fs")).writeFileSync("/tmp/w/mem2/card.png", await downloaded(page, "PNG"));
   expect(String(await downloaded(page, "SVG"))).toMatch(/Counterfactual, eight steps earlier.*Actual, step 9/);
 });
 
@@ -52,9 +50,7 @@ test("the timeline, Edit and the drivers all use what the agent remembers", asyn
 
   const edit = await visit({ step: LENGTH + 4, mode: "edit", edit: "2_1" });
   await textOf(edit.locator(".outcomes")).toMatch(/value\s+0 → [-−]1\b/);
-  await edit.screenshot({ path: "/tmp/w/mem2/shot2.png" });
 
   const drivers = await visit({ view: "drivers" });
-  await textOf(drivers.getByRole("region", { name: "value" })).toMatch(/\d+%/);
-  await drivers.screenshot({ path: "/tmp/w/mem2/shot3.png" });
+  await textOf(drivers.getByRole("region", { name: "value" })).toMatch(/(cue|junction).*\d+%/s);
 });
