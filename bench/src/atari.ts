@@ -1,5 +1,6 @@
 // The server's memory, over all its processes, while it takes in Atari frames, trains, answers and serves the viewer.
 // It throws if that passes the default budget. Usage: node bench/dist/atari.js [FRAMES [SCREEN]], where SCREEN is 0 or 1.
+// A million frames take ten minutes or more. BENCH_TRACE=1 prints every sample.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -15,10 +16,10 @@ import { inTemporaryFolder, megabytesByRole, serve } from "./serving/process.ts"
 
 const RUN = "pong";
 const BUDGET_MB = 1000;
-const [BATCH_BYTES, POLICIES] = [2 ** 20, 5];
+const [BATCH_BYTES, POLICIES] = [2 ** 20, 12];
 const GOALS = [{ outcome: "value", direction: "up" as const }];
 
-export async function run(frames = 1_000_000, screens = SCREENS): Promise<Figure[]> {
+export async function run(frames = 150_000, screens = SCREENS.slice(0, 1)): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const screen of screens) figures.push(...(await inTemporaryFolder((folder) => trial(folder, screen, frames))));
   return figures;
@@ -31,18 +32,20 @@ async function trial(folder: string, screen: Screen, frames: number): Promise<Fi
   let phase = "first half";
   const timer = setInterval(async () => {
     const roles = await megabytesByRole(server.pid);
+    if (process.env.BENCH_TRACE) console.error(phase, Math.round(totalOf(roles)), partsOf(roles));
     if (totalOf(roles) > totalOf(peaks[phase] ?? {})) peaks[phase] = roles;
-  }, 250);
+  }, 500);
   const stop = new AbortController();
   const watching = watch(observer, stop.signal);
 
   const recorder = new Recorder({ url: server.link, run: RUN, spec: specOf(screen), closeMs: 600_000 });
   const [next, rows] = [playing(screen), Math.ceil(BATCH_BYTES / screen.shape.reduce((a, b) => a * b))];
   for (let [done, batches, version] = [0, 0, -1]; done < frames; done += rows) {
-    if (done >= ((version + 1) * frames) / POLICIES) recorder.uploadPolicy(++version, policyFor(screen, version));
+    if (done >= ((version + 1) * frames) / POLICIES) recorder.uploadPolicy(2 * ++version, policyFor(screen, version));
     if (2 * done >= frames) phase = "second half";
     const steps = next(Math.min(rows, frames - done));
-    await recorder.recordBatch({ ...steps, policies: steps.policies.fill(version) });
+    // As in training, most steps are of versions that are not stored.
+    await recorder.recordBatch({ ...steps, policies: steps.policies.fill(2 * version + 1) });
     if (++batches % 16 === 0) await recorder.flush();
   }
   assert.equal((await recorder.close()).stored, frames);
@@ -51,7 +54,8 @@ async function trial(folder: string, screen: Screen, frames: number): Promise<Fi
   const trained = await latestVersion(join(folder, "runs", RUN));
   while ((await latestVersion(join(folder, "runs", RUN))) === trained) await sleep(1000);
   for (const view of ["highlights", "map"] as const) await observer.view(RUN, view);
-  await observer.view(RUN, "why_not", { step: frames - 1 });
+  for (let i = 0; i < POLICIES; i++)
+    await observer.explain(RUN, { step: Math.floor(((i + 0.5) * frames) / POLICIES), goals: GOALS });
   stop.abort();
   assert((await watching) > 0, "no query was answered");
   clearInterval(timer);
@@ -59,9 +63,8 @@ async function trial(folder: string, screen: Screen, frames: number): Promise<Fi
   await server.stop();
 
   const figures = Object.entries(peaks).map(([when, roles]) => {
-    const parts = Object.entries(roles).map(([role, megabytes]) => `${role} ${Math.round(megabytes)}`);
     return {
-      name: `peak memory, ${frames} frames of ${screen.name}, ${when} (${parts.join(", ")})`,
+      name: `peak memory, ${frames} frames of ${screen.name}, ${when} (${partsOf(roles)})`,
       value: totalOf(roles),
       unit: "MB",
     };
@@ -71,6 +74,12 @@ async function trial(folder: string, screen: Screen, frames: number): Promise<Fi
     `memory passed its budget: ${JSON.stringify(figures)}`,
   );
   return figures;
+}
+
+function partsOf(roles: Record<string, number>): string {
+  return Object.entries(roles)
+    .map(([role, megabytes]) => `${role} ${Math.round(megabytes)}`)
+    .join(", ");
 }
 
 function totalOf(roles: Record<string, number>): number {
@@ -111,6 +120,6 @@ function policyFor({ shape }: Screen, seed: number): Uint8Array {
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const [frames, screen] = process.argv.slice(2).map(Number);
-  const figures = await run(frames, screen === undefined ? SCREENS : [SCREENS[screen]]);
+  const figures = await run(frames, screen === undefined ? undefined : [SCREENS[screen]]);
   for (const { name, value, unit } of figures) console.log(`${name}: ${Math.round(value)} ${unit}`);
 }

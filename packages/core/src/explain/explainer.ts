@@ -110,10 +110,12 @@ export class Explainer {
   async lacksModelFor(queries: readonly Query[]): Promise<boolean> {
     const { loaded } = this;
     if (loaded.model) return false;
-    const agent = await loaded.policies.choose();
-    if (!agent || queries.some(needsModel)) return true;
+    if (queries.some(needsModel)) return true;
     const moment = await this.momentOf(loaded, { step: loaded.library.steps[0] });
-    const { outcomes: told } = await assessmentOf(loaded, moment, moment, agent);
+    const told = await loaded.policies.use(
+      async (agent) => agent && (await assessmentOf(loaded, moment, moment, agent)).outcomes,
+    );
+    if (!told) return true;
     const untold = loaded.outcomes.filter(({ name }) => !Object.hasOwn(told, name));
     return queries.some(({ goals }) => goals.some(({ outcome }) => untold.some(({ name }) => isCalled(name, outcome))));
   }
@@ -197,7 +199,7 @@ export class Explainer {
     work: (agent?: Agent) => Promise<T>,
   ): Promise<T> {
     try {
-      return await work(await loaded.policies.choose(policy, acted));
+      return await loaded.policies.use(work, policy, acted);
     } catch (error) {
       if (!(error instanceof AgentFailure)) throw error;
       loaded.policies.noteFailure();
@@ -226,7 +228,7 @@ export class Explainer {
       goals: [{ outcome: outcome.name, direction: "up" as const }],
     };
     if (first) await answerTo(loaded, first, await this.momentOf(loaded, first), undefined, {});
-    await loaded.policies.choose();
+    await loaded.policies.use(async () => {});
     this.loaded = loaded;
     void old.close();
     return true;

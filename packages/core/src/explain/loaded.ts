@@ -41,6 +41,8 @@ export interface LoadingOptions extends ModelOptions, AdapterOptions {
   /** Further proposers for `auto`. */
   proposers?: readonly Proposer[];
   settings?: Settings;
+  /** About how many bytes it may take. A larger run that has no model is sampled, and fewer policies stay open. */
+  memoryBudget?: number;
 }
 
 export class LoadedSnapshot {
@@ -88,7 +90,7 @@ export class LoadedSnapshot {
     this.library = library;
     this.outcomes = schema.outcomes.map(infoOf);
     this.policy = policyOf(digest);
-    this.policies = new Policies(folder, library, options.witness);
+    this.policies = new Policies(folder, library, options.witness, options.memoryBudget);
     this.scales = outcomeScalesOf(library).scales;
     this.settings = options.settings ?? SETTINGS;
     this.editors = editorsOf(library, rules, this.settings);

@@ -8,8 +8,6 @@ import { type LoadingOptions, noModelIn } from "./loaded.ts";
 export interface OpeningOptions extends LoadingOptions {
   /** Whether a model from an earlier release is fitted again here. Defaults to true; a server leaves it to its trainer. */
   upgrade?: boolean;
-  /** About how many bytes a run that has no model may take. A larger one is sampled. */
-  memoryBudget?: number;
 }
 
 export async function currentSnapshot(

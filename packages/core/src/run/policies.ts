@@ -44,6 +44,10 @@ export async function storePolicy(
   }
 }
 
+export async function policySize(run: string, version: number): Promise<number> {
+  return (await stat(pathOf(run, version))).size;
+}
+
 export async function policyBytes(run: string): Promise<number> {
   return sum(await policySizes(run));
 }
@@ -60,7 +64,7 @@ function leastMissed(versions: number[]): number {
 
 async function policySizes(run: string): Promise<Map<number, number>> {
   const sizes = new Map<number, number>();
-  for (const version of await listPolicies(run)) sizes.set(version, (await stat(pathOf(run, version))).size);
+  for (const version of await listPolicies(run)) sizes.set(version, await policySize(run, version));
   return sizes;
 }
 

@@ -8,7 +8,11 @@ export const MEMORY = { usual: 1e9, least: 8e8 };
 const FIXED_BYTES = 6.8e8;
 /** The socket process's queues keep it below this, so any more belongs to a program that embeds the server. */
 const MOST_OWN_BYTES = 2.5e8;
-const WATCH_MS = 1000;
+/** A child that has just started will soon need this much. */
+const LEAST_CHILD_BYTES = 1e8;
+const WATCH_MS = 250;
+/** A child that is called more often than this would only be started again. */
+const IDLE_MS = 1000;
 /** The rest is for what grows between two looks. */
 const FULL_SHARE = 0.92;
 
@@ -23,19 +27,24 @@ export function intakeShare(budget: number): number {
 }
 
 /**
- * Only the views keep anything that grows with a run: a row for each episode. They can work it all out again, so their
- * process gives way. Returns a function that ends the watch.
+ * Near the budget, processes that can work everything out again give way: the views, which keep a row for each episode,
+ * and then those that are idle, the cheapest first. `complain` hears each time that the budget is passed all the same.
+ * Returns a function that ends the watch.
  */
-export function watchMemory(budget: number, children: Children, warn: (message: string) => void): () => void {
-  let warned = false;
+export function watchMemory(budget: number, children: Children, complain: (message: string) => void): () => void {
+  const { views, feed, search } = children;
+  const all = Object.values(children);
   const look = (): void => {
     const own = Math.min(MOST_OWN_BYTES, process.memoryUsage.rss());
-    const used = Object.values(children).reduce((sum, { resident }) => sum + resident, own);
-    if (used < FULL_SHARE * budget) return;
-    children.views.retire();
-    if (warned || used < budget) return;
-    warned = true;
-    warn(`the server is using ${Math.round(used / 1e6)} MB, and its budget is ${budget / 1e6} MB: raise --memory`);
+    const used = all.reduce((sum, { resident }) => sum + resident, own);
+    const isFull = (): boolean =>
+      all.reduce((sum, { pid, resident }) => sum + (pid ? Math.max(LEAST_CHILD_BYTES, resident) : 0), own) >=
+      FULL_SHARE * budget;
+    if (isFull()) views.retire();
+    for (const child of [feed, search]) if (child.idleMs > IDLE_MS && isFull()) child.retire();
+    if (used < budget) return;
+    const amounts = `the server is using ${Math.round(used / 1e6)} MB, and its budget is ${budget / 1e6} MB`;
+    complain(`${amounts}: raise --memory of "elsewise serve"`);
   };
   const timer = setInterval(look, WATCH_MS).unref();
   return () => clearInterval(timer);

@@ -147,6 +147,10 @@ export class Producer implements ConnectedProducer {
     setTimeout(() => this.#connection.socket.terminate(), afterMs).unref();
   }
 
+  tellOfLimit(message: string): void {
+    this.#connection.outbox.send({ type: "error", code: "limit", message });
+  }
+
   #resume(): void {
     this.paused = false;
     void this.#run.producerList.enter(this.#id);

@@ -23,6 +23,8 @@ export interface ConnectedProducer {
   readonly paused: boolean;
   /** Closes its connection after that long, and stores no more of its batches. */
   dismiss(afterMs: number): void;
+  /** Has it show the message to its user. */
+  tellOfLimit(message: string): void;
 }
 
 const HISTORY = join("model", "history.jsonl");

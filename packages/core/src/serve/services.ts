@@ -11,6 +11,7 @@ import { intakeShare, watchMemory } from "./memory.ts";
 import { Placement } from "./placement.ts";
 import { Questions } from "./questions.ts";
 import type { RemoteSimulator } from "./remote-simulator.ts";
+import type { ConnectedProducer } from "./run.ts";
 import { Training } from "./training.ts";
 
 export interface Settings extends Setup {
@@ -31,6 +32,9 @@ export class Services {
   readonly disk: number;
   readonly warn: (message: string) => void;
   readonly #unwatch: () => void;
+  /** The producers that know that the memory budget was passed. */
+  readonly #told = new WeakSet<ConnectedProducer>();
+  #warned = false;
 
   constructor({ runs, disk, idleMs, warn, ...setup }: Settings) {
     const handlers: Handlers<ServerCalls> = {
@@ -52,7 +56,7 @@ export class Services {
     this.catalogue = new Catalogue(runs);
     this.placement = new Placement(runs, this.catalogue);
     this.intake = new Intake(intakeShare(setup.memory));
-    this.#unwatch = watchMemory(setup.memory, this.children, warn);
+    this.#unwatch = watchMemory(setup.memory, this.children, (message) => this.#tellOnce(message));
     this.training = new Training(this.children.trainer, idleMs, warn);
     this.questions = new Questions(this.children, this.training, this.catalogue);
     this.audits = new Audits(this.children.audit);
@@ -64,6 +68,18 @@ export class Services {
     this.#unwatch();
     this.training.close();
     await Promise.all([this.catalogue.close(), ...Object.values(this.children).map((child) => child.close())]);
+  }
+
+  /** Producers hear of it too, because nobody reads the log of a server that the plugin started. */
+  #tellOnce(message: string): void {
+    if (!this.#warned) this.warn(message);
+    this.#warned = true;
+    for (const { name } of this.catalogue.list) {
+      for (const producer of this.catalogue.find(name)?.producers.values() ?? []) {
+        if (!this.#told.has(producer)) producer.tellOfLimit(message);
+        this.#told.add(producer);
+      }
+    }
   }
 
   #offeredSimulator({ run, offer }: WorkerRef): RemoteSimulator {

@@ -1,6 +1,7 @@
 import { tf, toOnnx } from "@elsewise/engine";
 import { box, discrete } from "@elsewise/gym";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { Network } from "../../src/agent/onnx/network.ts";
 import { trainRun } from "../../src/model/index.ts";
 import { named, toy, up } from "../toys.ts";
 
@@ -64,6 +65,22 @@ describe("a run with several stored policies", () => {
     expect(nearest).toMatchObject({ policy_version: 0, acted: { policy: 1, note } });
     const agreeing = await explainer.explain({ step: stepIn(600), goals: change, policy: 5 });
     expect([agreeing.policy_version, agreeing.acted]).toEqual([5, { policy: 1 }]);
+  });
+
+  test("closes a policy to make room for the next, and answers alike", async () => {
+    const opening = vi.spyOn(Network, "open");
+    const closing = vi.spyOn(Network.prototype, "close");
+    onTestFinished(() => void vi.restoreAllMocks());
+    const cramped = await run.open({ memoryBudget: 1 });
+    const queries = [0, 0, 1200, 0].map((from) => ({ step: stepIn(from), goals: change }));
+    const answers = [];
+    for (const query of queries) answers.push(await cramped.explain(query));
+    expect([opening.mock.calls.length, closing.mock.calls.length]).toEqual([3, 2]);
+    const together = await Promise.all(queries.map((query) => cramped.explain(query)));
+    for (const [i, query] of queries.entries()) {
+      const { observation, policy_version } = await explainer.explain(query);
+      expect([answers[i], together[i]]).toMatchObject(Array(2).fill({ observation, policy_version }));
+    }
   });
 
   test("assesses an edit of a step by that step's policy, and a bare observation by the latest", async () => {

@@ -75,16 +75,29 @@ it("bounds subscriptions", async () => {
   expect((await subscribe(100)).type).toBe("result");
 });
 
-it("gives up the views, and warns, when its processes pass the memory budget", async () => {
+it("gives up the views, and tells its log and its producers, when its processes pass the memory budget", async () => {
   const scenes = join(temporary(), "scenes.mjs");
   writeFileSync(scenes, "export const scenes = []; export const ballast = Buffer.alloc(7e8, 1);");
   const server = await serve({ scenes, memory: 8e8 });
   await finishedRun(server.runs, played(1, 100));
+  const recording = await producer(server, { run: "other" });
   const asking = observer(server).view("run", "summary");
   const views = await until(() => server.processes().views);
   expect(await asking).toMatchObject({ steps: 100 });
   await until(() => !isAlive(views));
   expect(server.warnings).toEqual([expect.stringMatching(/is using \d+ MB, and its budget is 800 MB: raise --memory/)]);
+  expect(await recording.next()).toEqual({ type: "error", code: "limit", message: server.warnings[0] });
+});
+
+it("ends an idle search near the memory budget, and starts another for the next question", async () => {
+  const scenes = join(temporary(), "scenes.mjs");
+  writeFileSync(scenes, "export const scenes = []; export const ballast = Buffer.alloc(7e8, 1);");
+  const server = await serve({ scenes, memory: 8e8, idleMs: 600_000 });
+  await finishedRun(server.runs, played(1, 100));
+  const client = observer(server);
+  const first = await client.explain("run", query, { wait: true });
+  await until(() => server.processes().search === undefined);
+  expect(await client.explain("run", query)).toMatchObject({ found: first.found, before: first.before });
 });
 
 it("bounds connections", async () => {

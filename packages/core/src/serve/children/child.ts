@@ -70,6 +70,7 @@ export class Child<C extends Calls<C>> {
   #running?: Running<C>;
   #idle?: NodeJS.Timeout;
   #calls = 0;
+  #lastCall = -Infinity;
   #died = -Infinity;
   #backOff = 0;
   #said = "";
@@ -87,6 +88,11 @@ export class Child<C extends Calls<C>> {
     return this.#running?.resident ?? 0;
   }
 
+  /** How long it has had nothing to do. */
+  get idleMs(): number {
+    return this.#calls > 0 ? 0 : performance.now() - this.#lastCall;
+  }
+
   async call<M extends keyof C & string>(
     method: M,
     params: C[M]["params"],
@@ -100,6 +106,7 @@ export class Child<C extends Calls<C>> {
       this.#closing.signal.throwIfAborted();
       return await (this.#running ??= this.#start()).channel.call(method, params, options);
     } finally {
+      this.#lastCall = performance.now();
       if (--this.#calls === 0) this.#idle = setTimeout(() => this.#stop(), this.#options.idleMs).unref();
       if (this.#running?.retiring) this.retire();
     }

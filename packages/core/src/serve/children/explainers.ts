@@ -6,7 +6,7 @@ import { modelShare } from "../memory.ts";
 import type { RunRef } from "./calls.ts";
 import { remoteAdapter } from "./adapters.ts";
 import { setup } from "./parent.ts";
-import { Cache } from "./cache.ts";
+import { Cache } from "../../library/cache.ts";
 import { simulatorOf } from "./simulators.ts";
 import { noteOffer, offerFor } from "./witnesses.ts";
 

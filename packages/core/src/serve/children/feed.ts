@@ -6,7 +6,7 @@ import { outcomesOf, qBounds } from "@elsewise/interestingness";
 import { RunReader, type StoredSteps } from "../../run/index.ts";
 import type { FeedCalls, StepRange } from "./calls.ts";
 import { serveParent } from "./parent.ts";
-import { Cache } from "./cache.ts";
+import { Cache } from "../../library/cache.ts";
 
 interface Tail {
   reader: RunReader;

@@ -3,7 +3,7 @@
 import type { RescueAnswer, RescueQuery } from "@elsewise/client";
 import { adaptersFor } from "../../adapters/index.ts";
 import type { Rescuer } from "../../rescue/index.ts";
-import { Cache } from "./cache.ts";
+import { Cache } from "../../library/cache.ts";
 import type { RunRef } from "./calls.ts";
 import { setup } from "./parent.ts";
 import { simulatorOf } from "./simulators.ts";

@@ -8,7 +8,7 @@ import type { RunRef, ViewCalls } from "./calls.ts";
 import { withExplainer } from "./explainers.ts";
 import { remoteAdapter } from "./adapters.ts";
 import { serveParent, setup } from "./parent.ts";
-import { Cache } from "./cache.ts";
+import { Cache } from "../../library/cache.ts";
 
 interface Open {
   views: Views;
