@@ -10,8 +10,8 @@ export type Emit = (edit: Edit) => void;
 export interface Editor {
   /** If what is possible lies within some odiff of a recorded frame: that odiff. */
   reach?: number;
-  /** Adds one more change to `base`, of odiff at most `room`, in up to about `limit` ways. */
-  grow(base: Edit, room: number, limit: number, emit: Emit): void;
+  /** Adds one more change to `base`, of odiff at most `room`, in up to about `limit` ways. It may keep to the `leads`. */
+  grow(base: Edit, room: number, limit: number, emit: Emit, leads?: Lead[]): void;
   /** Undoes, shrinks or trades the changes of an edit that works, and has about `spare` of its effect to spare. */
   shrink(edit: Edit, spare: number, emit: Emit): void;
   /** Takes some of what another frame has, whether that is recorded or decoded. */
@@ -33,6 +33,12 @@ export interface Editor {
   pieces(edit: Edit): number[][];
   /** For each changed position that only follows from others: the position that has moved it most. */
   leaders?(edit: Edit): Map<number, number>;
+}
+
+/** A change of the origin that has done well: its first position, and whether it raised that. */
+export interface Lead {
+  position: number;
+  isUp: boolean;
 }
 
 /** Another end to an episode. */

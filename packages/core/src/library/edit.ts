@@ -30,19 +30,22 @@ export interface Past {
 
 export const NO_EDIT: Edit = { at: [], to: [] };
 
+/** An array that is pushed to takes room for seventeen values, and most edits have one or two. */
+const AMENDING: Edit = { at: [], to: [] };
+
 /** The edit with further values, at rising positions, written over it. Whatever now equals the origin is dropped. */
 export function amend(origin: Frame, edit: Edit, at: readonly number[], to: ArrayLike<number>): Edit {
-  const result: Edit = { at: [], to: [] };
+  let count = 0;
   for (let i = 0, j = 0; i < edit.at.length || j < at.length;) {
     const older = j === at.length || (i < edit.at.length && edit.at[i] < at[j]);
     if (!older && i < edit.at.length && edit.at[i] === at[j]) i++;
     const position = older ? edit.at[i] : at[j];
     const value = older ? edit.to[i++] : to[j++];
     if (value === origin[position]) continue;
-    result.at.push(position);
-    result.to.push(value);
+    AMENDING.at[count] = position;
+    AMENDING.to[count++] = value;
   }
-  return result;
+  return { at: AMENDING.at.slice(0, count), to: AMENDING.to.slice(0, count) };
 }
 
 export function editBetween(origin: Frame, frame: Frame): Edit {

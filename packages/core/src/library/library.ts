@@ -3,7 +3,7 @@
 import type { Frame, Layout } from "@elsewise/gym";
 import type { Acted } from "./acted.ts";
 import { type Frames, isSparse, readFrame, rowsWithout } from "./frames.ts";
-import { type Filter, type Index, Nearest, type Neighbour } from "./nearest.ts";
+import { type Filter, type Index, type Limits, Nearest, type Neighbour } from "./nearest.ts";
 import { apart, type Metric, metricOf } from "./odiff.ts";
 import { type OutcomeSchema, readOutcome } from "./outcomes.ts";
 import type { Profile } from "./profile.ts";
@@ -134,11 +134,11 @@ export class Library {
   }
 
   /** The `k` nearest rows that pass the filter, exactly. */
-  nearest(frame: Frame, k: number, filter?: Filter): Neighbour[] {
+  nearest(frame: Frame, k: number, filter?: Filter, limits?: Limits): Neighbour[] {
     const lead = Object.keys(this.indexers).find((kind) => this.indexOf(kind));
     const index = (lead && this.indexOf(lead)) || scanOf(this.count);
     const rest = [...this.layout.leaves.keys()].filter((leaf) => !index.leaves.includes(leaf));
-    const nearest = new Nearest(k);
+    const nearest = new Nearest(k, limits);
     const scratch = rest.some((leaf) => isSparse(this.cases.frames.leaves[leaf])) ? frame.slice() : undefined;
     const completing = {
       reach: nearest.reach,

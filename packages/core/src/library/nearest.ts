@@ -14,11 +14,24 @@ export interface Filter {
   box?(high: Float64Array, low: Float64Array, at: number): boolean;
 }
 
+/** Takes the rows that a search finds. */
+export interface Collector extends Limits {
+  reach: number;
+  offer(row: number, distance: number): void;
+}
+
+export interface Limits {
+  /** Rows further away than this are of no interest. */
+  reach?: number;
+  /** An index may stop once it has measured so many of the likeliest rows, and the reach is finite. */
+  effort?: number;
+}
+
 /** Exact odiff over some leaves. */
 export interface Index {
   leaves: number[];
   /** Offers every row that passes the filter and is within reach, which the offers may shorten. */
-  search(frame: Frame, nearest: Pick<Nearest, "reach" | "offer">, filter?: Filter): void;
+  search(frame: Frame, nearest: Collector, filter?: Filter): void;
 }
 
 export class Nearest {
@@ -26,9 +39,11 @@ export class Nearest {
   readonly found: Neighbour[] = [];
   /** Rows further away than this cannot get in. */
   reach: number;
+  readonly effort: number;
   private readonly k: number;
 
-  constructor(k: number, reach = Infinity) {
+  constructor(k: number, { reach = Infinity, effort = Infinity }: Limits = {}) {
+    this.effort = effort;
     this.k = k;
     this.reach = k > 0 ? reach : -1;
   }

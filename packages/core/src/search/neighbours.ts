@@ -1,7 +1,7 @@
 // Nearest unlike neighbours: the recorded frames nearest to the origin that meet the goals.
 
 import type { Library } from "../library/library.ts";
-import type { Neighbour } from "../library/nearest.ts";
+import type { Limits, Neighbour } from "../library/nearest.ts";
 import type { Question } from "./question.ts";
 
 export class Neighbours {
@@ -30,6 +30,11 @@ export class Neighbours {
     return found;
   }
 
+  /** The same, but only among the rows that those limits leave. */
+  findSome(k: number, shortfall: number, limits: Limits): Neighbour[] {
+    return this.search(k, shortfall, limits);
+  }
+
   /** The row that comes nearest to the goals, or furthest past them, and its slack. */
   best(): { row: number; slack: number } {
     const { count, schema } = this.library;
@@ -41,16 +46,16 @@ export class Neighbours {
     return best;
   }
 
-  private search(k: number, shortfall: number): Neighbour[] {
+  private search(k: number, shortfall: number, limits?: Limits): Neighbour[] {
     const { library, reach } = this;
     const { origin, goals, constraints } = this.question;
     const { row, box } = goals.filter(this.y, library.schema.width, shortfall);
     // An index knows the bounds of the library's own outcomes only.
     const meets = this.y === library.cases.y ? { row, box } : { row };
-    if (constraints.list.length === 0 || reach === Infinity) return library.nearest(origin, k, meets);
+    if (constraints.list.length === 0 || reach === Infinity) return library.nearest(origin, k, meets, limits);
     const frame = origin.slice();
     const keeps = (row: number): boolean =>
       constraints.excess(library.frame(row, frame), library.vector, library.metric) <= reach;
-    return library.nearest(origin, k, { ...meets, row: (row) => meets.row(row) && keeps(row) });
+    return library.nearest(origin, k, { ...meets, row: (row) => meets.row(row) && keeps(row) }, limits);
   }
 }

@@ -37,10 +37,14 @@ export const SETTINGS = {
   neighbours: 4,
   /** The same for a far answer, from each of four bands of frames that nearly meet the goals. */
   farNeighbours: 12,
+  /** They are chosen from about so many rows. More finds nearer ones among many features, in more time. */
+  farEffort: 2000,
   /** The width of such a band, as a share of the change that was asked for. */
   nearMiss: 0.15,
   /** The most ways to grow an edit in a round. More tries more places on a grid, for more screening. */
   growths: 1024,
+  /** After the first round, a vector grows only in so many of the directions that did best. More finds other answers, for more screening. */
+  directions: 6,
   /** Rounds after the first in which near misses are grown, for a far answer. More finds other answers, in more time. */
   growingRounds: 2,
   /** Other far answers that each round shrinks beside the best. More escapes a poor first answer, for more screening. */

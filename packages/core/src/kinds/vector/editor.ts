@@ -43,7 +43,10 @@ export function vectorEditor(
     shrink(edit, spare, emit) {
       if (!edit.at.some(isOwn)) return;
       moves.shrink(edit, spare, emit);
-      for (const { row } of nearestByVector(library, canvas.show(edit), settings.anchors))
+      // Whatever is smaller than an edit within reach of the origin is possible, and needs no anchor.
+      if (vicinities.every((vicinity) => vicinity.isNear(canvas.show(edit), origin))) return;
+      const limits = { effort: settings.effort };
+      for (const { row } of nearestByVector(library, canvas.show(edit), settings.anchors, undefined, limits))
         waysBack(edit, library.frame(row, scratch), emit);
     },
 
@@ -51,8 +54,10 @@ export function vectorEditor(
 
     repair: (rough) =>
       vicinities.reduce((edit, vicinity) => {
-        const { row, distance } = vicinity.nearest(canvas.show(edit));
+        if (vicinity.isAnchored(canvas.show(edit))) return edit;
+        const { row, distance } = vicinity.nearest(canvas.show(edit), settings.effort);
         if (distance <= vicinity.reach) return edit;
+        vicinity.remember(library.frame(row));
         const excess = { covers: vicinity.covers, left: distance - INSIDE * vicinity.reach };
         return moves.pull(edit, library.frame(row, scratch), excess);
       }, moves.settle(rough)),

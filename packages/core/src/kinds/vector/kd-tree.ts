@@ -4,16 +4,19 @@
 // bounds of its rows' outcomes as well as of their coordinates, so a search skips whatever cannot meet its goals.
 
 import quickselect from "quickselect";
-import type { Filter, Nearest } from "../../library/nearest.ts";
+import type { Collector, Filter } from "../../library/nearest.ts";
 
 const LEAF_ROWS = 24;
-/** A distance is compared with the reach once in this many dimensions. */
-const STRETCH = 12;
+/** Over the first so many dimensions, whether a distance has passed the reach is too hard to foresee to be worth asking. */
+const FIRST_STRETCH = 8;
+/** A box is widened by this share of its coordinates, so that rounding rules no row out. */
+const ROUNDING = 2 ** -50;
 
-/** Rows × dimensions. The distance along dimension `j` is min(caps[j], |a − b|). */
+/** Rows × dimensions. Along the first `plain` dimensions the distance is |a − b|, and along the rest 1 if a ≠ b. */
 export interface Points {
   values: Float64Array;
-  caps: Float64Array;
+  width: number;
+  plain: number;
 }
 
 interface Bounds {
@@ -23,35 +26,47 @@ interface Bounds {
 
 export class KdTree {
   private readonly order: Uint32Array;
-  private readonly caps: Float64Array;
+  private readonly width: number;
+  private readonly plain: number;
   /** The points in tree order, so that a leaf is one run of memory. */
   private readonly sorted: Float64Array;
-  private readonly boxes: Bounds;
+  /** For each node and dimension, the middle of its rows and half of their span. */
+  private readonly boxes: Float64Array;
   private readonly outcomeBoxes: Bounds;
   private readonly outcomeWidth: number;
 
-  constructor({ values, caps }: Points, order: Uint32Array, y: Float64Array) {
+  constructor({ values, width, plain }: Points, order: Uint32Array, y: Float64Array) {
     this.order = order;
-    this.caps = caps;
+    this.width = width;
+    this.plain = plain;
     this.outcomeWidth = y.length / order.length;
     this.sorted = new Float64Array(values.length);
-    const d = caps.length;
     for (let i = 0; i < order.length; i++)
-      for (let j = 0; j < d; j++) this.sorted[i * d + j] = values[order[i] * d + j];
-    this.boxes = boundsOf(values, d, order);
+      for (let j = 0; j < width; j++) this.sorted[i * width + j] = values[order[i] * width + j];
+    const { low, high } = boundsOf(values, width, order);
+    this.boxes = new Float64Array(2 * low.length);
+    for (let i = 0; i < low.length; i++) {
+      this.boxes[2 * i] = (low[i] + high[i]) / 2;
+      this.boxes[2 * i + 1] = (high[i] - low[i]) / 2 + ROUNDING * (Math.abs(low[i]) + Math.abs(high[i]));
+    }
     this.outcomeBoxes = boundsOf(y, this.outcomeWidth, order);
   }
 
   /** Offers every row that passes the filter and may be within reach. A negative reach ends the search. */
-  search(point: Float64Array, nearest: Pick<Nearest, "reach" | "offer">, filter?: Filter): void {
-    const { order, caps, sorted, outcomeBoxes, outcomeWidth } = this;
-    const d = caps.length;
+  search(point: Float64Array, nearest: Collector, filter?: Filter): void {
+    const { order, width, plain, sorted, outcomeBoxes, outcomeWidth } = this;
+    let { effort = Infinity } = nearest;
     const visit = (node: number, start: number, end: number): void => {
+      if (effort <= 0 && nearest.reach < Infinity) return;
       if (filter?.box && !filter.box(outcomeBoxes.high, outcomeBoxes.low, node * outcomeWidth)) return;
       if (end - start <= LEAF_ROWS) {
+        let { reach } = nearest;
+        effort -= end - start;
         for (let i = start; i < end; i++) {
-          const distance = distanceWithin(sorted, i * d, point, caps, nearest.reach);
-          if (distance <= nearest.reach && (!filter || filter.row(order[i]))) nearest.offer(order[i], distance);
+          const distance = distanceWithin(sorted, i * width, point, plain, reach);
+          if (distance > reach || (filter && !filter.row(order[i]))) continue;
+          nearest.offer(order[i], distance);
+          reach = nearest.reach;
         }
         return;
       }
@@ -66,14 +81,15 @@ export class KdTree {
   }
 
   private distanceTo(node: number, point: Float64Array): number {
-    const { caps, boxes } = this;
-    let distance = 0;
-    for (let j = 0, at = node * caps.length; j < caps.length; j++, at++) {
-      const below = boxes.low[at] - point[j];
-      const outside = below > 0 ? below : point[j] - boxes.high[at];
-      if (outside > 0) distance += outside < caps[j] ? outside : caps[j];
+    const { width, plain, boxes } = this;
+    let twice = 0;
+    for (let j = 0, at = 2 * node * width; j < width; j++, at += 2) {
+      const outside = Math.abs(point[j] - boxes[at]) - boxes[at + 1];
+      // A comparison here would be mispredicted half of the time.
+      if (j < plain) twice += outside + Math.abs(outside);
+      else if (outside > 0) twice += 2;
     }
-    return distance;
+    return twice / 2;
   }
 }
 
@@ -82,22 +98,24 @@ export function distanceWithin(
   rows: Float64Array,
   start: number,
   point: Float64Array,
-  caps: Float64Array,
+  plain: number,
   reach: number,
 ): number {
   let distance = 0;
-  for (let j = 0; j < caps.length && distance <= reach;) {
-    for (const end = Math.min(caps.length, j + STRETCH); j < end; j++) {
-      const along = Math.abs(rows[start + j] - point[j]);
-      distance += along < caps[j] ? along : caps[j];
-    }
+  let j = 0;
+  for (; j + 3 < plain; j += 4) {
+    const at = start + j;
+    const first = Math.abs(rows[at] - point[j]) + Math.abs(rows[at + 1] - point[j + 1]);
+    distance += first + (Math.abs(rows[at + 2] - point[j + 2]) + Math.abs(rows[at + 3] - point[j + 3]));
+    if (j >= FIRST_STRETCH && distance > reach) return distance;
   }
+  for (; j < plain; j++) distance += Math.abs(rows[start + j] - point[j]);
+  for (; j < point.length; j++) distance += Number(rows[start + j] !== point[j]);
   return distance;
 }
 
 /** The order of rows in which every node's range is split across its widest dimension. */
-export function treeOrder({ values, caps }: Points, rows: number): Uint32Array {
-  const d = caps.length;
+export function treeOrder({ values, width: d, plain }: Points, rows: number): Uint32Array {
   const order = new Uint32Array(rows).map((_, i) => i);
   const [keys, ranked] = [new Float64Array(rows), new Float64Array(rows)];
   const unsplit = new Uint32Array(rows);
@@ -111,7 +129,8 @@ export function treeOrder({ values, caps }: Points, rows: number): Uint32Array {
         low = Math.min(low, values[order[i] * d + j]);
         high = Math.max(high, values[order[i] * d + j]);
       }
-      if (Math.min(caps[j], high - low) > width) [widest, width] = [j, Math.min(caps[j], high - low)];
+      const span = j < plain ? high - low : Number(high > low);
+      if (span > width) [widest, width] = [j, span];
     }
     const middle = (start + end) >>> 1;
     // Selecting among a run of plain numbers is much faster than among rows, whose values lie all over the memory.

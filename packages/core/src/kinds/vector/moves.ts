@@ -4,7 +4,7 @@ import type { Frame } from "@elsewise/gym";
 import { amend, Canvas, type Edit } from "../../library/edit.ts";
 import type { Editor, EditorContext } from "../editor.ts";
 import type { VectorSettings } from "./settings.ts";
-import type { Unit } from "./units.ts";
+import { NEGLIGIBLE, type Unit } from "./units.ts";
 
 /** The odiff that some units may move, between them. */
 export interface Budget {
@@ -40,16 +40,16 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
   const set = (edit: Edit, u: number, values: number[]): Edit => amend(origin, edit, units[u].positions, values);
   const slots = units.flatMap(({ positions }, u) => positions.map((position, i) => ({ position, u, i })));
   slots.sort((a, b) => a.position - b.position);
+  const slotPositions = slots.map(({ position }) => position);
+  const [written, writes] = [new Canvas(origin), new Float64Array(slots.length)];
   /** As `set` for each unit that has values here, at the cost of one. */
   const setAll = (edit: Edit, values: (number[] | undefined)[]): Edit => {
-    const writes: Edit = { at: [], to: [] };
-    for (const { position, u, i } of slots) {
-      const value = values[u];
-      if (!value) continue;
-      writes.at.push(position);
-      writes.to.push(value[i]);
+    const frame = written.show(edit);
+    for (let k = 0; k < slots.length; k++) {
+      const { position, u, i } = slots[k];
+      writes[k] = values[u]?.[i] ?? frame[position];
     }
-    return amend(origin, edit, writes.at, writes.to);
+    return amend(origin, edit, slotPositions, writes);
   };
   const between = (u: number, from: number[], to: number[], share: number): number[] =>
     units[u].between(from, to, share, origin, isFree);
@@ -68,16 +68,23 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
     return gradual ? between(u, from, to, Math.min(1, length / (units[u].distance(from, to) || 1))) : to;
   }
 
+  const [lengths, keys] = [new Float64Array(units.length), new Float64Array(units.length)];
+  const order = [...units.keys()];
+  const byKey = (a: number, b: number): number => keys[a] - keys[b];
+
   function wayBack(base: Edit, values: number[][], budgets: Budget[], disorder: number): Edit {
-    const lengths = values.map((value, u) => units[u].distance(homes[u], value));
-    const keys = lengths.map((length) => length * Math.exp(disorder * (random.uniform() - 0.5)));
+    for (let u = 0; u < units.length; u++) {
+      lengths[u] = units[u].distance(homes[u], values[u]);
+      keys[u] = lengths[u] * Math.exp(disorder * (random.uniform() - 0.5));
+    }
     const left = budgets.map((budget) => Math.max(0, budget.left));
     const returned = values.slice();
-    for (const u of units.map((_, i) => i).sort((a, b) => keys[a] - keys[b])) {
+    for (const u of order.sort(byKey)) {
       let budget = Infinity;
       for (let i = 0; i < budgets.length; i++) if (budgets[i].covers(units[u])) budget = Math.min(budget, left[i]);
       const affordable = units[u].gradual ? budget / lengths[u] : 0;
       const undone = lengths[u] <= budget ? 1 : affordable;
+      if (undone < NEGLIGIBLE) continue;
       for (let i = 0; i < budgets.length; i++) if (budgets[i].covers(units[u])) left[i] -= undone * lengths[u];
       returned[u] = undone === 1 ? homes[u] : between(u, values[u], homes[u], undone);
     }
@@ -85,20 +92,24 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
   }
 
   return {
-    grow(base, room, limit, emit) {
+    grow(base, room, limit, emit, leads) {
       const values = valuesIn(canvas.show(base));
-      const tries = Math.max(1, Math.min(settings.lengths, Math.floor(limit / 2 / units.length)));
+      const most = leads ? limit : Math.min(limit, Math.max(settings.firstGrowths, 4 * units.length));
+      const tries = Math.max(1, Math.min(settings.lengths, Math.floor(most / (leads?.length ?? 2 * units.length))));
       const top = Math.min(room, 1.5);
       for (const u of random.shuffle([...units.keys()]).slice(0, Math.ceil(limit / 2))) {
-        const { gradual, elements } = units[u];
+        const { gradual, elements, positions } = units[u];
         if (!gradual && elements.length === 1) {
           for (const level of random.shuffle([...(elements[0].levels ?? [])]).slice(0, 4 * tries))
             emit(set(base, u, [level]));
           continue;
         }
-        for (let i = 0; i < 2 * tries; i++) {
-          const length = top * settings.lengthRatio ** ((((i >> 1) + random.uniform()) * settings.lengths) / tries);
-          emit(set(base, u, moved(u, values[u], length, i % 2 === 0)));
+        const ways = leads?.filter(({ position }) => positions.includes(position)).map(({ isUp }) => isUp);
+        for (const isUp of ways ?? [true, false]) {
+          for (let i = 0; i < tries; i++) {
+            const length = top * settings.lengthRatio ** (((i + random.uniform()) * settings.lengths) / tries);
+            emit(set(base, u, moved(u, values[u], length, isUp)));
+          }
         }
       }
     },

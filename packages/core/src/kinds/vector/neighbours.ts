@@ -2,13 +2,11 @@
 
 import type { Frame } from "@elsewise/gym";
 import type { Library } from "../../library/library.ts";
-import { type Filter, type Index, Nearest, type Neighbour } from "../../library/nearest.ts";
+import { type Filter, type Index, type Limits, Nearest, type Neighbour } from "../../library/nearest.ts";
 import { NEGLIGIBLE } from "../../library/odiff.ts";
 import { distanceWithin, KdTree, type Points, treeOrder } from "./kd-tree.ts";
 import { SKETCH_SIZE, sketchOf } from "./sketch.ts";
 
-/** Makes any two category ids at least one apart, before the distance is capped at one. */
-const CATEGORY_SCALE = 2 ** 24;
 const MOST_GAP_SAMPLES = 16_000;
 /** Bounds the work in many dimensions, where each search is close to a scan of the library. */
 const GAP_WORK = 5e8;
@@ -27,11 +25,12 @@ export function vectorIndex(library: Library, leaves: number[]): Index {
 }
 
 /** A search by the odiff of some of the elements alone. `known` is its order of rows, which is slow to find. */
-export function searchOver(library: Library, positions: number[], known?: Uint32Array): Searcher {
+export function searchOver(library: Library, given: number[], known?: Uint32Array): Searcher {
   const { metric, count } = library;
-  const scales = Float64Array.from(positions, (position) => metric[position] || CATEGORY_SCALE);
-  const caps = Float64Array.from(positions, (position) => (metric[position] === 0 ? 1 : Infinity));
-  const points = { values: scaledRows(library, positions, scales), caps };
+  const numeric = given.filter((position) => metric[position] > 0);
+  const positions = [...numeric, ...given.filter((position) => metric[position] === 0)];
+  const scales = Float64Array.from(positions, (position) => metric[position] || 1);
+  const points = { values: scaledRows(library, positions, scales), width: positions.length, plain: numeric.length };
   const searcher = positions.length > WIDE ? sketchedSearcher : treeSearcher;
   const { search, order } = searcher(points, count, library.cases.y, known);
   const point = new Float64Array(positions.length);
@@ -63,13 +62,17 @@ function treeSearcher(points: Points, count: number, y: Float64Array, order = tr
 }
 
 /** The tree is over sketches, and only the rows that it cannot rule out are measured in full. */
-function sketchedSearcher({ values, caps }: Points, count: number, y: Float64Array, known?: Uint32Array): Searcher {
-  const d = caps.length;
+function sketchedSearcher(
+  { values, width: d, plain }: Points,
+  count: number,
+  y: Float64Array,
+  known?: Uint32Array,
+): Searcher {
   const sampled = Math.min(count, SKETCH_ROWS);
   const { sums, signs } = sketchOf(
-    Array.from(caps, (cap, j) =>
+    Array.from({ length: d }, (_, j) =>
       // A category has no sign, and is left out of the sums.
-      new Float64Array(sampled).map((_, i) => (cap < Infinity ? 0 : values[Math.floor((i * count) / sampled) * d + j])),
+      new Float64Array(sampled).map((_, i) => (j >= plain ? 0 : values[Math.floor((i * count) / sampled) * d + j])),
     ),
   );
   const write = (from: Float64Array, start: number, into: Float64Array, at: number): void => {
@@ -77,7 +80,8 @@ function sketchedSearcher({ values, caps }: Points, count: number, y: Float64Arr
   };
   const sketches = {
     values: new Float64Array(count * SKETCH_SIZE),
-    caps: new Float64Array(SKETCH_SIZE).fill(Infinity),
+    width: SKETCH_SIZE,
+    plain: SKETCH_SIZE,
   };
   for (let row = 0; row < count; row++) write(values, row * d, sketches.values, row * SKETCH_SIZE);
   const { search, order } = treeSearcher(sketches, count, y, known);
@@ -88,8 +92,9 @@ function sketchedSearcher({ values, caps }: Points, count: number, y: Float64Arr
       write(point, 0, sketch.fill(0), 0);
       const measuring = {
         reach: nearest.reach + NEGLIGIBLE,
+        effort: nearest.effort,
         offer(row: number): void {
-          const distance = distanceWithin(values, row * d, point, caps, nearest.reach);
+          const distance = distanceWithin(values, row * d, point, plain, nearest.reach);
           if (distance <= nearest.reach) nearest.offer(row, distance);
           measuring.reach = nearest.reach + NEGLIGIBLE;
         },
@@ -104,8 +109,14 @@ export function vectorSearch(library: Library): Index["search"] {
   return (frame, nearest, filter) => library.indexOf("vector")?.search(frame, nearest, filter);
 }
 
-export function nearestByVector(library: Library, frame: Frame, k: number, filter?: Filter): Neighbour[] {
-  const nearest = new Nearest(k);
+export function nearestByVector(
+  library: Library,
+  frame: Frame,
+  k: number,
+  filter?: Filter,
+  limits?: Limits,
+): Neighbour[] {
+  const nearest = new Nearest(k, limits);
   library.indexOf("vector")?.search(frame, nearest, filter);
   return nearest.found;
 }

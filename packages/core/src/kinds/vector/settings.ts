@@ -9,6 +9,10 @@ export const VECTOR_SETTINGS = {
   waysBack: 3,
   /** Recorded frames near an answer that are tried as its new anchor. Each costs a share of a k-d tree search. */
   anchors: 3,
+  /** An anchor is the nearest of about so many rows. More finds better ones among many features, in more time. */
+  effort: 500,
+  /** About the most ways to grow the origin, unless that leaves a unit under two lengths. The trade is that of `lengths`. */
+  firstGrowths: 192,
   /** Amounts tried when shrinking each change. More lands nearer to the goal's edge, for more screening. */
   cuts: 5,
   /** Tries at giving up some of one change for another. More escapes poor first answers, for more screening. */

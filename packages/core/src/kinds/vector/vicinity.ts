@@ -34,19 +34,25 @@ export class Vicinity {
     return near.holds(origin) ? near : new Vicinity(library, positions, search, this.nearest(origin).distance);
   }
 
-  readonly covers = (unit: Unit): boolean => unit.positions.some((position) => this.positions.includes(position));
+  readonly covers = (unit: Unit): boolean =>
+    this.positions === this.library.vector || unit.positions.some((position) => this.positions.includes(position));
 
-  nearest(frame: Frame): Neighbour {
-    const nearest = new Nearest(1);
+  nearest(frame: Frame, effort?: number): Neighbour {
+    const nearest = new Nearest(1, { effort });
     this.search(frame, nearest);
     return nearest.found[0];
   }
 
   holds(frame: Frame): boolean {
-    if (this.anchors.some((anchor) => this.isNear(frame, anchor))) return true;
+    if (this.isAnchored(frame)) return true;
     const row = rowWithin(this.search, frame, this.reach);
     if (row !== undefined) this.remember(this.library.frame(row));
     return row !== undefined;
+  }
+
+  /** Whether it is known to hold without a search. */
+  isAnchored(frame: Frame): boolean {
+    return this.anchors.some((anchor) => this.isNear(frame, anchor));
   }
 
   /** The frame must be a recorded one, and stay as it is. */
@@ -56,7 +62,7 @@ export class Vicinity {
     if (this.anchors.length > this.positions.length) this.anchors.pop();
   }
 
-  private isNear(frame: Frame, anchor: Frame): boolean {
+  isNear(frame: Frame, anchor: Frame): boolean {
     const { positions, reach } = this;
     const { metric } = this.library;
     let sum = 0;

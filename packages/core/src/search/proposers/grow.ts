@@ -1,9 +1,11 @@
 // Proposes one more change: to the origin at first, and then to the edits that came nearest to the goals.
 
+import type { Lead } from "../../kinds/editor.ts";
 import type { Edit } from "../../library/edit.ts";
 import type { Screened } from "../candidate.ts";
+import type { Problem } from "../problem.ts";
 import type { Proposal, Proposer } from "../proposer.ts";
-import { isFar, type State } from "../state.ts";
+import { isFar, isMisled, type State } from "../state.ts";
 
 /** Larger frames cost the model more, so a round tries about this many values, but no fewer than this many edits. */
 const [GROWTH_VALUES, FEWEST_GROWTHS] = [2 ** 21, 192];
@@ -16,10 +18,11 @@ export const grow: Proposer = {
     /** For each cost, the candidate that the model puts nearest to the goals. */
     const frontier: Screened[] = [];
     const grown = new Set<Edit>();
-    const from = (base: Edit, room: number, limit: number): Proposal[] => {
+    let leads: Lead[] = [];
+    const from = (base: Edit, room: number, limit: number, along?: Lead[]): Proposal[] => {
       const proposals: Proposal[] = [];
       grown.add(base);
-      for (const editor of editors) editor.grow(base, room, limit, (edit) => proposals.push({ edit }));
+      for (const editor of editors) editor.grow(base, room, limit, (edit) => proposals.push({ edit }), along);
       return proposals;
     };
 
@@ -27,12 +30,29 @@ export const grow: Proposer = {
       if (state.round === 0) return from(constraints.forced, neighbours.find(1)[0]?.distance ?? Infinity, growths);
       const lastRound = isFar(problem, settings, state) ? settings.growingRounds : 1;
       if (state.passed.length > 0 && state.round > lastRound) return [];
+      if (state.round === 1) leads = leadsIn(state.screened, problem).slice(0, settings.directions);
+      const along = leads.length > 0 && !isMisled(problem, settings, state) ? leads : undefined;
       for (const candidate of state.screened) addToFrontier(frontier, candidate);
       const bases = halfway(frontier, state, grown);
-      return bases.flatMap(({ edit, cost }) => from(edit, 0.999 * (state.bound - cost), growths / 2));
+      return bases.flatMap(({ edit, cost }) => from(edit, 0.999 * (state.bound - cost), growths / 2, along));
     };
   },
 };
+
+/** The directions in which the origin was grown, by the most that they gained for their cost. */
+function leadsIn(screened: readonly Screened[], { origin, goals, before, constraints }: Problem): Lead[] {
+  const start = goals.slack(before);
+  const rates = new Map<number, Lead & { rate: number }>();
+  for (const { edit, cost, slack, proposer } of screened) {
+    const own = proposer === grow.name ? edit.at.findIndex((at) => !constraints.forced.at.includes(at)) : -1;
+    if (own < 0) continue;
+    const [position, rate] = [edit.at[own], (slack - start) / cost];
+    const isUp = edit.to[own] > origin[position];
+    const key = 2 * position + Number(isUp);
+    if (rate > (rates.get(key)?.rate ?? -Infinity)) rates.set(key, { position, isUp, rate });
+  }
+  return [...rates.values()].sort((a, b) => b.rate - a.rate);
+}
 
 /** The candidates that come nearest to the goals with a third, and with two thirds, of the cost to beat. */
 function halfway(frontier: Screened[], { bound, closest }: State, grown: Set<Edit>): { edit: Edit; cost: number }[] {

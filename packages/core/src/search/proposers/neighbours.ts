@@ -35,10 +35,11 @@ export const neighbours: Proposer = {
       }
       if (state.round > 1 || problem.neighbours.reach === Infinity || !isFar(problem, settings, state)) return [];
       // A frame that misses the goals may lie within reach of a point that meets them.
+      const limits = { reach: state.bound + problem.neighbours.reach, effort: settings.farEffort };
       const bands = [0, 1, 2, 4].flatMap((times) =>
-        rowsOf(settings.farNeighbours, shortfall + times * settings.nearMiss),
+        problem.neighbours.findSome(settings.farNeighbours, shortfall + times * settings.nearMiss, limits),
       );
-      return partsOfRows([...new Set(bands)]);
+      return partsOfRows([...new Set(bands.map(({ row }) => row))]);
     };
   },
 };
