@@ -33,7 +33,7 @@ export function worthAsking(
   return [...best(safe, quota / 2), ...advised.slice(0, quota / 4)];
 }
 
-/** Without the agent: the cheapest that the model can vouch for. Those that it cannot are given no further chance. */
+/** Where the agent has no say: the cheapest that the model can vouch for. Those that it cannot are given no further chance. */
 export function sureEnough(
   problem: Problem,
   settings: Settings,

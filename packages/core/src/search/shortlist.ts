@@ -66,7 +66,8 @@ export class Shortlist {
 
   private pick(screened: Screened[], state: State, quota: number): Screened[] {
     const { problem, settings, hopeful, isPossible } = this;
-    const chosen = problem.agent
+    const agentHasSay = problem.agent && problem.goals.conditions.some(({ outcome }) => !outcome.custom);
+    const chosen = agentHasSay
       ? worthAsking(problem, settings, state, hopeful, quota, isPossible)
       : sureEnough(problem, settings, hopeful, isPossible);
     if (state.passed.length === 0) {

@@ -165,7 +165,11 @@ export function movesOf(context: EditorContext, settings: VectorSettings, allUni
         .reduce((rest, unit) => rest - unit.distance(unit.read(origin), unit.read(frame)), reach),
     }),
 
-    wayBack: (base, frame, budgets, disorder) => wayBack(base, valuesIn(frame), budgets, disorder),
+    wayBack(base, frame, budgets, disorder) {
+      // The frame may be a decoded one, whose values lie between those that can occur.
+      const values = units.map((unit) => unit.settle(unit.read(frame), origin, isFree));
+      return wayBack(base, values, budgets, disorder);
+    },
 
     pull(edit, frame, { covers, left }) {
       const [values, anchor] = [valuesIn(canvas.show(edit)), valuesIn(frame)];
