@@ -77,9 +77,19 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      lz4-napi:
+        specifier: ^2.10.0
+        version: 2.10.0
+      sharp:
+        specifier: ^0.35.6
+        version: 0.35.6(@types/node@20.19.43)
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
 
   apps/viewer:
     devDependencies:

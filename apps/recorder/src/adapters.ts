@@ -6,8 +6,6 @@ import type { Proposer, Term } from "@elsewise/core/search";
 import type { Command } from "commander";
 import { each } from "./options.ts";
 
-export const BUILT_IN = new URL("scenes.js", import.meta.url);
-
 export interface AdapterFlags {
   adapter?: string[];
   terms?: string;
@@ -27,5 +25,7 @@ export async function adaptersOf(
   { adapter = [], terms }: AdapterFlags,
 ): Promise<AdapterModule<Proposer, Term>> {
   const { adaptersFor } = await import("@elsewise/core/adapters");
-  return adaptersFor(run, [adapter, terms ?? [], BUILT_IN].flat());
+  const { scenes } = await import("./scenes.ts");
+  const own = await adaptersFor<Proposer, Term>(run, [adapter, terms ?? []].flat());
+  return { ...own, scenes: [...own.scenes, ...scenes] };
 }

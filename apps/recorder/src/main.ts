@@ -1,10 +1,27 @@
 // The `elsewise` command. Each file in commands/ is one subcommand and exports `register`.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { guard } from "./terminal/guard.ts";
 
-const COMMANDS = new URL("commands/", import.meta.url);
+const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
+  ask: () => import("./commands/ask.ts"),
+  audit: () => import("./commands/audit.ts"),
+  check: () => import("./commands/check.ts"),
+  compare: () => import("./commands/compare.ts"),
+  demo: () => import("./commands/demo.ts"),
+  evaluate: () => import("./commands/evaluate.ts"),
+  explain: () => import("./commands/explain.ts"),
+  highlights: () => import("./commands/highlights.ts"),
+  import: () => import("./commands/import.ts"),
+  link: () => import("./commands/link.ts"),
+  record: () => import("./commands/record.ts"),
+  "save-check": () => import("./commands/save-check.ts"),
+  serve: () => import("./commands/serve.ts"),
+  things: () => import("./commands/things.ts"),
+  train: () => import("./commands/train.ts"),
+  "why-not": () => import("./commands/why-not.ts"),
+};
 
 export async function main(argv: string[]): Promise<void> {
   guard(process.stdout);
@@ -15,12 +32,8 @@ export async function main(argv: string[]): Promise<void> {
     .version(version);
 
   // Loading only the command that was named keeps start-up short.
-  const all = readdirSync(COMMANDS).filter((file) => file.endsWith(".js"));
-  const named = all.filter((file) => file === `${argv[2]}.js`);
-  for (const file of named.length > 0 ? named : all) {
-    const { register }: { register(program: Command): void } = await import(new URL(file, COMMANDS).href);
-    register(program);
-  }
+  const wanted = Object.hasOwn(COMMANDS, argv[2]) ? [COMMANDS[argv[2]]] : Object.values(COMMANDS);
+  for (const load of wanted) (await load()).register(program);
 
   process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
   process.on("uncaughtException", fail);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Server, ServerOptions } from "@elsewise/core/serve";
 import { type Command } from "commander";
-import { BUILT_IN, withAdapter } from "../adapters.ts";
+import { withAdapter } from "../adapters.ts";
 import { withDevice } from "../device.ts";
 import { each, port, positive, size } from "../options.ts";
 import { type SimulatorFlags, withSimulatorFlags } from "../simulator-options.ts";
@@ -37,7 +37,7 @@ export function register(program: Command): void {
 export async function startServer(options: ServerOptions): Promise<Server> {
   const { createServer } = await import("@elsewise/core/serve");
   const viewer = fileURLToPath(new URL("dist", import.meta.resolve("@elsewise/viewer/package.json")));
-  return createServer({ viewer, scenes: BUILT_IN, ...options });
+  return createServer({ viewer, scenes: new URL("../scenes.js", import.meta.url), ...options });
 }
 
 async function serve(runs: string, given: Options): Promise<void> {
@@ -49,7 +49,7 @@ async function serve(runs: string, given: Options): Promise<void> {
   for (const module of adapter ?? []) await (await import("@elsewise/core/adapters")).loadModule(module);
   const token = process.env.ELSEWISE_TOKEN || undefined;
   const simulator =
-    env === undefined ? undefined : { env, workers, ray, module: import.meta.resolve("../simulator.js") };
+    env === undefined ? undefined : { env, workers, ray, module: new URL("../simulator.js", import.meta.url).href };
   const server = await startServer({ ...options, simulator, runs, token, allowHosts: allowHost, adapters: adapter });
   // Whoever started the server may go away, and take the other end of this pipe along.
   process.stderr.on("error", () => {});
