@@ -81,6 +81,7 @@ it("prints a link that works, and leaves nothing behind after Ctrl-C", async () 
 it("takes its children along when it is killed", async () => {
   const server = await withChildren();
   process.kill(server.pid, "SIGKILL");
+  await server.exited;
   await until(() => group(server.pid).length === 0);
   expect(isAlive(server.pid)).toBe(false);
 });
