@@ -6,6 +6,7 @@ import { furtherOutcomesOf, outcomesOf } from "@elsewise/interestingness";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Envelope } from "../../src/views/envelope.ts";
+import { EpisodeTable } from "../../src/views/episodes.ts";
 import { Views } from "../../src/views/index.ts";
 import { principalAxes } from "../../src/views/map.ts";
 import { stepsOf, write } from "./runs.ts";
@@ -118,6 +119,15 @@ test("episodes sort by return and by an outcome's mean", async () => {
   expect((await views.handle("episodes", { offset: 450 })).episodes.map(({ episode }) => episode)).toEqual([
     4, 3, 2, 1, 0,
   ]);
+});
+
+test("episodes are found by their numbers, in whatever order they begin", async () => {
+  const steps = stepsOf(0, 40, { length: 10 });
+  const table = new EpisodeTable((_, value) => value);
+  table.add(0, { ...steps, episodes: steps.episodes.map((episode) => [2, 1, 0, 77][episode]) }, []);
+  expect([2, 1, 0, 77].map((id) => table.get(id).first)).toEqual([0, 10, 20, 30]);
+  expect(table.neighbours(77)).toEqual({ previous: 20 });
+  expect(() => table.get(3)).toThrow("no episode 3");
 });
 
 test("an unfinished episode comes last by any of its measures, and in its place by its number", async () => {
