@@ -30,6 +30,12 @@ export function connectWith(token: string): () => void {
   };
 }
 
+/** What stopped the run's training, if no new steps will come to mend it. */
+export function lastingProblem(run: string): string | undefined {
+  const info = runs.get()?.find(({ name }) => name === run);
+  return info?.state === "live" ? undefined : (info?.problem ?? undefined);
+}
+
 export function view<N extends ViewName>(
   run: string,
   name: N,

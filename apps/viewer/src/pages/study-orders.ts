@@ -4,7 +4,7 @@ import { type ElsewiseError, type ViewParams, viewSchemas } from "@elsewise/clie
 import { useEffect } from "preact/hooks";
 import * as z from "zod";
 import { cell } from "../cell.ts";
-import { view } from "../server.ts";
+import { lastingProblem, view } from "../server.ts";
 import { storedCell } from "../storage.ts";
 
 type Design = Omit<ViewParams<"create_study">, "id" | "seed">;
@@ -43,7 +43,8 @@ async function pursue(run: string, order: ViewParams<"create_study">): Promise<v
       (error: ElsewiseError) => error,
     );
     note(error?.code === "cancelled" ? undefined : error);
-    if (!error || !["not_ready", "unavailable", "cancelled"].includes(error.code)) break;
+    const passing = ["unavailable", "cancelled", ...(lastingProblem(run) ? [] : ["not_ready"])];
+    if (!error || !passing.includes(error.code)) break;
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
   pursued.delete(run);

@@ -5,7 +5,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Remote } from "../remote.ts";
 import { route } from "../route.ts";
-import { observer, runs } from "../server.ts";
+import { lastingProblem, observer } from "../server.ts";
 
 interface NoticeProps {
   title: string;
@@ -55,10 +55,8 @@ export function NoOutcomes(): VNode {
 function NotReady(): VNode {
   const { run = "" } = route.get();
   const progress = useTraining(run);
-  const info = runs.use()?.find(({ name }) => name === run);
-  // Only new steps could mend what stopped the training.
-  if (info?.problem && info.state !== "live" && !progress)
-    return <Notice title="This run has no model">{info.problem}</Notice>;
+  const problem = lastingProblem(run);
+  if (problem) return <Notice title="This run has no model">{problem}</Notice>;
   return (
     <Notice busy title="The model is learning this run">
       <p>This appears as soon as its first version is ready.</p>
