@@ -21,7 +21,8 @@ export function Edit({ run, moment, question, setQuestion, resting, modes }: Mod
   const { layout } = run;
   const edits = useEdits(run, moment);
   const { edit, frame, fault, undo } = edits;
-  useKeys({ "ctrl+z": undo });
+  // With Shift, people mean redo.
+  useKeys({ "ctrl+z": ({ shiftKey }) => (shiftKey ? undefined : undo?.()) });
 
   // Both sides are put to one policy. In a live run the nearest may change, so the first reply decides which.
   const { step } = moment;

@@ -181,9 +181,7 @@ export function Measures({ found: { measures, changes } }: { found: Counterfactu
       )}{" "}
       · <span title="odiff: each change over its feature's range, summed">distance {formatNumber(measures.odiff)}</span>
       {" · "}
-      <span title="How far one more round trip through the model moves it">
-        anomaly {formatNumber(measures.anomaly)}
-      </span>
+      <span title="How surprising it would be in a new episode, in nats">anomaly {formatNumber(measures.anomaly)}</span>
     </>
   );
 }

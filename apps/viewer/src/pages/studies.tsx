@@ -136,6 +136,7 @@ function StudyCard({ run, study, onChange }: { run: Run; study: StudyInfo; onCha
         </a>
         <CopyButton text={() => link} />
       </div>
+      <p class="hint">In this browser, opening it locks the viewer until you enter the token again.</p>
       <table class="rows">
         <thead>
           <tr>
