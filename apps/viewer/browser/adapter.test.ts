@@ -3,6 +3,7 @@ import { Recorder } from "@elsewise/client";
 import { box, createRandom } from "@elsewise/gym";
 import { expect, onTestFinished, test } from "vitest";
 import { LANDING } from "./lift.mjs";
+import { type } from "./pages.ts";
 import { downloaded, textOf, useSite } from "./site.ts";
 
 const site = useSite("--adapter", fileURLToPath(new URL("lift.mjs", import.meta.url)));
@@ -46,8 +47,7 @@ test("an environment and a proposer from outside the packages show in an answer 
   expect(String(await downloaded(page, "SVG"))).toMatch(/cy="2.5"[^>]*teal.*cy="1.938"[^>]*teal/);
 
   await page.getByRole("button", { name: "Edit from here" }).click();
-  await page.getByLabel("cabin height", { exact: true }).fill("0.05");
-  await page.keyboard.press("Tab");
+  await type(page, "cabin height", "0.05");
   await textOf(page.locator(".sentence")).toBe("The environment cannot produce this: the lift is stuck.");
   await cabin(0.05).waitFor();
 

@@ -1,14 +1,12 @@
 // The form, the keys and the pointer, in Inspect.
 
+import { Recorder } from "@elsewise/client";
+import { box } from "@elsewise/gym";
 import { expect, test } from "vitest";
-import { answerOn, cellOn, CHANGE, holdRequests, linked, optionsOf, stroke } from "./pages.ts";
+import { answerOn, cellOn, CHANGE, holdRequests, linked, optionsOf, stroke, type } from "./pages.ts";
 import { downloaded, textOf, useSite } from "./site.ts";
 
 const site = useSite();
-const type = async (page, label, text) => {
-  await page.getByLabel(label, { exact: true }).fill(text);
-  await page.keyboard.press("Enter");
-};
 
 test("Edit shows no numbers but those of the scene on show, and refuses what the agent cannot be asked", async () => {
   const page = await site.visit({ run: "cartpole", step: 100, mode: "edit" });
@@ -102,4 +100,30 @@ test("the methods as published answer any question of the form, whose constraint
   await page.getByLabel("Methods as published").click();
   await page.getByRole("button", { name: "pole angle", exact: true, pressed: true }).waitFor();
   expect(await answerOn(page)).toMatchObject({ raw: false, evidence: "agent" });
+});
+
+test("an action that rests at a bound has both extremes and leads away from each, and a stub sorts last", async () => {
+  const spec = { observation_space: box([1]), action_space: box([1], { low: -1, high: 1 }) };
+  const recorder = new Recorder({ url: site.link, run: "throttle", spec });
+  for (let step = 0; step < 62; step++) {
+    const action = [step % 20 === 5 ? 1 : -1];
+    const outputs = { value: step, mean: action };
+    recorder.record({ observation: [step], action, reward: 1, truncated: step % 20 === 19, outputs });
+  }
+  await recorder.close();
+
+  const page = await site.visit({ run: "throttle", view: "episodes", sort: "return", order: "up" });
+  await textOf(page.locator("tbody tr").last()).toMatch(/^3\s+2\s/);
+  await page.getByRole("link", { name: "Highlights" }).click();
+  await page.getByRole("button", { name: /^action/ }).click();
+  await textOf(page.locator("main")).toMatch(/Highest action.*Lowest action/s);
+  for (const [step, direction] of [
+    [5, "down"],
+    [6, "up"],
+  ]) {
+    await page.goto(`${site.url}#run=throttle&step=${step}`);
+    await textOf(page.locator(".sides h3 small").first()).toBe(`step ${step}`);
+    await page.getByLabel("Outcome", { exact: true }).selectOption({ index: 1 });
+    await linked(page, "ask").toMatch(new RegExp(`"action.*"${direction}"`));
+  }
 });

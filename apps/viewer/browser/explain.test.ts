@@ -1,6 +1,6 @@
 import { connect } from "@elsewise/client";
 import { expect, test } from "vitest";
-import { answerOn, cellOn, CHANGE, optionsOf, stroke } from "./pages.ts";
+import { answerOn, cellOn, CHANGE, optionsOf, stroke, type } from "./pages.ts";
 import { downloaded, textOf, useSite } from "./site.ts";
 
 const site = useSite();
@@ -10,7 +10,7 @@ test("from the printed link to an explanation of a vector run, which the agent b
   const page = await site.open(site.link);
   await page.getByRole("link", { name: "cartpole" }).click();
   expect(page.url()).not.toContain(site.token);
-  await page.getByLabel("Step", { exact: true }).fill("100");
+  await type(page, "Step", "100");
   await page.getByLabel("Outcome", { exact: true }).selectOption({ label: "action" });
   await page.getByRole("button", { name: "pole angle", exact: true }).click();
   await page.getByRole("button", { name: "Explain this moment" }).click();
@@ -40,8 +40,7 @@ test("from the printed link to an explanation of a vector run, which the agent b
 
   await other.getByRole("button", { name: "Edit from here" }).click();
   await textOf(other.locator(".outcomes")).toMatch(/push \w+ → push \w+/);
-  await other.getByLabel("cart position", { exact: true }).fill("9");
-  await other.keyboard.press("Tab");
+  await type(other, "cart position", "9");
   await textOf(other.locator(".sentence")).toContain("the cart is off the track");
 });
 
@@ -149,8 +148,7 @@ test("the page carries on after the server is killed and started again", async (
   await answerOn(page);
   await site.stop("SIGKILL");
   await page.getByText("The server does not answer").first().waitFor();
-  await page.getByLabel("Step", { exact: true }).fill("4000");
-  await page.keyboard.press("Tab");
+  await type(page, "Step", "4000");
   await site.start();
   await page.locator(".banner").waitFor({ state: "detached" });
   await page.getByText("step 4,000").waitFor();
@@ -160,11 +158,7 @@ test("the page carries on after the server is killed and started again", async (
 test("a missing or wrong token, an unknown run and a step out of range each say so", async () => {
   const page = await site.open(`${site.url}#run=cartpole&step=999999&ask={broken`);
   await page.getByText("This server needs its token").waitFor();
-  const enter = (token) =>
-    page
-      .getByLabel("Token or link")
-      .fill(token)
-      .then(() => page.keyboard.press("Enter"));
+  const enter = (token) => type(page, "Token or link", token);
   await enter("wrong");
   await page.getByText("The server refused this token").waitFor();
   await enter(site.link);

@@ -1,11 +1,10 @@
 // No text is cut off, on a small laptop or on a phone.
 
-import { join } from "node:path";
 import { Recorder } from "@elsewise/client";
 import { box, createRandom } from "@elsewise/gym";
 import { beforeAll, expect, test } from "vitest";
 import { CHANGE } from "./pages.ts";
-import { textOf, useSite } from "./site.ts";
+import { shoot, textOf, useSite } from "./site.ts";
 
 const site = useSite();
 const NAMES = ["x", "y", "z"].map((axis) => `angular_velocity_of_the_left_front_knee_about_${axis}`);
@@ -45,15 +44,19 @@ function cutOff() {
 }
 
 const VIEWS = {
+  runs: [{}, ".rows"],
   explain: [{ run: "walker", step: 5, mode: "explain", ask: VALUE_UP }, ".badge"],
   edit: [{ run: "walker", step: 5, mode: "edit", edit: "0_1" }, ".badge"],
   board: [{ run: "canniballs", step: 200, mode: "explain", ask: CHANGE }, ".badge"],
   compare: [{ run: "cartpole", step: 200, mode: "compare", ask: CHANGE }, ".compare:not(:has(.busy)) .told"],
   boards: [{ run: "canniballs", step: 200, mode: "compare", ask: CHANGE }, ".compare:not(:has(.busy)) .told"],
+  why: [{ run: "canniballs", step: 200, mode: "why" }, ".reasons .told"],
   episodes: [{ run: "walker", view: "episodes" }, ".rows"],
   highlights: [{ run: "walker", view: "highlights" }, ".gallery"],
   drivers: [{ run: "walker", view: "drivers" }, ".drivers"],
+  live: [{ run: "walker", view: "live" }, ".watch"],
   map: [{ run: "walker", view: "map", step: 5 }, "aside .told"],
+  model: [{ run: "walker", view: "model" }, "main canvas"],
   study: [{ run: "walker", view: "study" }, ".design"],
 };
 
@@ -65,7 +68,7 @@ test("each view shows all its text at 1280 and at 390 pixels", async () => {
     await page.locator(ready).first().waitFor();
     for (const width of [1280, 390]) {
       await page.setViewportSize({ width, height: 800 });
-      if (process.env.SHOTS) await page.screenshot({ path: join(process.env.SHOTS, `${name}-${width}.png`) });
+      await shoot(page, `${name}-${width}`);
       for (const text of await page.evaluate(cutOff)) (cut[`${name} at ${width}`] ??= []).push(text);
     }
   }
@@ -74,4 +77,14 @@ test("each view shows all its text at 1280 and at 390 pixels", async () => {
   await page.getByRole("link", { name: "Inspect" }).click();
   await textOf(page.locator(".place")).toMatch(/took (−?[\d.]+, ){5}/);
   await expect.poll(async () => (await page.locator(".bars text").allTextContents()).join("")).toContain(NAMES[2]);
+});
+
+test("both boards have one size, though the heading of one takes two lines", async () => {
+  const page = await site.visit(VIEWS.board[0]);
+  await page.setViewportSize({ width: 1100, height: 800 });
+  await page.locator(".badge").waitFor();
+  const [actual, counterfactual] = await page
+    .locator(".sides .scene")
+    .evaluateAll((scenes) => scenes.map(({ offsetTop, offsetHeight }) => ({ offsetTop, offsetHeight })));
+  expect(counterfactual).toEqual(actual);
 });

@@ -3,7 +3,7 @@
 import { Recorder } from "@elsewise/client";
 import { box, createRandom } from "@elsewise/gym";
 import { expect, onTestFinished, test } from "vitest";
-import { answerOn, CHANGE, linked } from "./pages.ts";
+import { answerOn, CHANGE, holdRequests, linked } from "./pages.ts";
 import { downloaded, textOf, useSite } from "./site.ts";
 
 const site = useSite();
@@ -109,9 +109,12 @@ test("every view that needs outcomes says so of a run without any", async () => 
 
 test("a study outlasts the page that ordered it, keeps each person's place, and locks the viewer", async () => {
   const viewer = await site.visit({ run: "cartpole", view: "study" });
+  await viewer.getByRole("button", { name: "Build a study" }).waitFor();
+  const release = await holdRequests(viewer);
   await viewer.getByRole("button", { name: "Build a study" }).click();
   await viewer.getByRole("button", { name: "Building…" }).waitFor();
   await viewer.getByRole("link", { name: "Episodes" }).click();
+  await release();
   await viewer.reload();
   await viewer.getByRole("link", { name: "Study" }).click();
   await viewer.getByRole("button", { name: "Build a study" }).waitFor();

@@ -10,6 +10,14 @@ export async function answerOn(page) {
   return JSON.parse(await downloaded(page, "JSON"));
 }
 
+/** Over what the field holds, key by key, and then Enter. */
+export async function type(page, label, text) {
+  await page.getByLabel(label, { exact: true }).click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type(text);
+  await page.keyboard.press("Enter");
+}
+
 export function optionsOf(page, label) {
   return expect.poll(() => page.getByLabel(label, { exact: true }).locator("option").allTextContents());
 }

@@ -5,7 +5,7 @@ import { tf, toOnnx } from "@elsewise/engine";
 import { box, createRandom, discrete } from "@elsewise/gym";
 import { beforeAll, expect, test } from "vitest";
 import { CHANGE, optionsOf } from "./pages.ts";
-import { downloaded, textOf, useSite } from "./site.ts";
+import { downloaded, saved, textOf, useSite } from "./site.ts";
 
 const site = useSite();
 const STEPS = 400;
@@ -62,11 +62,7 @@ test("a step is explained by the policy that took it, and the others are on offe
   await textOf(page.locator(".sentence")).toMatch(/would have chosen "right" rather than "left"/);
   expect(JSON.parse(await downloaded(page, "JSON"))).toMatchObject({ policy_version: 4, acted: { policy: 0, note } });
   expect(String(await downloaded(page, "SVG"))).toMatch(/policy 4 \(policy 0 took this step\).*would not have acted/s);
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: "PNG" }).click(),
-  ]);
-  expect(download.suggestedFilename()).toBe("fickle-step-0-policy-4.png");
+  expect((await saved(page, "PNG")).name).toBe("fickle-step-0-policy-4.png");
 });
 
 test("Compare and Edit ask one policy, and name it on every card", async () => {

@@ -1,10 +1,7 @@
-import { join } from "node:path";
 import { Recorder } from "@elsewise/client";
 import { CartPole } from "@elsewise/env-cartpole";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { downloaded, textOf, useSite } from "./site.ts";
-
-const shoot = (page, name) => process.env.SHOTS && page.screenshot({ path: join(process.env.SHOTS, `${name}.png`) });
+import { downloaded, shoot, textOf, useSite } from "./site.ts";
 
 describe("with a simulator", () => {
   const site = useSite("--env", "cartpole");
