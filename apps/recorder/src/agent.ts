@@ -1,5 +1,9 @@
-// The `--agent FILE.onnx` option, and those that say how to take the file.
+// The `--agent FILE` option, and those that say how to take the file.
 
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { RunSpec } from "@elsewise/client";
 import type { AgentOptions, OnnxWitness } from "@elsewise/core/agent";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
@@ -7,6 +11,9 @@ export interface AgentFlags {
   agentMap?: AgentOptions["map"];
   otherPolicy?: boolean;
 }
+
+/** What `readAgent` takes, for an option's help. */
+export const AGENT_FORMS = "an ONNX file, a Stable-Baselines3 zip, or a run, for its latest policy";
 
 export function agentMapOption(): Option {
   const help = "what an input or output of the agent is, where that stays ambiguous (repeatable)";
@@ -22,8 +29,25 @@ export function withAgentFlags(command: Command): Command {
 
 /** The file, matched with the run's newest rows and checked against them. */
 export async function agentFor(run: string, file: string, flags: AgentFlags = {}): Promise<OnnxWitness> {
-  const { readOnnx, witnessForRun } = await import("@elsewise/core/agent");
-  return witnessForRun(run, await readOnnx(file), { map: flags.agentMap, otherPolicy: flags.otherPolicy });
+  const { witnessForRun } = await import("@elsewise/core/agent");
+  const { readManifest } = await import("@elsewise/core/run");
+  const onnx = await readAgent(file, await readManifest(run));
+  return witnessForRun(run, onnx, { map: flags.agentMap, otherPolicy: flags.otherPolicy });
+}
+
+/** As ONNX. A zip is exported by the user's own Python, for the observations of `spec`. */
+export async function readAgent(file: string, spec: RunSpec): Promise<Uint8Array> {
+  if (!/\.zip$/i.test(file)) return (await import("@elsewise/core/agent")).readPolicyFile(file);
+  const { runPython } = await import("./python.ts");
+  const folder = await mkdtemp(join(tmpdir(), "elsewise-export-"));
+  const [space, out] = [join(folder, "space.json"), join(folder, "agent.onnx")];
+  try {
+    await writeFile(space, JSON.stringify(spec.observation_space));
+    await runPython("playback.exporting", { agent: file, space, out });
+    return await readFile(out);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }
 
 function roles(text: string, earlier: AgentFlags["agentMap"]): AgentFlags["agentMap"] {

@@ -3,6 +3,7 @@
 import importlib
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from .agents.agent import Agent, WitnessFunction, agent_of
@@ -21,11 +22,35 @@ def onnx_message(
     **more: Any,
 ) -> dict[str, Any]:
     """The agent as the server takes one. The arguments are those of `add_witness`."""
-    is_file = isinstance(model, str | os.PathLike)
-    if is_file and (witness or more):
-        raise ElsewiseError(f'there is no option "{next(iter(more), "witness")}" for a file')
-    onnx, weights = read_onnx(model) if is_file else (_exported(layout, model, witness, more), {})
+    weights: dict[str, bytes] = {}
+    if isinstance(model, str | os.PathLike):
+        is_zip = Path(model).suffix.lower() == ".zip"
+        if unknown := ["witness"] if witness else [name for name in more if not (is_zip and name == "normalize")]:
+            raise ElsewiseError(f'there is no option "{unknown[0]}" for a file')
+        onnx, weights = (exported_zip(layout, Path(model), **more), {}) if is_zip else read_onnx(model)
+    else:
+        onnx = _exported(layout, model, witness, more)
     return {"onnx": onnx, "weights": weights, "map": dict(map or {}), "other_policy": bool(other_policy)}
+
+
+def exported_zip(layout: Layout, path: Path, normalize: Any = None) -> bytes:
+    """A Stable-Baselines3 zip as ONNX, for observations as `layout` has them."""
+    try:
+        from .sb3.files import load
+        from .sb3.memory import Memory
+        from .sb3.policy import is_recurrent
+    except ImportError as error:
+        raise lacking_sb3(path, error) from None
+    saved = load(path, normalize)
+    if not is_recurrent(saved.policy):
+        return _exported(layout, saved.policy, None, {"normalize": saved.normalize})
+    if onnx := Memory(layout, saved.policy, saved.normalize).onnx():
+        return onnx
+    raise ElsewiseError(f"{path} does not export to ONNX")
+
+
+def lacking_sb3(model: object, error: ImportError) -> ElsewiseError:
+    return ElsewiseError(f"{model} needs Stable-Baselines3: pip install stable-baselines3 onnx ({error})")
 
 
 def framework_of(model: Any) -> str | None:

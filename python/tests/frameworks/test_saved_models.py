@@ -193,6 +193,14 @@ def test_the_command_records_a_zip_and_then_the_onnx_that_it_kept(tmp_path, monk
     np.testing.assert_array_equal(first["observation"][rows], np.reshape(replayed, (len(rows), -1)))
 
 
+@pytest.mark.parametrize(("algorithm", "policy"), [(PPO, "MlpPolicy"), (RecurrentPPO, "MlpLstmPolicy")])
+def test_a_zip_is_compared_as_the_policy_that_it_recorded(algorithm, policy, monkeypatch):
+    monkeypatch.setenv("ELSEWISE_PYTHON", sys.executable)
+    trained(algorithm, "CartPole-v1", policy=policy).save("model")
+    command("record", "CartPole-v1", "--agent", "model.zip", "--out", "run", "--episodes", 20, "--no-explain")
+    assert "Nothing found" in command("compare", "run", "--against", "model.zip")
+
+
 def test_inspect_opens_the_viewer_on_a_run_that_the_agent_vouches_for(server, monkeypatch):
     opened = []
     monkeypatch.setenv("BROWSER", "none")

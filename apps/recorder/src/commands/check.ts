@@ -1,7 +1,7 @@
 // `elsewise check`: runs saved checks on a policy, and fails unless all of them hold.
 
 import type { Command } from "commander";
-import { type AgentFlags, agentMapOption } from "../agent.ts";
+import { AGENT_FORMS, type AgentFlags, agentMapOption, readAgent } from "../agent.ts";
 import { type SimulatorFlags, withSimulatorFlags } from "../simulator-options.ts";
 import { renderCheck, renderTally } from "../terminal/checks.ts";
 
@@ -14,19 +14,19 @@ export function register(program: Command): void {
   withSimulatorFlags(program.command("check"))
     .description("run saved checks on a policy, and exit with 1 unless all of them hold")
     .argument("<checks...>", "files of checks, or folders of them")
-    .requiredOption("--agent <file>", "the policy: an ONNX agent, or a run, for the latest policy that it keeps")
+    .requiredOption("--agent <file>", AGENT_FORMS)
     .addOption(agentMapOption())
     .option("--json", "print one result a line")
     .action(check);
 }
 
 async function check(paths: string[], { agent, agentMap, env, workers, ray, json }: Options): Promise<void> {
-  const { readChecks, readPolicyFile, runChecks } = await import("@elsewise/core/audit");
+  const { readChecks, runChecks } = await import("@elsewise/core/audit");
   const checks = await readChecks(paths);
   const { sourceOf } = await import("../simulator.ts");
   const { rayWorkers } = await import("@elsewise/core/simulator");
   const results = await runChecks(checks, {
-    agent: await readPolicyFile(agent),
+    agent: await readAgent(agent, checks[0].check.spec),
     map: agentMap,
     simulator:
       env === undefined

@@ -18,7 +18,7 @@ import type { Simulator } from "@elsewise/core/simulator";
 import type { Device } from "@elsewise/engine/devices";
 import { type Command, Option } from "commander";
 import { type AdapterFlags, adaptersOf, withAdapter } from "../adapters.ts";
-import { type AgentFlags, agentFor, withAgentFlags } from "../agent.ts";
+import { AGENT_FORMS, type AgentFlags, agentFor, withAgentFlags } from "../agent.ts";
 import { withDevice } from "../device.ts";
 import { openFor } from "../model.ts";
 import { count, each, number, positive, whole } from "../options.ts";
@@ -72,7 +72,7 @@ export function register(program: Command): void {
     .option("--only-down <name>", "let a feature only fall (repeatable)", each)
     .option("--max-changes <n>", "change at most this many elements, or overrule the agent at this many steps", whole)
     .optionsGroup("Search:")
-    .option("--agent <file>", "an ONNX agent that checks each answer (default: a policy that the run keeps)")
+    .option("--agent <file>", `checks each answer: ${AGENT_FORMS} (default: this run)`)
     .option("--policy <version>", "ask this stored policy (default: the nearest to the one that took the step)", whole)
     .addOption(new Option("--method <name>", "how to search (default: auto); rewind needs --env").choices(ALL_METHODS))
     .option("--raw", "the method as published: judged by its heads alone, with no last stage")

@@ -1,17 +1,14 @@
 // Records a saved agent in a Gymnasium environment. Python plays into a spool, which is then imported.
 
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { Progress as Score } from "@elsewise/agents";
 import { ElsewiseError } from "@elsewise/client";
 import { importRun } from "@elsewise/core/import";
-import { pythonArguments, pythonExecutable } from "@elsewise/core/simulator";
 import type { AdapterFlags } from "../adapters.ts";
+import { runPython } from "../python.ts";
 import { progressBar } from "../terminal/progress.ts";
 import { checkUnused } from "./folder.ts";
 import type { RecordOptions } from "./rollout.ts";
@@ -24,7 +21,7 @@ export interface GymnasiumOptions extends RecordOptions, AdapterFlags {
 }
 
 /** A line that Python prints. `total` is the sum of the returns, as text because it may be NaN. */
-type Report = { error: string } | { share: number; steps: number; episodes: number; total: string };
+type Report = { share: number; steps: number; episodes: number; total: string };
 
 export async function recordGymnasium(env: string, options: GymnasiumOptions & { agent: string }): Promise<void> {
   const { out } = options;
@@ -55,27 +52,14 @@ export async function recordGymnasium(env: string, options: GymnasiumOptions & {
 
 /** Once `signal` aborts, Python keeps the steps so far. */
 async function playInPython(given: object, signal: AbortSignal): Promise<Score> {
-  const python = pythonExecutable();
   const command = [process.execPath, fileURLToPath(new URL("../../bin/elsewise.js", import.meta.url))];
-  const child = spawn(python, [...pythonArguments("playback.spooling"), JSON.stringify({ ...given, command })], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  signal.addEventListener("abort", () => child.kill("SIGINT"));
   const bar = progressBar("recording");
   let score: Score | undefined;
-  let failure: string | undefined;
-  createInterface({ input: child.stdout }).on("line", (line) => {
-    const report: Report = JSON.parse(line);
-    if ("error" in report) return void (failure = report.error);
+  const onLine = (report: Report): void => {
     score = { ...report, meanReturn: Number(report.total) / report.episodes };
     bar.update(report.share, describeScore(score));
-  });
-  const [code, cause] = await once(child, "close").catch((error: NodeJS.ErrnoException) => {
-    throw new ElsewiseError("unavailable", `cannot run ${python} (${error.code}); set ELSEWISE_PYTHON to your Python`);
-  });
-  bar.clear();
-  if (failure) throw new ElsewiseError("bad_input", failure);
-  if (code === 0 && score) return score;
-  if (signal.aborted) throw new ElsewiseError("cancelled", "stopped before anything was recorded");
-  throw new ElsewiseError("internal", `${python} ended with ${cause ?? `status ${code}`}`);
+  };
+  await runPython("playback.spooling", { ...given, command }, { onLine, signal }).finally(bar.clear);
+  if (!score) throw new ElsewiseError("cancelled", "stopped before anything was recorded");
+  return score;
 }

@@ -13,7 +13,7 @@ from ..environments.layers import holder_of
 from ..errors import ElsewiseError
 from ..options import Options
 from ..recorder import env_id_of
-from ..saved import framework_of, saved_agent
+from ..saved import framework_of, lacking_sb3, saved_agent
 from ..spaces import Layout
 from ..spec import Spec, spec_of
 from .onnx import OnnxProcess
@@ -94,7 +94,7 @@ def _of_sb3(model: Any, env: Any, options: Options, more: dict[str, Any]) -> Pla
         from ..sb3.normalised import is_foreign_to, last_observations
         from ..sb3.policy import is_recurrent
     except ImportError as error:
-        raise ElsewiseError(f"{model} needs Stable-Baselines3: pip install stable-baselines3 onnx ({error})") from None
+        raise lacking_sb3(model, error) from None
     name = model if _is_path(model) else "this model"
     if _is_path(model):
         model, normalize, gamma, last = load(Path(model), more.get("normalize"))

@@ -1,15 +1,12 @@
-"""The Python half of `elsewise record`: plays an agent into a spool, which the command imports.
-
-Its one argument is the options, as JSON. It prints lines of JSON: its progress, and last an error if it fails.
-"""
+"""The Python half of `elsewise record`: plays an agent into a spool, which the command imports."""
 
 import json
-import os
 import signal
-import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Any, TextIO
+
+from .script import run_script
 
 
 def record(given: dict[str, Any], report: TextIO) -> None:
@@ -53,22 +50,5 @@ def _export(player: Any, command: list[str]) -> None:
     player.ask = process.ask
 
 
-def main() -> None:
-    # Whatever the environment prints goes to standard error.
-    report = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)
-    try:
-        record(json.loads(sys.argv[1]), report)
-    except KeyboardInterrupt:
-        sys.exit(130)
-    except Exception as error:
-        known = type(error).__name__ == "ElsewiseError"
-        message = str(error) if known else f"{type(error).__name__}: {error}"
-        if isinstance(error, ModuleNotFoundError):
-            message = f"{sys.executable} lacks the module {error.name}: install it, or set ELSEWISE_PYTHON"
-        print(json.dumps({"error": message}), file=report, flush=True)
-        sys.exit(1)
-
-
 if __name__ == "__main__":
-    main()
+    run_script(record)
