@@ -1,5 +1,6 @@
 """An agent that reads one feature of CartPole must be found to rely on it, through a real server and simulator."""
 
+import json
 import pickle
 import re
 from unittest import mock
@@ -52,7 +53,7 @@ def test_an_audit_is_a_table_of_findings(audited):
     assert relied["basis"] == "simulator"
     lost = next(row for row in report.evidence() if row["finding"] == relied["finding"])
     assert 0 < lost["low"] < lost["value"] < lost["high"]
-    assert relied["text"] in repr(report)
+    assert relied["text"] in " ".join(repr(report).split())
     assert ANGLE not in report._repr_html_()
 
 
@@ -63,6 +64,32 @@ def test_a_report_is_one_file_in_which_names_stay_text(audited, tmp_path):
     assert page.count("<article>") == len(report)
     assert ANGLE not in page
     assert set(re.findall(r'(?:src|href)="(\w*)', page)) == {"data"}
+
+
+def test_a_saved_check_fails_until_its_finding_is_gone(run, audited, tmp_path):
+    report, _ = audited
+    relied = next(row for row in report if row["kind"] == "reliance")
+    gone = report.save_check(relied["finding"], tmp_path / "checks")
+    kept = report.save_check(relied["finding"], tmp_path / "checks/kept/angle.json", keep=True)
+    results = run.check(tmp_path / "checks")
+    assert {row["name"]: row["holds"] for row in results} == {str(gone): False, str(kept): True}
+    assert {(row["basis"], row["finding"]) for row in results} == {("simulator", relied["text"])}
+    assert not results
+    assert elsewise.CheckResults(row for row in results if row["holds"])
+
+
+def test_checks_that_cannot_be_run_never_pass(run, audited, tmp_path):
+    with pytest.raises(elsewise.ElsewiseError, match="holds no checks"):
+        run.check(tmp_path)
+    with pytest.raises(elsewise.ElsewiseError, match="cannot read the check"):
+        run.check(tmp_path / "absent.json")
+    file = audited[0].save_check(1, tmp_path)
+    check = json.loads(file.read_text(encoding="utf-8"))
+    check["spec"]["observation_space"] = {"type": "Discrete", "n": 3}
+    for text, cause in [("{", "not JSON"), (json.dumps(check), "other observations")]:
+        file.write_text(text, encoding="utf-8")
+        with pytest.raises(elsewise.ElsewiseError, match=cause):
+            run.check(file)
 
 
 def test_a_copy_keeps_the_findings_and_says_what_it_cannot_do(audited, tmp_path):

@@ -1,13 +1,14 @@
 // What `audit` and `compare` share: their options, the simulator's lifetime, progress and printing.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import type { AdapterOptions, Report } from "@elsewise/client";
+import { writeFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { type AdapterOptions, canBeChecked, type Report } from "@elsewise/client";
 import type { AuditOptions, PolicySource } from "@elsewise/core/audit";
 import type { Command } from "commander";
 import { type AdapterFlags, adaptersOf, withAdapter } from "./adapters.ts";
 import { type AgentFlags, agentFor } from "./agent.ts";
-import { whole } from "./options.ts";
+import { newFile, whole } from "./options.ts";
 import { type SimulatorFlags, withSimulatorFlags } from "./simulator-options.ts";
 import { renderReport } from "./terminal/findings.ts";
 import { plain } from "./terminal/plain.ts";
@@ -18,6 +19,7 @@ export interface ExaminationFlags extends AdapterFlags, AgentFlags, SimulatorFla
   policy?: number;
   seed?: number;
   json?: boolean;
+  report?: string;
   saveChecks?: string;
 }
 
@@ -25,11 +27,12 @@ export function withExaminationFlags(command: Command): Command {
   return withAdapter(withSimulatorFlags(command))
     .argument("<run>", "the run's folder")
     .option("--seed <n>", "the same seed gives the same findings (default: 0)", whole)
+    .option("--report <file>", "also write one HTML page with the findings and their pictures", newFile)
     .option("--save-checks <folder>", "save each finding there as a check, for `elsewise check`")
     .option("--json", "print one finding a line, the most costly first");
 }
 
-/** An ONNX file, or the number of a version that the run keeps. */
+/** A file as `agentFor` takes it, or the number of a version that the run keeps. */
 export async function policyFor(
   run: string,
   given: string | undefined,
@@ -39,10 +42,12 @@ export async function policyFor(
   return /^\d+$/.test(given) && !existsSync(given) ? Number(given) : agentFor(run, given, flags);
 }
 
+/** `names` are those of the policy or the two, for the report's title. */
 export async function printExamination(
   run: string,
   flags: ExaminationFlags,
   label: string,
+  names: readonly string[],
   examine: (options: Omit<AuditOptions, "agent">) => Promise<Report>,
 ): Promise<Report> {
   const { adapters, scenes } = await adaptersOf(run, flags);
@@ -59,6 +64,12 @@ export async function printExamination(
       for (const note of report.notes) console.error(`note: ${plain(note)}`);
     }
     if (flags.saveChecks !== undefined) await saveChecks(run, report, flags.saveChecks, { adapters, scenes });
+    if (flags.report !== undefined) {
+      const { reportHtml, titleOf } = await import("@elsewise/core/report");
+      const titled = { ...report, title: titleOf(basename(resolve(run)), ...names), simulator: flags.env ?? null };
+      await writeFile(flags.report, await reportHtml(run, titled, { adapters, scenes, simulator: onDemand?.get }));
+      console.error(`saved the report as ${plain(flags.report)}`);
+    }
     return report;
   } finally {
     bar.clear();
@@ -67,7 +78,7 @@ export async function printExamination(
 }
 
 async function saveChecks(run: string, { findings }: Report, folder: string, options: AdapterOptions): Promise<void> {
-  const { canBeChecked, checkFileName, checkOf, saveCheck } = await import("@elsewise/core/audit");
+  const { checkFileName, checkOf, saveCheck } = await import("@elsewise/core/audit");
   for (const [i, finding] of findings.entries()) {
     if (!canBeChecked(finding)) continue;
     const check = await checkOf(run, finding, options);

@@ -1,5 +1,7 @@
 // Parsers for the values of command-line options.
 
+import { statSync } from "node:fs";
+import { dirname } from "node:path";
 import { InvalidArgumentError } from "commander";
 
 export function number(text: string): number {
@@ -45,4 +47,12 @@ export function size(text: string): number {
   const [, amount, prefix, binary] = /^(\d+\.?\d*|\.\d+) ?([kmgt])(i?)b?$/i.exec(text.trim()) ?? [];
   if (!(Number(amount) > 0)) throw new InvalidArgumentError("It must be a size with a unit, such as 800MB or 2GB.");
   return Number(amount) * (binary ? 1024 : 1000) ** ("kmgt".indexOf(prefix.toLowerCase()) + 1);
+}
+
+/** A file to write once the work is done. A fault shows now, and not then. */
+export function newFile(file: string): string {
+  const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  if (!isFolder(dirname(file))) throw new InvalidArgumentError(`There is no folder ${dirname(file)}.`);
+  if (file === "" || isFolder(file)) throw new InvalidArgumentError("It must name a file, not a folder.");
+  return file;
 }

@@ -1,24 +1,21 @@
 // `--video FILE`: an answer's two futures, saved as an animated image.
 
-import { statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { dirname, extname } from "node:path";
+import { extname } from "node:path";
 import { type Answer, type RescueAnswer, VIDEO_FORMATS, type VideoFormat } from "@elsewise/client";
 import type { Rescuer } from "@elsewise/core/rescue";
 import { InvalidArgumentError } from "commander";
+import { newFile } from "./options.ts";
 
 export interface Video {
   file: string;
   format: VideoFormat;
 }
 
-/** A fault shows now, and not after the search. */
 export function video(file: string): Video {
   const format = VIDEO_FORMATS.find((one) => extname(file).toLowerCase() === `.${one}`);
   if (!format) throw new InvalidArgumentError("Its name must end in .gif or .webp.");
-  if (!statSync(dirname(file), { throwIfNoEntry: false })?.isDirectory())
-    throw new InvalidArgumentError(`There is no folder ${dirname(file)}.`);
-  return { file, format };
+  return { file: newFile(file), format };
 }
 
 export async function saveVideo(

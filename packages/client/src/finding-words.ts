@@ -29,6 +29,14 @@ export function measureWords({ value, interval, episodes, share }: Measure): { v
   return { value: format(value), doubt: [interval?.map(format).join(" to "), count].filter(Boolean).join(", ") };
 }
 
+const SHOWN_MEASURES = 4;
+
+/** The measures to show at once, and those to fold away. A single one is not worth folding. */
+export function splitEvidence(measures: readonly Measure[]): [shown: Measure[], further: Measure[]] {
+  const count = measures.length > SHOWN_MEASURES + 1 ? SHOWN_MEASURES : measures.length;
+  return [measures.slice(0, count), measures.slice(count)];
+}
+
 /** One for each feature that bounds the region: "altitude ≤ 0.2". */
 export function boundsWords({ when = {} }: Finding): string[] {
   return Object.entries(when).map(([name, [low, high]]) => {

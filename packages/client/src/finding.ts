@@ -63,6 +63,14 @@ export const findingSchema = z.object({
 
 export type Finding = z.infer<typeof findingSchema>;
 
+/** Whether the finding says enough to make a check of it. */
+export function canBeChecked({ details = {} }: Finding): boolean {
+  const { examples, episodes, inputs, inside, instead } = details;
+  return (
+    instead !== undefined || [examples, episodes, inputs, inside].some((list) => Array.isArray(list) && list.length > 0)
+  );
+}
+
 export interface Report {
   /** The most costly first. None is a good answer. */
   findings: Finding[];

@@ -8,7 +8,7 @@ import type { Answer } from "./answer.ts";
 import { Connection } from "./connection.ts";
 import { ElsewiseError } from "./errors.ts";
 import { type AdapterCall, type AdapterReply, REMOTE_PARTS, type RemotePart } from "./protocol/adapter.ts";
-import type { AuditRequest } from "./protocol/audit.ts";
+import type { AuditRequest, CheckRequest } from "./protocol/audit.ts";
 import { encodeMessage } from "./protocol/codec.ts";
 import { checkMessage } from "./protocol/outline.ts";
 import type { Assessment, RunInfo, ServerMessage, Topics } from "./protocol/replies.ts";
@@ -41,6 +41,7 @@ export type Topic =
   | { topic: "adapter"; run: string; parts: RemotePart[] }
   | { topic: "steps"; run: string; observations?: boolean }
   | (AuditRequest & { run: string })
+  | (CheckRequest & { run: string })
   | { topic: "answers"; run: string; question: Question; when?: Condition; every_ms?: number };
 
 export interface Subscription {

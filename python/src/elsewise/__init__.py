@@ -4,6 +4,7 @@ The adapters are in `elsewise.sb3`, `elsewise.rllib`, `elsewise.torchrl` and `el
 """
 
 from .answer import Answer
+from .checks import CheckResults
 from .client import Run, connect
 from .errors import ElsewiseError
 from .goals import change, down, up
@@ -17,6 +18,7 @@ from .witnesses import add_witness
 
 __all__ = [
     "Answer",
+    "CheckResults",
     "ElsewiseError",
     "Options",
     "Recorder",

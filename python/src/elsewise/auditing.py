@@ -1,4 +1,4 @@
-"""Has the server audit a policy or compare two, and follows its progress."""
+"""Has the server audit a policy, compare two or run checks, and follows its progress."""
 
 import math
 import os

@@ -12,6 +12,7 @@ import numpy as np
 from .adapter import Adapter
 from .answer import Answer
 from .auditing import Progress, policy_message, result_of
+from .checks import CheckResults, Paths, read_checks
 from .errors import ElsewiseError, say
 from .goals import up
 from .naming import find_run
@@ -139,6 +140,19 @@ class Run:
         policies, options = {"agent": agent, "against": against}, {"other_policy": True} | options
         return Report(self._job("compare", policies, options, timeout, progress, seed=seed), self._view)
 
+    def check(
+        self,
+        checks: Paths,
+        agent: Any = None,
+        *,
+        timeout: float | None = None,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> CheckResults:
+        """Runs saved checks, or folders of them, on a policy that is given as for `audit`. They may be of any run."""
+        files, options = read_checks(checks), {"other_policy": True} | options
+        return CheckResults(self._job("check", {"agent": agent}, options, timeout, progress, checks=files))
+
     def subscribe(
         self, topic: Literal["answers", "steps", "training"], timeout: float | None = None, **keys: Any
     ) -> Subscription[Any]:
@@ -226,7 +240,7 @@ class Run:
         progress: Progress | None,
         **keys: Any,
     ) -> Any:
-        self._catch_up(timeout, needs_model=False)
+        self._catch_up(timeout, uses_model=False)
         keys |= {key: policy_message(self.layout, policy, options) for key, policy in policies.items()}
         return result_of(self.server, {"topic": topic, "run": self.name, **keys}, timeout, progress)
 

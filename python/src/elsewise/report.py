@@ -1,6 +1,7 @@
 """What an audit or a comparison found."""
 
 import os
+import textwrap
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
@@ -54,11 +55,25 @@ class Report(Table):
             playable, path
         )
 
+    def save_check(self, finding: int, path: "str | os.PathLike[str]" = "checks", keep: bool = False) -> Path:
+        """Saves a check that a policy passes once that finding is no longer true of it, or with `keep`, while it is.
+
+        `path` is a .json file, or else a folder, in which the check gets a name of its own. Returns the file.
+        """
+        check = self._view("check", {"finding": self._finding(finding), "keep": bool(keep)})
+        file = Path(path).expanduser()
+        file = file if file.suffix.lower() == ".json" else file / check["name"]
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(check["text"], encoding="utf-8")
+        return file
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Report, (self._data, _no_server)
 
     def __repr__(self) -> str:
-        return "\n".join([super().__repr__() if self else "Nothing found.", *self.notes])
+        """Paragraphs, since a finding's sentences would make a table too wide to read."""
+        findings = [f"{_heading(row)}\n{_wrapped(row['text'], '   ')}" for row in self] or ["Nothing found."]
+        return "\n\n".join([self.title, *findings, *(_wrapped(f"Note: {note}") for note in self.notes)])
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in self.notes)
@@ -78,6 +93,15 @@ def _row(number: int, finding: Message) -> Row:
         "step": next(iter(finding["steps"]), None),
         **{key: finding.get(key) for key in ("text", "when", "steps")},
     }
+
+
+def _heading(row: Row) -> str:
+    cost = f", costs {row['cost']:.3g} an episode" if row["cost"] > 0 else ""
+    return f"{row['finding']}. {row['kind']} ({row['basis']}){cost}"
+
+
+def _wrapped(text: str, indent: str = "") -> str:
+    return textwrap.fill(text, 100, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def _no_server(name: str, params: Message) -> Message:

@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import { type Command, Option } from "commander";
-import { agentMapOption } from "../agent.ts";
+import { AGENT_FORMS, agentMapOption } from "../agent.ts";
 import { type ExaminationFlags, policyFor, printExamination, withExaminationFlags } from "../examination.ts";
 import { whole } from "../options.ts";
 
@@ -13,12 +13,13 @@ interface Flags extends ExaminationFlags {
 export function register(program: Command): void {
   withExaminationFlags(program.command("compare"))
     .description("find where two policies act differently, and which does better there")
-    .option("--agent <file>", "an ONNX agent (default: the latest policy that the run keeps)")
+    .option("--agent <file>", `${AGENT_FORMS} (default: this run)`)
     .addOption(new Option("--policy <version>", "or this stored policy").argParser(whole).conflicts("agent"))
-    .option("--against <file|version>", "the ONNX agent or stored policy to compare it with (default: the earliest)")
+    .option("--against <file|version>", "the agent or stored policy to compare it with (default: the earliest)")
     .addOption(agentMapOption())
     .action(async (run: string, flags: Flags) => {
-      const { compare } = await import("@elsewise/core/audit");
+      const { compare, pairOf } = await import("@elsewise/core/audit");
+      const { RunReader } = await import("@elsewise/core/run");
       // At most one of the two is the policy that was recorded.
       const taking = { agentMap: flags.agentMap, otherPolicy: true };
       const agent = flags.policy ?? (await policyFor(run, flags.agent, taking));
@@ -29,8 +30,10 @@ export function register(program: Command): void {
       ];
       const short = files.map((file) => file && basename(file));
       const [first, second] = short[0] === short[1] ? files : short;
-      await printExamination(run, flags, "comparing", (options) =>
-        compare(run, { ...options, agent, against, names: [first, second] }),
+      const kept = await (await RunReader.open(run)).policies();
+      const { names } = pairOf(kept, { agent, against, names: [first, second] });
+      await printExamination(run, flags, "comparing", names, (options) =>
+        compare(run, { ...options, agent, against, names }),
       );
     });
 }

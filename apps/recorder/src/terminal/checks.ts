@@ -1,6 +1,6 @@
 // The results of checks, for a terminal.
 
-import type { CheckResult } from "@elsewise/core/audit";
+import type { CheckResult } from "@elsewise/client";
 import { wrapped } from "./findings.ts";
 import { plain } from "./plain.ts";
 import { styled } from "./styled.ts";

@@ -1,8 +1,7 @@
 // The findings of an audit or a comparison, for a terminal.
 
 import type { Finding, Measure, Report } from "@elsewise/client";
-import { BASIS_TITLES, KIND_TITLES, measureWords } from "@elsewise/client/finding-words";
-import { formatNumber } from "@elsewise/gym/picture";
+import { BASIS_TITLES, costWords, KIND_TITLES, measureWords, splitEvidence } from "@elsewise/client/finding-words";
 import { plain } from "./plain.ts";
 import { styled } from "./styled.ts";
 
@@ -15,9 +14,15 @@ export function renderReport({ findings, notes }: Report, columns = process.stdo
   return [...parts, ...notes.map((note) => styled("dim", wrapped(`Note: ${note}`, "", width)))].join("\n\n");
 }
 
-function renderFinding({ kind, text, cost, basis, evidence, steps }: Finding, number: number, width: number): string {
-  const facts = [BASIS_TITLES[basis], ...(cost > 0 ? [`costs ${formatNumber(cost)} an episode`] : [])];
-  const details = [...evidence.map(measureText), ...(steps.length > 0 ? [`steps to open: ${steps.join(", ")}`] : [])];
+function renderFinding(finding: Finding, number: number, width: number): string {
+  const { kind, text, basis, evidence, steps } = finding;
+  const facts = [BASIS_TITLES[basis], costWords(finding)].filter(Boolean);
+  const [shown, further] = splitEvidence(evidence);
+  const details = [
+    ...shown.map(measureText),
+    ...(further.length > 0 ? [`${further.length} more with --json or --report`] : []),
+    ...(steps.length > 0 ? [`steps to open: ${steps.join(", ")}`] : []),
+  ];
   return [
     `${styled("bold", `${number}. ${KIND_TITLES[kind]}`)}  ${styled("dim", facts.join(", "))}`,
     wrapped(text, INDENT, width),

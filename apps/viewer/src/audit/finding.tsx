@@ -1,7 +1,21 @@
 // One finding: its sentence and evidence, the steps that show it, and its futures.
 
-import { type Finding, type Measure, type Playable, playableOf } from "@elsewise/client";
-import { BASIS_TITLES, boundsWords, costWords, KIND_TITLES, measureWords } from "@elsewise/client/finding-words";
+import {
+  type AuditViewReplies,
+  canBeChecked,
+  type Finding,
+  type Measure,
+  type Playable,
+  playableOf,
+} from "@elsewise/client";
+import {
+  BASIS_TITLES,
+  boundsWords,
+  costWords,
+  KIND_TITLES,
+  measureWords,
+  splitEvidence,
+} from "@elsewise/client/finding-words";
 import { frameAt } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
@@ -13,11 +27,18 @@ import { SceneView } from "../parts/scene.tsx";
 import { useView } from "../remote.ts";
 import { linkTo } from "../route.ts";
 import type { Run } from "../run.ts";
+import { observer } from "../server.ts";
+import { SaveButton, type SavedFile } from "./save.tsx";
 
 const BADGES: Record<Finding["basis"], string> = { simulator: "agent", recording: "recorded", estimate: "model" };
-const SHOWN_MEASURES = 4;
 
-export function FindingCard({ run, finding, rank }: { run: Run; finding: Finding; rank: number }): VNode {
+interface FindingProps {
+  run: Run;
+  finding: Finding;
+  rank: number;
+}
+
+export function FindingCard({ run, finding, rank }: FindingProps): VNode {
   const { kind, basis, text, evidence, steps } = finding;
   const playable = useMemo(() => playableOf(finding), [finding]);
   return (
@@ -48,6 +69,7 @@ export function FindingCard({ run, finding, rank }: { run: Run; finding: Finding
           ))}
           <span class="spacer" />
           {playable && <FuturesButton run={run} playable={playable} kind={kind} stem={`${run.name}-finding-${rank}`} />}
+          {canBeChecked(finding) && <CheckButton run={run} finding={finding} rank={rank} />}
         </div>
       </div>
       {steps.length > 0 && <Telling run={run} step={steps[0]} />}
@@ -56,12 +78,13 @@ export function FindingCard({ run, finding, rank }: { run: Run; finding: Finding
 }
 
 function Evidence({ measures }: { measures: Measure[] }): VNode {
-  const [isWhole, setWhole] = useState(measures.length <= SHOWN_MEASURES + 1);
+  const [isWhole, setWhole] = useState(false);
+  const [shown, further] = splitEvidence(measures);
   return (
     <div class="evidence">
       <table aria-label="Evidence">
         <tbody>
-          {(isWhole ? measures : measures.slice(0, SHOWN_MEASURES)).map((measure, i) => (
+          {(isWhole ? measures : shown).map((measure, i) => (
             <tr key={i}>
               <th>{measure.name}</th>
               <td class="number">{measureWords(measure).value}</td>
@@ -70,9 +93,9 @@ function Evidence({ measures }: { measures: Measure[] }): VNode {
           ))}
         </tbody>
       </table>
-      {!isWhole && (
+      {!isWhole && further.length > 0 && (
         <button class="link" onClick={() => setWhole(true)}>
-          {measures.length - SHOWN_MEASURES} more
+          {further.length} more
         </button>
       )}
     </div>
@@ -87,6 +110,21 @@ function Telling({ run, step }: { run: Run; step: number }): VNode {
     <a class="telling" aria-label={`The scene at step ${step}`} href={linkTo(undefined, { step })}>
       {frame && <SceneView run={run} frame={frame} small />}
     </a>
+  );
+}
+
+function CheckButton({ run, finding, rank }: FindingProps): VNode {
+  const make = async (): Promise<SavedFile> => ({
+    ...(await observer.view<AuditViewReplies["check"]>(run.name, "check", { finding })),
+    type: "application/json",
+  });
+  return (
+    <SaveButton
+      label="Save as a check"
+      of={`finding ${rank}`}
+      title="A file for `elsewise check` to test a new policy by"
+      make={make}
+    />
   );
 }
 

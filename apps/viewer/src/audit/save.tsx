@@ -4,13 +4,21 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { download } from "../parts/controls.tsx";
 
-interface SaveProps {
-  label: string;
-  title: string;
-  make(): Promise<{ name: string; text: string; type: string }>;
+export interface SavedFile {
+  name: string;
+  text: string;
+  type: string;
 }
 
-export function SaveButton({ label, title, make }: SaveProps): VNode {
+interface SaveProps {
+  label: string;
+  /** Tells it from others with the same label, for those who cannot see where it is. */
+  of?: string;
+  title: string;
+  make(): Promise<SavedFile>;
+}
+
+export function SaveButton({ label, of, title, make }: SaveProps): VNode {
   const [{ making, problem }, setState] = useState<{ making?: boolean; problem?: string }>({});
   const save = async (): Promise<void> => {
     setState({ making: true });
@@ -29,7 +37,7 @@ export function SaveButton({ label, title, make }: SaveProps): VNode {
           {problem}
         </span>
       )}
-      <button title={title} disabled={making} onClick={save}>
+      <button aria-label={of && `${label}: ${of}`} title={title} disabled={making} onClick={save}>
         {making ? "Saving…" : label}
       </button>
     </>

@@ -1,7 +1,7 @@
-// Audits and comparisons as a server runs them: what to ask for, and what comes back.
+// Audits, comparisons and checks as a server runs them: what to ask for, and what comes back.
 
 import * as z from "zod";
-import { findingSchema, type Report } from "../finding.ts";
+import { type FindingKind, findingSchema, type Measure, type Report } from "../finding.ts";
 
 const sentence = z.string().max(10_000);
 
@@ -21,11 +21,21 @@ const auditShape = { agent: policySchema.optional(), seed: z.uint32().default(0)
 export const auditJobSchemas = {
   audit: z.strictObject({ topic: z.literal("audit"), ...auditShape }),
   compare: z.strictObject({ topic: z.literal("compare"), ...auditShape, against: policySchema.optional() }),
+  check: z.strictObject({
+    topic: z.literal("check"),
+    agent: policySchema.optional(),
+    /** Each check's file, and what results call it. */
+    checks: z
+      .array(z.strictObject({ name: z.string().max(4096), text: z.string() }))
+      .min(1)
+      .max(4096),
+  }),
 };
 
 type JobSchema = (typeof auditJobSchemas)[keyof typeof auditJobSchemas];
 export type AuditJob = z.output<JobSchema>;
-export type AuditRequest = z.input<JobSchema>;
+export type CheckRequest = z.input<typeof auditJobSchemas.check>;
+export type AuditRequest = Exclude<z.input<JobSchema>, CheckRequest>;
 export type AuditedPolicy = z.output<typeof policySchema>;
 
 /** A report that says what it is about. */
@@ -34,6 +44,19 @@ export interface TitledReport extends Report {
   title: string;
   /** The simulator's name, if one was used. */
   simulator: string | null;
+}
+
+export interface CheckResult {
+  name: string;
+  kind: FindingKind;
+  /** The sentence of the finding that the check was made from. */
+  finding: string;
+  holds: boolean;
+  /** Played in the `simulator`, asked of the `agent`, or asked only as an `estimate` of what playing would show. */
+  basis: "simulator" | "agent" | "estimate";
+  text: string;
+  /** No `value` means that the policy never gets to where the finding was. */
+  measures: (Omit<Measure, "value"> & { value?: number; at_most?: number; above?: number; holds: boolean })[];
 }
 
 /** The last event has the `result`. */
@@ -53,8 +76,11 @@ export const auditViewSchemas = {
     findings: z.array(findingSchema).max(256),
     notes: z.array(sentence).max(256),
   }),
+  check: z.strictObject({ finding: findingSchema, keep: z.boolean().default(false) }),
 };
 
 export interface AuditViewReplies {
+  /** A check's file, with a name that no other check has. */
+  check: { name: string; text: string };
   report: { html: string };
 }

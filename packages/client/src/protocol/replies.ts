@@ -6,7 +6,7 @@ import type { ErrorCode } from "../errors.ts";
 import type { RunSpec } from "../steps.ts";
 import type { TrainingProgress } from "../training.ts";
 import type { AdapterCall, RemotePart } from "./adapter.ts";
-import type { AuditEvent } from "./audit.ts";
+import type { AuditEvent, CheckResult } from "./audit.ts";
 import type { LIMITS } from "./limits.ts";
 import type { SimulatorEvent } from "./simulator.ts";
 
@@ -80,6 +80,7 @@ export interface Topics {
   answers: Answer;
   audit: AuditEvent;
   compare: AuditEvent;
+  check: AuditEvent<CheckResult[]>;
   adapter: AdapterCall;
   simulator: SimulatorEvent;
 }

@@ -78,6 +78,7 @@ const subscribeSchema = z.discriminatedUnion("topic", [
   }),
   auditJobSchemas.audit.extend({ ...subscribe, run }),
   auditJobSchemas.compare.extend({ ...subscribe, run }),
+  auditJobSchemas.check.extend({ ...subscribe, run }),
 ]);
 
 export const requestSchema = z.discriminatedUnion("type", [

@@ -18,7 +18,23 @@ export interface CompareOptions extends SessionOptions {
 
 export async function compare(folder: string, options: CompareOptions = {}): Promise<Report> {
   const reader = await openRun(folder);
-  const kept = await reader.policies();
+  const { agent, other, names } = pairOf(await reader.policies(), options);
+  return withPolicy(reader, agent, (witness) =>
+    withPolicy(reader, other, (against) => {
+      const examiners = (options.comparers ?? COMPARERS).map((comparer): Examiner => ({
+        ...comparer,
+        examine: (examination) => comparer.examine({ ...examination, witness, against, names }),
+      }));
+      return examine(reader, witness, examiners, options);
+    }),
+  );
+}
+
+/** The two policies that `options` mean, in a run that keeps these versions, and what sentences call them. */
+export function pairOf(
+  kept: readonly number[],
+  options: CompareOptions,
+): { agent: PolicySource; other: PolicySource; names: [string, string] } {
   const { agent = kept.at(-1), against: other = kept.find((version) => version !== agent) } = options;
   if (agent === undefined || other === undefined) {
     const keeps = kept.length > 0 ? `only policy ${kept[0]}` : "none";
@@ -29,13 +45,5 @@ export async function compare(folder: string, options: CompareOptions = {}): Pro
     options.names?.[0] ?? (typeof agent === "number" ? `policy ${agent}` : "the agent"),
     options.names?.[1] ?? (typeof other === "number" ? `policy ${other}` : "the other agent"),
   ];
-  return withPolicy(reader, agent, (witness) =>
-    withPolicy(reader, other, (against) => {
-      const examiners = (options.comparers ?? COMPARERS).map((comparer): Examiner => ({
-        ...comparer,
-        examine: (examination) => comparer.examine({ ...examination, witness, against, names }),
-      }));
-      return examine(reader, witness, examiners, options);
-    }),
-  );
+  return { agent, other, names };
 }

@@ -7,12 +7,11 @@ export {
   parseCheck,
   readChecks,
   readFinding,
-  readPolicyFile,
   saveCheck,
 } from "./checks/files.ts";
-export { canBeChecked, checkOf, type CheckOptions } from "./checks/make.ts";
-export { type CheckResult, runChecks, type RunChecksOptions } from "./checks/run.ts";
-export { compare, type CompareOptions } from "./compare.ts";
+export { checkOf, type CheckOptions } from "./checks/make.ts";
+export { runChecks, type RunChecksOptions } from "./checks/run.ts";
+export { compare, type CompareOptions, pairOf } from "./compare.ts";
 export type * from "./examiner.ts";
 export type { RecordedEpisode, Recording } from "./recording.ts";
 export type { PolicySource } from "./session.ts";

@@ -1,7 +1,14 @@
 // An audit or a comparison as one page to send to a colleague.
 
 import type { Finding, Measure, TitledReport } from "@elsewise/client";
-import { BASIS_TITLES, boundsWords, costWords, KIND_TITLES, measureWords } from "@elsewise/client/finding-words";
+import {
+  BASIS_TITLES,
+  boundsWords,
+  costWords,
+  KIND_TITLES,
+  measureWords,
+  splitEvidence,
+} from "@elsewise/client/finding-words";
 import { element } from "@elsewise/gym/picture";
 import { openRun } from "../kinds/recognise.ts";
 import { pageOf, text } from "./page.ts";
@@ -21,8 +28,10 @@ article > div { flex: 1 1 26rem; min-width: 0; }
 table { border-collapse: collapse; font-size: 0.87rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.15rem 1rem 0.15rem 0; text-align: left; font-weight: 400; vertical-align: top; }
 .figure { text-align: right; font-weight: 600; white-space: nowrap; }
-img { align-self: start; width: 320px; max-width: 100%; border-radius: 8px; }
-img.video { width: 780px; }
+summary { cursor: pointer; }
+figure { margin: 0; width: 320px; max-width: 100%; }
+figure.video { width: 780px; }
+img { display: block; width: 100%; margin-bottom: 0.25rem; border-radius: 8px; background: white; }
 `;
 
 /** `against` makes it a comparison's. */
@@ -54,18 +63,29 @@ export async function reportHtml(folder: string, report: TitledReport, options: 
 function findingHtml(finding: Finding, rank: number, illustration?: Illustration): string {
   const { kind, basis, evidence, steps } = finding;
   const bounds = boundsWords(finding).map((bound) => text("span", bound, "bound"));
-  const { address, description = "", isVideo } = illustration ?? {};
+  const { images = [], isVideo, problem } = illustration ?? {};
+  const [shown, further] = splitEvidence(evidence);
   const words = [
     text("h2", `${rank}. ${KIND_TITLES[kind]}`),
     text("div", [BASIS_TITLES[basis], costWords(finding)].filter(Boolean).join(" · "), "muted"),
     text("p", finding.text, "sentence"),
     bounds.length > 0 ? element("p", {}, bounds.join("")) : "",
-    element("table", {}, evidence.map(measureHtml).join("")),
+    tableOf(shown),
+    further.length > 0
+      ? element("details", {}, text("summary", `${further.length} more`, "muted") + tableOf(further))
+      : "",
     steps.length > 0 ? text("p", `Steps to open: ${steps.join(", ")}`, "muted") : "",
-    illustration && !address ? text("p", description, "muted") : "",
+    problem ? text("p", problem, "muted") : "",
   ];
-  const image = address ? element("img", { class: isVideo ? "video" : undefined, alt: description, src: address }) : "";
-  return element("article", {}, element("div", {}, words.join("")) + image.replace(/<\/img>$/, ""));
+  const tags = images.map(({ address, description }) =>
+    element("img", { alt: description, src: address }).replace(/<\/img>$/, ""),
+  );
+  const figure = tags.length > 0 ? element("figure", { class: isVideo ? "video" : undefined }, tags.join("")) : "";
+  return element("article", {}, element("div", {}, words.join("")) + figure);
+}
+
+function tableOf(measures: readonly Measure[]): string {
+  return element("table", {}, measures.map(measureHtml).join(""));
 }
 
 function measureHtml(measure: Measure): string {

@@ -19,14 +19,16 @@ export interface PictureOptions extends AdapterOptions {
 }
 
 export interface Illustration {
-  /** A `data:` address. */
-  address?: string;
-  description: string;
+  /** Each `address` is a `data:` one. */
+  images: { address: string; description: string }[];
   isVideo?: boolean;
+  /** Why there are none. */
+  problem?: string;
 }
 
 /** Each is some hundreds of kilobytes, and the report has to fit in a mail. */
 const MOST_VIDEOS = 6;
+const SCENE_WIDTH = 320;
 
 /** One for each finding that has something to show. One that fails says why, and the report goes on. */
 export async function illustrationsOf(
@@ -47,14 +49,17 @@ export async function illustrationsOf(
 
 function excuse(error: unknown): Illustration {
   if (!(error instanceof ElsewiseError) || error.code === "cancelled") throw error;
-  return { description: `There is no picture: ${error.message}` };
+  return { images: [], problem: `There is no picture: ${error.message}` };
 }
 
 async function videoOf(finding: Finding, options: PictureOptions): Promise<Illustration> {
   // The page has the sentence already.
   const answer = { ...playableOf(finding), text: "", policy_version: undefined };
   const bytes = await new Rescuer(options).video(answer, "gif", options);
-  return { address: addressOf("image/gif", bytes), description: "Both futures, side by side", isVideo: true };
+  return {
+    images: [{ address: addressOf("image/gif", bytes), description: "Both futures, side by side" }],
+    isVideo: true,
+  };
 }
 
 async function stillOf(
@@ -71,7 +76,22 @@ async function stillOf(
   const [picture] = (await (options.drawing?.(layout) ?? batched(adapter, layout).draw)?.([frame])) ?? [];
   const panels = panelsOf(layout, frame, { picture, ranges: await ranges.upTo(reader.count) });
   const svg = cardSvg({ sides: [{ title: `Step ${step}`, panels }] });
-  return { address: addressOf("image/svg+xml", Buffer.from(svg)), description: `The observation at step ${step}` };
+  const observation = {
+    address: addressOf("image/svg+xml", Buffer.from(svg)),
+    description: `The observation at step ${step}`,
+  };
+  const isOnlyNumbers = !picture && layout.leaves.every(({ grid }) => !grid);
+  const scene = isOnlyNumbers ? await sceneOf(step, options).catch(excuse) : undefined;
+  return { images: [...(scene?.images ?? []), observation] };
+}
+
+/** The simulator's own rendering of that step, if it has one. */
+async function sceneOf(step: number, { signal, ...options }: PictureOptions): Promise<Illustration> {
+  const simulator = await options.simulator?.();
+  if (!simulator?.canDraw) return { images: [] };
+  const { images } = await simulator.draw({ from: step }, { width: SCENE_WIDTH, png: true, signal });
+  const description = `The scene at step ${step}`;
+  return { images: images.flatMap(({ png }) => (png ? { address: addressOf("image/png", png), description } : [])) };
 }
 
 function addressOf(type: string, bytes: Uint8Array): string {

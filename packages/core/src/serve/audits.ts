@@ -1,4 +1,4 @@
-// The audits and comparisons that are under way or done. All who ask for the same one share it.
+// The audits, comparisons and checks that are under way or done. All who ask for the same one share it.
 
 import { once } from "node:events";
 import { type AuditJob, encodeMessage } from "@elsewise/client";
@@ -70,6 +70,6 @@ export class Audits {
 /** All that the result depends on. A job with a file is never shared, since this process has no time to hash one. */
 function keyOf({ key, steps, policy, witness, simulator }: RunRef, job: AuditJob): string {
   const policies = [job.agent, "against" in job ? job.against : undefined];
-  if (policies.some((named) => typeof named === "object")) return crypto.randomUUID();
+  if (job.topic === "check" || policies.some((named) => typeof named === "object")) return crypto.randomUUID();
   return JSON.stringify([key, steps, policy, witness, simulator?.key, job.topic, job.seed, policies]);
 }

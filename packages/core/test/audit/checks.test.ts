@@ -1,11 +1,12 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { canBeChecked } from "@elsewise/client";
 import { expect, test } from "vitest";
 import { confidenceExaminer } from "../../src/audit/critic/confidence.ts";
 import { criticExaminer } from "../../src/audit/critic/examiner.ts";
 import { failureExaminer } from "../../src/audit/failure/examiner.ts";
-import { canBeChecked, checkOf, compare, readChecks, runChecks, saveCheck } from "../../src/audit/index.ts";
+import { checkOf, compare, readChecks, runChecks, saveCheck } from "../../src/audit/index.ts";
 import { lossExaminer } from "../../src/audit/loss/examiner.ts";
 import { relianceExaminer } from "../../src/audit/reliance/examiner.ts";
 import { inProcess, simulatorOnDemand } from "../../src/simulator/index.ts";

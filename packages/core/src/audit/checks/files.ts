@@ -1,14 +1,11 @@
-// Checks as files, and the files that they are made from and run on.
+// Checks as files, and the files that they are made from.
 
 import { createHash } from "node:crypto";
-import { mkdir, readdir, stat } from "node:fs/promises";
+import { mkdir, readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { ElsewiseError, type Finding, findingSchema, parse } from "@elsewise/client";
-import { readOnnx } from "../../agent/onnx/weights.ts";
 import { counted } from "../../english/grammar.ts";
-import { explainWriteError, writeAtomically } from "../../run/files.ts";
-import { readPolicy } from "../../run/policies.ts";
-import { RunReader } from "../../run/reader.ts";
+import { explainWriteError, isFolder, writeAtomically } from "../../run/files.ts";
 import { jsonLines, readText } from "../../run/text.ts";
 import { type Check, CHECK_FORMAT, CHECK_VERSION, checkSchema } from "./check.ts";
 
@@ -75,16 +72,4 @@ export async function readFinding(path: string, number: number): Promise<Finding
     );
   const [value, line] = lines[number - 1];
   return parse(findingSchema, value, `${path} line ${line}`);
-}
-
-/** An ONNX file, or the latest policy that a run keeps. */
-export async function readPolicyFile(path: string): Promise<Uint8Array> {
-  if (!(await isFolder(path))) return readOnnx(path);
-  const version = (await (await RunReader.open(path)).policies()).at(-1);
-  if (version === undefined) throw new ElsewiseError("bad_input", `the run ${path} keeps no policy`);
-  return readPolicy(path, version);
-}
-
-async function isFolder(path: string): Promise<boolean> {
-  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 }

@@ -3,6 +3,7 @@
 import {
   adapterFor,
   type AdapterOptions,
+  canBeChecked,
   ElsewiseError,
   type Finding,
   findingSchema,
@@ -30,14 +31,6 @@ export interface CheckOptions extends AdapterOptions {
 const ROWS = { most: 512, least: 192, values: 2 ** 15 };
 /** An agent with memory gets this many times the rows, since they come in clips. */
 const WITH_MEMORY = 4;
-
-/** Whether the finding says enough for `checkOf`. */
-export function canBeChecked({ details = {} }: Finding): boolean {
-  const { examples, episodes, inputs, inside, instead } = details;
-  return (
-    instead !== undefined || [examples, episodes, inputs, inside].some((list) => Array.isArray(list) && list.length > 0)
-  );
-}
 
 /** `folder` is the run in which it was found. Neither its agent nor its simulator is needed. */
 export async function checkOf(folder: string, given: Finding, options: CheckOptions = {}): Promise<Check> {

@@ -1,6 +1,6 @@
 // Runs saved checks on a policy.
 
-import { ElsewiseError, type RunSpec } from "@elsewise/client";
+import { type CheckResult, ElsewiseError, type RunSpec } from "@elsewise/client";
 import { layoutOf } from "@elsewise/gym";
 import type { UserMap } from "../../agent/onnx/mapping.ts";
 import { onnxWitness } from "../../agent/onnx/witness.ts";
@@ -26,18 +26,6 @@ export interface RunChecksOptions {
   workers?: number;
   signal?: AbortSignal;
   onResult?(result: CheckResult): void;
-}
-
-export interface CheckResult {
-  name: string;
-  kind: Check["kind"];
-  /** The sentence of the finding that the check was made from. */
-  finding: string;
-  holds: boolean;
-  /** Played in the `simulator`, asked of the `agent`, or asked only as an `estimate` of what playing would show. */
-  basis: "simulator" | "agent" | "estimate";
-  text: string;
-  measures: (Measured & { at_most?: number; above?: number; holds: boolean })[];
 }
 
 /** In the order given. Throws, naming the check, if one cannot be run: that is never taken for holding. */

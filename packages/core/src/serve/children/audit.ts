@@ -1,13 +1,21 @@
-// The child that audits and compares. That takes minutes, so it holds up no query or page.
+// The child that audits, compares and runs checks. That takes minutes, so it holds up no query or page.
 
-import { type AuditEvent, type AuditJob, auditViewSchemas, encodeMessage, parse } from "@elsewise/client";
+import {
+  type AuditJob,
+  type AuditViewReplies,
+  auditViewSchemas,
+  encodeMessage,
+  parse,
+  type TitledReport,
+} from "@elsewise/client";
 import pLimit from "p-limit";
 import { adaptersFor } from "../../adapters/index.ts";
-import { audit, compare } from "../../audit/index.ts";
+import { audit, type AuditOptions, checkFileName, checkOf, checkText, compare } from "../../audit/index.ts";
 import { reportHtml, titleOf } from "../../report/index.ts";
 import { remoteAdapter } from "./adapters.ts";
 import type { AuditCalls, RunRef } from "./calls.ts";
 import type { CallContext } from "./channel.ts";
+import { checkPolicy } from "./checks.ts";
 import { serveParent, setup } from "./parent.ts";
 import { JobPolicies } from "./policies.ts";
 import { simulatorNameOf, simulatorOf } from "./simulators.ts";
@@ -20,52 +28,65 @@ const oneAtATime = pLimit(1);
 serveParent<AuditCalls>({
   examine({ run, job }, context) {
     if (oneAtATime.activeCount > 0) context.emit(encodeMessage({ share: 0, title: "waiting for an earlier audit" }));
-    return oneAtATime(async () => encodeMessage({ share: 1, title: "done", result: await examine(run, job, context) }));
+    return oneAtATime(async () => {
+      context.signal.throwIfAborted();
+      const [policies, following] = [new JobPolicies(run), { signal: context.signal, onProgress: reporter(context) }];
+      const working =
+        job.topic === "check" ? checkPolicy(run, job, policies, following) : examine(run, job, policies, following);
+      return encodeMessage({ share: 1, title: "done", result: await working.finally(() => policies.close()) });
+    });
   },
 
-  async view({ run, name, params }, { signal }) {
-    const report = parse(auditViewSchemas.report, params ?? {}, `the view "${name}"`);
-    const html = await reportHtml(
-      run.folder,
-      { ...report, simulator: report.simulator ?? null },
-      {
-        ...(await adaptersFor(run.folder, setup.modules)),
-        simulator: () => simulatorOf(run),
-        drawing: (layout) => remoteAdapter(run, layout).draw,
-        signal,
-      },
-    );
-    return encodeMessage({ html });
+  async view({ run, name, params = {} }, { signal }) {
+    return encodeMessage(await (name === "check" ? checkView(run, params) : reportView(run, params, signal)));
   },
 });
 
-async function examine(run: RunRef, job: AuditJob, context: CallContext<Uint8Array>): Promise<AuditEvent["result"]> {
-  const { signal } = context;
-  signal.throwIfAborted();
-  const policies = new JobPolicies(run);
-  try {
-    const agent = await policies.open(job.agent ?? policies.newest);
-    const options = {
+async function examine(
+  run: RunRef,
+  job: Exclude<AuditJob, { topic: "check" }>,
+  policies: JobPolicies,
+  following: Pick<AuditOptions, "signal" | "onProgress">,
+): Promise<TitledReport> {
+  const agent = await policies.open(job.agent ?? policies.newest);
+  const options = {
+    ...(await adaptersFor(run.folder, setup.modules)),
+    ...following,
+    agent: agent?.source,
+    seed: job.seed,
+    simulator: await simulatorOf(run),
+  };
+  const simulator = simulatorNameOf(run) ?? null;
+  if (job.topic === "audit")
+    return { ...(await audit(run.folder, options)), title: titleOf(run.name, agent?.name), simulator };
+  const against = await policies.open(job.against ?? (await policies.oldestBesides(agent?.source)), "the other agent");
+  const report = await compare(run.folder, {
+    ...options,
+    against: against?.source,
+    names: [agent?.name, against?.name],
+  });
+  return { ...report, title: titleOf(run.name, agent?.name, against?.name), simulator };
+}
+
+async function reportView(run: RunRef, params: unknown, signal: AbortSignal): Promise<AuditViewReplies["report"]> {
+  const report = parse(auditViewSchemas.report, params, 'the view "report"');
+  const html = await reportHtml(
+    run.folder,
+    { ...report, simulator: report.simulator ?? null },
+    {
       ...(await adaptersFor(run.folder, setup.modules)),
-      ...{ agent: agent?.source, seed: job.seed, signal, onProgress: reporter(context) },
-      simulator: await simulatorOf(run),
-    };
-    const simulator = simulatorNameOf(run) ?? null;
-    if (job.topic === "audit")
-      return { ...(await audit(run.folder, options)), title: titleOf(run.name, agent?.name), simulator };
-    const against = await policies.open(
-      job.against ?? (await policies.oldestBesides(agent?.source)),
-      "the other agent",
-    );
-    const report = await compare(run.folder, {
-      ...options,
-      against: against?.source,
-      names: [agent?.name, against?.name],
-    });
-    return { ...report, title: titleOf(run.name, agent?.name, against?.name), simulator };
-  } finally {
-    await policies.close();
-  }
+      simulator: () => simulatorOf(run),
+      drawing: (layout) => remoteAdapter(run, layout).draw,
+      signal,
+    },
+  );
+  return { html };
+}
+
+async function checkView(run: RunRef, params: unknown): Promise<AuditViewReplies["check"]> {
+  const { finding, keep } = parse(auditViewSchemas.check, params, 'the view "check"');
+  const check = await checkOf(run.folder, finding, { ...(await adaptersFor(run.folder, setup.modules)), keep });
+  return { name: checkFileName(check), text: checkText(check) };
 }
 
 function reporter({ emit }: CallContext<Uint8Array>): (share: number, title: string) => void {

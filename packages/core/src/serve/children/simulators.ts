@@ -19,15 +19,10 @@ const MOST_OPEN = 4;
 const open = new Map<string, OnDemand>();
 
 export function simulatorOf(run: RunRef): Promise<Simulator> | undefined {
-  const { simulator: offer, folder } = run;
-  const named = namedFor(run);
-  const key = `${run.key} ${offer?.key}`;
-  let simulator = open.get(key);
-  const from = (source: SimulatorSource, workers?: number): OnDemand =>
-    simulatorOnDemand(folder, { ...source, offered: (name) => offerFor({ name })() }, workers);
-  if (offer) simulator ??= from(gymnasium(offer.name, { connect: by(run.name, offer.key) }), offer.workers);
-  else if (named) simulator ??= from(namedSource(named, folder), named.workers);
-  if (!simulator) return undefined;
+  const found = simulatorSourceOf(run);
+  if (!found) return undefined;
+  const key = `${run.key} ${run.simulator?.key}`;
+  const simulator = open.get(key) ?? simulatorOnDemand(run.folder, found.source, found.workers);
   open.delete(key);
   open.set(key, simulator);
   for (const [oldest, spare] of [...open].slice(0, -MOST_OPEN)) {
@@ -35,6 +30,15 @@ export function simulatorOf(run: RunRef): Promise<Simulator> | undefined {
     void spare.close();
   }
   return simulator.get();
+}
+
+export function simulatorSourceOf(run: RunRef): { source: SimulatorSource; workers?: number } | undefined {
+  const [offer, named] = [run.simulator, namedFor(run)];
+  const source = offer
+    ? gymnasium(offer.name, { connect: by(run.name, offer.key) })
+    : named && namedSource(named, run.folder);
+  if (!source) return undefined;
+  return { source: { ...source, offered: (name) => offerFor({ name })() }, workers: (offer ?? named)?.workers };
 }
 
 export function simulatorNameOf(run: RunRef): string | undefined {
