@@ -96,12 +96,15 @@ def test_subscriptions(live, topic):
         assert event.after["value"] >= event.before["value"] + 1
 
 
-def test_a_question_about_a_recurrent_policy_is_refused_by_name(server):
+def test_a_recurrent_policy_that_cannot_be_asked_is_explained_by_its_recording(server):
     env = Counter()
     with elsewise.Recorder(env, recurrent=True) as recorder:
-        play(recorder, env, 300, value=1.0)
-    with elsewise.connect() as run, pytest.raises(elsewise.ElsewiseError, match="recurrent"):
-        run.explain(step=0, goals=[elsewise.up("value")], timeout=240)
+        for step in range(300):
+            play(recorder, env, 1, value=float(step))
+    with elsewise.connect() as run:
+        answer = run.explain(step=0, goals=[elsewise.up("value", 100)], method="nun", timeout=240)
+    assert answer.evidence == "recorded"
+    assert answer.after["value"] == answer["path"]["from"] >= 100
 
 
 def test_a_missing_server_or_run_is_one_clear_line(shared_server):

@@ -66,8 +66,7 @@ class Recorder:
         self._count: int = min(self._width or 1, self._options.get("envs", sys.maxsize))
         self._autoreset = _autoreset_of(env, autoreset) if vector else "Disabled"
         observed, chosen = (getattr(env, f"{'single_' * vector}{name}_space") for name in ("observation", "action"))
-        kind = "recurrent" if recurrent or memory else None
-        self._spec = spec_of(observed, chosen, self._options, env, env_id=env_id_of(env), policy_kind=kind, gamma=gamma)
+        self._spec = spec_of(observed, chosen, self._options, env, env_id=env_id_of(env), gamma=gamma)
         self._layout = Layout(self._spec["observation_space"])
         self._actions = Layout(self._spec["action_space"], "the action")
         self._resting = np.zeros(self._count, bool)
@@ -76,7 +75,9 @@ class Recorder:
             # ClipAction leaves no bounds, and the simulator may be the environment inside it.
             self._starts.clip = True
         if not memory and framework_of(model) and not witness:
-            self._model, self._witness = followed_policy(self._layout, model)
+            self._model, self._witness, self._memory = followed_policy(self._layout, model)
+        if recurrent or self._memory:
+            self._spec["policy_kind"] = "recurrent"
 
     @property
     def run(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from .agents.agent import Agent, WitnessFunction, agent_of
+from .agents.agent import Agent, WitnessFunction, agent_of, memory_of
 from .errors import ElsewiseError, cause_of
 from .onnx_file import read_onnx
 from .spaces import Layout
@@ -37,16 +37,10 @@ def exported_zip(layout: Layout, path: Path, normalize: Any = None) -> bytes:
     """A Stable-Baselines3 zip as ONNX, for observations as `layout` has them."""
     try:
         from .sb3.files import load
-        from .sb3.memory import Memory
-        from .sb3.policy import is_recurrent
     except ImportError as error:
         raise lacking_sb3(path, error) from None
     saved = load(path, normalize)
-    if not is_recurrent(saved.policy):
-        return _exported(layout, saved.policy, None, {"normalize": saved.normalize})
-    if onnx := Memory(layout, saved.policy, saved.normalize).onnx():
-        return onnx
-    raise ElsewiseError(f"{path} does not export to ONNX")
+    return _exported(layout, saved.policy, None, {"normalize": saved.normalize})
 
 
 def lacking_sb3(model: object, error: ImportError) -> ElsewiseError:
@@ -63,24 +57,28 @@ def framework_of(model: Any) -> str | None:
 def saved_agent(layout: Layout, model: Any, witness: WitnessFunction | None, more: dict[str, Any]) -> Agent | None:
     if not witness and (adapter := framework_of(model)):
         return importlib.import_module(f".{adapter}", __package__).saved_agent(layout, model, **more)  # type: ignore[no-any-return]
-    if more:
-        raise ElsewiseError(f'there is no option "{next(iter(more))}" for a {type(model).__name__}')
-    return agent_of(layout, model, witness)
+    if unknown := [name for name in more if name != "memory"]:
+        raise ElsewiseError(f'there is no option "{unknown[0]}" for a {type(model).__name__}')
+    return agent_of(layout, model, witness, more.get("memory", 0))
 
 
-def followed_policy(layout: Layout, model: Any) -> tuple[Any, WitnessFunction]:
-    """A framework's model as a module that shares its weights, and a witness. Raises if it does not fit the layout."""
+def followed_policy(layout: Layout, model: Any) -> tuple[Any, WitnessFunction, int]:
+    """A framework's model as a module that shares its weights, a witness, and the size of its memory.
+
+    Raises if it does not fit the layout.
+    """
     if framework_of(model) != "sb3":
         raise ElsewiseError(
             f"a {type(model).__name__} cannot be watched through its environment: use elsewise.{framework_of(model)} "
             "while it trains, or elsewise.inspect(model, env) afterwards"
         )
     agent: Any = saved_agent(layout, model, None, {})
-    return agent.module, _ask_by_leaf
+    return agent.module, _ask_by_leaf, memory_of(agent)
 
 
-def _ask_by_leaf(policy: Any, observations: Any) -> Any:
-    return policy(*(observations.values() if isinstance(observations, dict) else [observations]))
+def _ask_by_leaf(policy: Any, observations: Any, *state: Any) -> Any:
+    outputs = policy(*(observations.values() if isinstance(observations, dict) else [observations]), *state)
+    return {"state" if name == "state_out" else name: output for name, output in outputs.items()}
 
 
 def _exported(layout: Layout, model: Any, witness: WitnessFunction | None, more: dict[str, Any]) -> bytes:

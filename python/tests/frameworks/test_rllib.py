@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import ray
 import torch
+import tree
 from gymnasium import spaces
 from harness import ROOT, until
 from ray.rllib.algorithms import Algorithm
@@ -262,33 +263,49 @@ def two_agents():
     return config.multi_agent(policies={"p0", "p1"}, policy_mapping_fn=lambda agent, *_, **__: f"p{agent}")
 
 
-@pytest.mark.parametrize(
-    ("config", "kind", "runs", "outputs"),
-    [
-        (lambda: configure(use_lstm=True, lstm_cell_size=4, max_seq_len=4), "recurrent", ["lstm"], ["logits", "value"]),
-        (with_unknown_connector, "recurrent", ["unknown"], ["logits"]),
-    ],
-)
-def test_what_one_observation_cannot_answer_is_recorded_and_refused_by_name(server, config, kind, runs, outputs):
-    algorithm = build(config(), run=runs[0].partition("-")[0])
+def recorded_whole(server, name, outputs):
+    stored = server.stored(name)
+    lane, episode, time = stored["observation"].T
+    assert len(stored) > 64 and stored.episodes()
+    # Not which end it was: RLlib marks the last agent of a team as terminated, whatever became of it.
+    close(stored["terminated"] | stored["truncated"], time + 1 == Counter.length(lane, episode))
+    close(stored["reward"], 10 * (time + 1))
+    assert all(len(stored[output]) == len(stored) and np.isfinite(stored[output]).all() for output in outputs)
+    return stored
+
+
+def test_an_unknown_connector_is_recorded_but_is_no_witness(server):
+    algorithm = build(with_unknown_connector(), run="unknown")
     for _ in range(2):
         algorithm.train()
     algorithm.stop()
-    for name in runs:
-        stored = server.stored(name)
-        lane, episode, time = stored["observation"].T
-        assert len(stored) > 64 and stored.episodes()
-        # Not which end it was: RLlib marks the last agent of a team as terminated, whatever became of it.
-        close(stored["terminated"] | stored["truncated"], time + 1 == Counter.length(lane, episode))
-        close(stored["reward"], 10 * (time + 1))
-        assert all(len(stored[output]) == len(stored) and np.isfinite(stored[output]).all() for output in outputs)
-        if name == "lstm":
-            with elsewise.connect(name) as run:
-                answer = run.explain(step=3, goals=elsewise.up("value"), timeout=240)
-            assert answer["before_evidence"]["value"] == "agent" and "reach" in answer
-            continue
-        with elsewise.connect(name) as run, pytest.raises(elsewise.ElsewiseError, match=kind):
-            run.explain(step=0, goals=elsewise.up("value"), timeout=240)
+    stored = recorded_whole(server, "unknown", ["logits"])
+    assert stored.spec["policy_kind"] == "recurrent" and not stored.policies()
+    with pytest.raises(elsewise.ElsewiseError, match="connectors do is unknown: Unknown"):
+        elsewise.add_witness("unknown", algorithm)
+
+
+@pytest.mark.parametrize(("module", "name"), [("default_policy", "lstm"), ("p1", "lstms-p1")])
+def test_an_lstm_is_asked_with_its_memory_alone_or_in_a_team(server, module, name):
+    config = configure() if module == "default_policy" else two_agents()
+    config.rl_module(model_config={"fcnet_hiddens": [8], "use_lstm": True, "lstm_cell_size": 4, "max_seq_len": 4})
+    algorithm = build(config, run=name.partition("-")[0])
+    for _ in range(2):
+        algorithm.train()
+    algorithm.stop()
+    stored = recorded_whole(server, name, ["logits", "value"])
+    rows = max(stored.episodes(), key=len)
+    own = algorithm.learner_group._learner.module[module]
+    start = tree.map_structure(lambda part: torch.as_tensor(part)[None], own.get_initial_state())
+    with torch.no_grad():
+        values = own.compute_values({"obs": torch.tensor(stored["observation"][rows])[None].float(), "state_in": start})
+    policy = stored.policies()[-1]
+    if module == "default_policy":
+        assert elsewise.add_witness(name, algorithm, other_policy=True) > policy
+    with elsewise.connect(name) as run:
+        for version in {policy, stored.policies()[-1]}:
+            answer = run.explain(step=int(rows[-1]), goals=elsewise.up("value"), policy=version, timeout=240)
+            assert answer.before["value"] == pytest.approx(float(values[0, -1]), abs=1e-4)
 
 
 def test_each_module_of_a_team_is_a_witness_and_its_steps_know_their_turn(server):

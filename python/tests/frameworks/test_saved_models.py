@@ -88,7 +88,7 @@ def test_a_recurrent_policy_remembers_its_episode(network):
     steps = played("model.zip", "CartPole-v1", 80)
     assert steps.episodes[-1] > 0
     with closing(player_of("model.zip", "CartPole-v1", None, {}, {}, None)) as player:
-        session = onnxruntime.InferenceSession(player.onnx)
+        session = onnxruntime.InferenceSession(player.agent.frozen().onnx([steps.observations[0][:2]], check=True))
     own, kept = None, np.zeros((1, session.get_inputs()[1].shape[1]), np.float32)
     for row, observation in enumerate(steps.observations[0]):
         first = steps.times[row] == 0

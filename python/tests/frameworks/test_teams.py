@@ -1,12 +1,14 @@
 """PettingZoo's environments, with a run for each agent."""
 
 import json
+import sys
 from typing import ClassVar
 
 import numpy as np
 import pytest
 import torch
 from gymnasium import spaces
+from harness import elsewise as command
 from harness import until
 from pettingzoo import ParallelEnv
 from pettingzoo.classic.tictactoe import tictactoe
@@ -125,9 +127,9 @@ def test_a_rescue_names_the_teammate_who_blundered_and_the_move(server):
         assert answer.evidence == "agent" and answer.observation[0] * ann["observation"][0, 0] <= 0
 
 
-def test_turns_have_masks_and_late_rewards_and_an_opponent_is_not_asked_to_lose(server, eager):
-    model = Tactician()
-    env = elsewise.watch(tictactoe.env(), model, run="noughts")
+def test_turns_have_masks_and_late_rewards_and_an_opponent_is_not_asked_to_lose(server, eager, monkeypatch):
+    cells = [f"{column}{row}" for column in "abc" for row in "123"]
+    env = elsewise.watch(tictactoe.env(), Tactician(), run="noughts", actions=cells)
     # The second player leaves the diagonal open at its second move.
     script = {0: 4, 1: 1, 2: 0, 3: 5, 4: 8}
     play(env, lambda turn, _: script[turn])
@@ -141,7 +143,8 @@ def test_turns_have_masks_and_late_rewards_and_an_opponent_is_not_asked_to_lose(
     assert (second["mask"] == 1 - second["observation"].reshape(-1, 9, 2).sum(2)).all()
     assert [json.loads(turn)[1] for turn in second.table["turn"].to_pylist()] == [1, 3] * 2
 
-    with elsewise.connect("noughts-player_2", env="pettingzoo.classic.tictactoe.tictactoe:env") as run:
+    game = "pettingzoo.classic.tictactoe.tictactoe:env"
+    with elsewise.connect("noughts-player_2", env=game) as run:
         assert [(each["run"], each["step"]) for each in team_at(run, 3)["agents"]] == [
             ("noughts-player_1", 4),
             ("noughts-player_2", 3),
@@ -149,6 +152,10 @@ def test_turns_have_masks_and_late_rewards_and_an_opponent_is_not_asked_to_lose(
         rescue = run.rescue(episode=1, by=1)
     # The first player's last move is later, but it would have had to throw its win away.
     assert {"agent": "player_2", "turn": 3, "action": 6, "instead_of": 1}.items() <= rescue["team"].items()
+
+    monkeypatch.setenv("ELSEWISE_PYTHON", sys.executable)
+    printed = command("explain", second.folder, "--episode", 1, "--outcome", "return", "--up", 1, "--env", game)
+    assert "that of player_2 at its step 1, turn 3 of the game: c1 instead of a2." in printed
 
 
 def test_a_move_has_the_outputs_of_the_weights_that_made_it_and_training_is_unchanged(server, eager):

@@ -12,7 +12,16 @@ from tensordict import TensorDict
 from tensordict.nn import NormalParamExtractor, TensorDictModule, TensorDictSequential
 from torch import nn
 from torchrl import collectors
-from torchrl.envs import GymEnv, GymWrapper, InitTracker, ObservationNorm, SerialEnv, TransformedEnv
+from torchrl.envs import (
+    ExplorationType,
+    GymEnv,
+    GymWrapper,
+    InitTracker,
+    ObservationNorm,
+    SerialEnv,
+    TransformedEnv,
+    set_exploration_type,
+)
 from torchrl.modules import (
     MLP,
     EGreedyModule,
@@ -191,6 +200,21 @@ def test_a_recurrent_policy_is_asked_with_its_memory(server, run_name, kind, opt
         answer = run.explain(step=step, goals=elsewise.up("value"), timeout=240)
     assert answer["before_evidence"]["value"] == "agent"
     assert answer.before["value"] == pytest.approx(float(stored["value"][step].item()), abs=1e-4)
+
+
+def test_inspect_plays_a_recurrent_policy_as_a_rollout_does(server):
+    memory = LSTMModule(4, 4, in_key="observation", out_key="embedding")
+    env = TransformedEnv(GymEnv("CartPole-v1"), InitTracker()).append_transform(memory.make_tensordict_primer())
+    actor = categorical(env, TensorDictSequential(memory, TensorDictModule(network(4, 2), ["embedding"], ["logits"])))
+    critic = ValueOperator(network(4, 1), ["embedding"])
+    with elsewise.inspect(actor, env, critic=critic, episodes=2, browser=False) as run:
+        stored = server.stored(run.name)
+    second = stored["episode"] == 1
+    with torch.no_grad(), set_exploration_type(ExplorationType.MODE):
+        rollout = critic(env.rollout(500, actor, auto_reset=False, tensordict=env.reset(seed=1)))
+    close(stored["observation"][second], rollout["observation"])
+    close(stored["value"][second].ravel(), rollout["state_value"].ravel())
+    assert stored.spec["policy_kind"] == "recurrent" and stored.policies() == [0]
 
 
 def test_a_collector_with_worker_processes(server):

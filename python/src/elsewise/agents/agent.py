@@ -47,6 +47,11 @@ class Recurrent(Agent, Protocol):
         """The last of the `inputs` is the state, `size` numbers a row. The next is among the outputs, as "state"."""
 
 
+def memory_of(agent: Agent | None) -> int:
+    """The size of its state, or 0 if it has no memory."""
+    return getattr(agent, "size", 0)
+
+
 def checked_outputs(given: Any) -> Mapping[str, Any]:
     if not isinstance(given, Mapping):
         raise ElsewiseError(f'outputs must be a dict such as {{"value": …, "logits": …}}, not a {type(given).__name__}')

@@ -6,7 +6,7 @@ from typing import Any
 import minari
 import numpy as np
 
-from ..agents.agent import WitnessFunction
+from ..agents.agent import WitnessFunction, memory_of
 from ..options import Options, checked, run_name
 from ..saved import saved_agent
 from ..sending import send_all
@@ -28,6 +28,8 @@ def import_dataset(dataset: Any, model: Any = None, witness: WitnessFunction | N
     spec = spec_of(dataset.observation_space, dataset.action_space, own, env_id, env_id=env_id)
     layout, actions = Layout(spec["observation_space"]), Layout(spec["action_space"], "the action")
     agent = saved_agent(layout, model, witness, options)
+    if memory_of(agent):
+        spec["policy_kind"] = "recurrent"
     if agent:
         # A stream would only mention a failure, and record on without labels.
         agent(layout.example())

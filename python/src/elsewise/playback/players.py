@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from ..agents.agent import Agent, Outputs, WitnessFunction
+from ..agents.agent import Agent, Outputs, Recurrent, WitnessFunction, memory_of
 from ..arrays import Array, Leaves
 from ..environments import fit, make
 from ..environments.layers import holder_of
@@ -17,6 +17,7 @@ from ..saved import framework_of, lacking_sb3, saved_agent
 from ..spaces import Layout
 from ..spec import Spec, spec_of
 from .onnx import OnnxProcess
+from .remembering import Remembering
 
 Command = Callable[[], list[str]]
 
@@ -28,7 +29,7 @@ class Player:
     ask: Callable[[Leaves, Array | None, bool], Outputs]
     """For one observation, its legal actions, and whether it starts an episode."""
     agent: Agent | None = None
-    """Present when one observation is all that it needs."""
+    """Absent for an ONNX file."""
     onnx: bytes | None = None
     masked: bool = False
     """It obeys the environment's `action_masks`."""
@@ -90,9 +91,7 @@ def _of_onnx(process: OnnxProcess, path: Path, env: Any, options: Options, more:
 def _of_sb3(model: Any, env: Any, options: Options, more: dict[str, Any]) -> Player:
     try:
         from ..sb3.files import load, missing_statistics
-        from ..sb3.memory import Memory
         from ..sb3.normalised import is_foreign_to, last_observations
-        from ..sb3.policy import is_recurrent
     except ImportError as error:
         raise lacking_sb3(model, error) from None
     name = model if _is_path(model) else "this model"
@@ -114,12 +113,7 @@ def _of_sb3(model: Any, env: Any, options: Options, more: dict[str, Any]) -> Pla
         )
     if last and more.get("normalize") is None and is_foreign_to(env, last):
         raise missing_statistics(name)
-    if is_recurrent(policy):
-        spec = _spec(env, options, policy_kind="recurrent")
-        memory = Memory(Layout(spec["observation_space"]), model, **more)
-        player = Player(env, spec, memory.ask, onnx=memory.onnx())
-    else:
-        player = _of_any(model, None, env, options, more)
+    player = _of_any(model, None, env, options, more)
     player.spec["gamma"] = gamma and float(gamma)
     player.masked = any(base.__name__.startswith("Maskable") for base in type(policy).__mro__)
     if player.masked and holder_of(env, "action_masks") is None:
@@ -135,13 +129,16 @@ def _of_any(model: Any, witness: WitnessFunction | None, env: Any, options: Opti
     if witness is None and framework_of(model) == "rllib" and hasattr(model, "learner_group"):
         from ..rllib.connectors import kind_of, pieces_of, pipeline_of
 
-        if kind_of(pieces_of(pipeline_of(model))) != "known":
+        if kind_of(pieces_of(pipeline_of(model))) == "stored":
             raise ElsewiseError("the algorithm's own connectors alter observations: record it with ElsewiseCallback")
     spec = _spec(env, options)
     agent = saved_agent(Layout(spec["observation_space"]), model, witness, more)
     if agent is None:
         raise ElsewiseError("there is no agent to play: give a model, or a witness")
-    return Player(env, spec, lambda observation, *_: agent(observation), agent)
+    if not memory_of(agent):
+        return Player(env, spec, lambda observation, *_: agent(observation), agent)
+    spec["policy_kind"] = "recurrent"
+    return Player(env, spec, Remembering(cast(Recurrent, agent)).ask, agent)
 
 
 def _single(env: Any, more: dict[str, Any]) -> tuple[Any, dict[str, Any]]:

@@ -23,7 +23,7 @@ from ..teams.turns import member_run
 from ..transport.address import find, given_url
 from .connectors import Preparation, kind_of, pieces_of, pipeline_of
 from .masks import Unmasked, space_beside_mask
-from .memory import recurrent_agent, stacking_agent
+from .memory import agent_behind
 from .policy import Policy
 from .runner import Briefing, brief
 
@@ -84,11 +84,7 @@ class Driver:
             preparation = Unmasked(layout, int(module.action_space.n)) if masked else Preparation(layout, pieces)
             policy = Policy(module, preparation, algorithm.config.normalize_actions)
             alone = self._kind != "opaque" and not policy.module.is_stateful()
-            if alone:
-                stream.replace(TorchAgent(policy))
-            elif self._kind != "opaque":
-                stream.replace(recurrent_agent(policy))
-            elif agent := stacking_agent(policy, pieces_of(pipeline_of(algorithm))):
+            if agent := agent_behind(pieces_of(pipeline_of(algorithm)), policy):
                 stream.replace(agent)
             if stream.watched:
                 stream.watched.try_out(stream.layout.example())
@@ -164,9 +160,13 @@ def saved_agent(layout: Layout, algorithm: Any) -> TorchAgent:
     """An Algorithm, such as one from a checkpoint."""
     if not hasattr(algorithm, "learner_group"):
         raise ElsewiseError(f"pass the whole Algorithm, which has the critic, not a {type(algorithm).__name__}")
+    if algorithm.config.is_multi_agent:
+        raise ElsewiseError("a saved multi-agent algorithm cannot be a witness: record it with ElsewiseCallback")
     modules, pieces = _build_modules(algorithm), pieces_of(pipeline_of(algorithm))
-    if algorithm.config.is_multi_agent or modules[DEFAULT_MODULE_ID].is_stateful() or kind_of(pieces) == "opaque":
-        raise ElsewiseError("a recurrent or multi-agent policy cannot be a witness")
     _load_weights(modules, algorithm)
     preparation = Preparation(layout, pieces if kind_of(pieces) == "known" else [])
-    return TorchAgent(Policy(modules[DEFAULT_MODULE_ID], preparation, algorithm.config.normalize_actions))
+    policy = Policy(modules[DEFAULT_MODULE_ID], preparation, algorithm.config.normalize_actions)
+    if agent := agent_behind(pieces, policy):
+        return agent
+    names = ", ".join(type(piece).__name__ for piece in pieces)
+    raise ElsewiseError(f"the algorithm cannot be a witness, since what its connectors do is unknown: {names}")

@@ -9,11 +9,17 @@ from ray.rllib.core.columns import Columns
 from torch import Tensor, nn
 
 from ..agents.memory import RecurrentAgent
-from ..agents.torch import Tensors
+from ..agents.torch import Tensors, TorchAgent
+from .connectors import kind_of
 from .policy import Policy
 
 
-def recurrent_agent(policy: Policy) -> RecurrentAgent:
+def agent_behind(pieces: list[Any], policy: Policy) -> TorchAgent | None:
+    """None if the connectors' `pieces` give the module something that cannot be made again."""
+    if kind_of(pieces) == "opaque":
+        return _stacking_agent(policy, pieces)
+    if not policy.module.is_stateful():
+        return TorchAgent(policy)
     module = RecurrentPolicy(policy)
     return RecurrentAgent(module, sum(map(math.prod, module.shapes)))
 
@@ -43,7 +49,7 @@ class RecurrentPolicy(nn.Module):
         return {**outputs, "state_out": following - initial}
 
 
-def stacking_agent(policy: Policy, pieces: list[Any]) -> RecurrentAgent | None:
+def _stacking_agent(policy: Policy, pieces: list[Any]) -> RecurrentAgent | None:
     """None unless the only connector stacks the frames of one agent."""
     if len(pieces) != 1 or type(pieces[0]).__name__.lstrip("_") != "FrameStacking":
         return None

@@ -1,6 +1,6 @@
 """Stable-Baselines3: `model.learn(steps, callback=ElsewiseCallback())`."""
 
 from .callback import ElsewiseCallback
-from .policy import saved_agent
+from .saved import saved_agent
 
 __all__ = ["ElsewiseCallback", "saved_agent"]

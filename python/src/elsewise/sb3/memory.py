@@ -2,18 +2,12 @@
 
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..agents.agent import Outputs, outputs_of
 from ..agents.memory import RecurrentAgent
-from ..agents.onnx import export
-from ..agents.torch import Tensors, TorchAgent
-from ..arrays import Array, Leaves
-from ..errors import cause_of, say
-from ..spaces import Layout
-from .policy import Policy, saved_policy
+from ..agents.torch import Tensors
+from .policy import Policy
 
 
 class RecurrentPolicy(nn.Module):
@@ -50,30 +44,3 @@ def _advance(lstm: Any, features: Tensor, state: Tensor) -> tuple[Tensor, Tensor
     hidden, cell = state.reshape(-1, 2, lstm.num_layers, lstm.hidden_size).permute(1, 2, 0, 3).unbind(0)
     output, following = lstm(features[None], (hidden.contiguous(), cell.contiguous()))
     return output[0], torch.stack(following).permute(2, 0, 1, 3).flatten(1)
-
-
-class Memory:
-    """Plays one episode after another, each from a state of zeros."""
-
-    def __init__(self, layout: Layout, model: Any, normalize: Any = None) -> None:
-        module = RecurrentPolicy(saved_policy(layout, model, normalize))
-        self._module = TorchAgent(module).frozen().module
-        self._layout = layout
-        self._state = torch.zeros(1, sum(module.widths))
-
-    def ask(self, observation: Leaves, mask: Array | None, first: bool) -> Outputs:
-        with torch.no_grad():
-            outputs = self._module(*_tensors(observation), torch.zeros_like(self._state) if first else self._state)
-        self._state = outputs.pop("state_out")
-        return outputs_of(outputs, 1)
-
-    def onnx(self) -> bytes | None:
-        try:
-            return export(self._module, (*_tensors(self._layout.example()), self._state), check=False, stateful=True)
-        except Exception as error:
-            say(f"the policy does not export to ONNX ({cause_of(error)}), so answers cannot be checked against it")
-            return None
-
-
-def _tensors(observation: Leaves) -> list[Tensor]:
-    return [torch.from_numpy(leaf.astype(np.float32)) for leaf in observation]

@@ -12,7 +12,7 @@ from stable_baselines3.common.policies import BaseModel
 from torch import Tensor, nn
 
 from ..agents.continuous import Bounds
-from ..agents.torch import Tensors, TorchAgent
+from ..agents.torch import Tensors
 from ..errors import ElsewiseError
 from ..spaces import Layout, parts, shape_of
 from .normalised import is_plainly_normalised, last_observations
@@ -110,15 +110,6 @@ class Policy(nn.Module):
 def _sde_std(owner: Any, latent: Tensor) -> Tensor:
     noise = owner.action_dist
     return torch.sqrt(latent**2 @ noise.get_std(owner.log_std) ** 2 + noise.epsilon)
-
-
-def saved_agent(layout: Layout, model: Any, normalize: Any = None) -> TorchAgent:
-    """A loaded model, for observations as `layout` has them."""
-    if is_recurrent(getattr(model, "policy", model)):
-        raise ElsewiseError(
-            "a saved recurrent policy cannot be given here: record it with elsewise.inspect or the callback"
-        )
-    return TorchAgent(saved_policy(layout, model, normalize))
 
 
 def saved_policy(layout: Layout, model: Any, normalize: Any = None) -> Policy:

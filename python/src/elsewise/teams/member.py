@@ -29,7 +29,9 @@ class Member:
         self._actions = Layout(spec["action_space"], "the action")
         self._model, self._witness, self._memory = model, witness, memory
         if not memory and framework_of(model) and not witness:
-            self._model, self._witness = followed_policy(self._layout, model)
+            self._model, self._witness, self._memory = followed_policy(self._layout, model)
+        if self._memory:
+            spec["policy_kind"] = "recurrent"
         self._seen: Leaves | None = None
         self._mask: Array | None = None
         self._time = 0

@@ -120,11 +120,9 @@ def _members_of(
         names = {key: own(options.get(key), agent) for key in ("features", "actions")}
         its = checked({**options, **names, "run": run})  # type: ignore[typeddict-item]
         observed = space_without_mask(env.observation_space(agent))
-        size = own(memory, agent) or 0
-        kind = "recurrent" if size else None
-        spec = spec_of(observed, env.action_space(agent), its, team=team, gamma=gamma, policy_kind=kind)
+        spec = spec_of(observed, env.action_space(agent), its, team=team, gamma=gamma)
         policy = own(model, agent)
         # An agent that a dict of models leaves out, such as a random opponent, has no witness.
         ask = None if policy is None and model is not None else own(witness, agent)
-        members[agent] = Member(run, spec, its, policy, ask, size)
+        members[agent] = Member(run, spec, its, policy, ask, own(memory, agent) or 0)
     return members

@@ -1,6 +1,6 @@
 """TorchRL: `for batch in watch(collector, critic=value_module):`."""
 
 from .callback import ElsewiseCallback, watch
-from .policy import saved_agent
+from .saved import saved_agent
 
 __all__ = ["ElsewiseCallback", "saved_agent", "watch"]

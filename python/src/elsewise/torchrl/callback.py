@@ -21,7 +21,7 @@ from ..steps import Steps
 from ..stream import Stream
 from .envs import Key, env_id_of, scales_of
 from .logger import write
-from .memory import recurrent_agent
+from .memory import is_memory, recurrent_agent
 from .policy import Policy
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ class ElsewiseCallback:
         batch = batch[: self._options.get("envs")] if batch.ndim > 1 else batch
         padding = batch.get(("collector", "mask"), None)
         rows = _Rows(batch.reshape(-1) if padding is None else batch[padding], policy.action_key)
-        keys = [key for key in policy.keys if rows.has("next", key) and not _is_memory(key, policy)]
+        keys = [key for key in policy.keys if rows.has("next", key) and not is_memory(key, policy)]
         observations, following = (self._raw(policy, keys, rows, *prefix) for prefix in ((), ("next",)))
         stored = {name: rows.get(key) for name, key in policy.stored_keys().items() if rows.has(key)}
         actions = rows.get(policy.action_key)
@@ -230,11 +230,6 @@ class _Rows:
     def trajectories(self, key: Key) -> Array:
         ids = copy_of(self.get(key)).ravel()
         return ids * self.agents + np.arange(len(ids)) % self.agents if self.agents else ids
-
-
-def _is_memory(key: Key, policy: Policy) -> bool:
-    written = {each for stage in policy.stages for each in stage.out_keys}
-    return policy.recurrent and (key == "is_init" or ("next", *([key] if isinstance(key, str) else key)) in written)
 
 
 def _number(stream: Stream, trajectories: Array, done: Array) -> tuple[Array, Array]:

@@ -21,6 +21,11 @@ def recurrent_agent(policy: Policy, keys: list[Key]) -> RecurrentAgent | None:
     return RecurrentAgent(module, sum(module.widths))
 
 
+def is_memory(key: Key, policy: Policy) -> bool:
+    written = {each for stage in policy.stages for each in stage.out_keys}
+    return policy.recurrent and (key == "is_init" or ("next", *([key] if isinstance(key, str) else key)) in written)
+
+
 class RecurrentPolicy(nn.Module):
     def __init__(self, policy: Policy, keys: list[Key]) -> None:
         super().__init__()

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from ..agents.continuous import Bounds
 from ..agents.torch import Tensors, TorchAgent
 from ..errors import ElsewiseError
-from ..spaces import Layout, bounds_of, parts
-from .envs import Key, scales_of
+from ..spaces import bounds_of
+from .envs import Key
 
 
 class Policy(nn.Module):
@@ -40,7 +40,8 @@ class Policy(nn.Module):
             self.limits = settings.get("low", -1), settings.get("high", 1)
         self.bounds: Any = None
         self.critics: Any = nn.ModuleList(_critics(critic))
-        read = [*_inputs(self.stages), *(key for each in self.critics for key in _inputs([each]))]
+        # A critic may read what the policy's own stages have written.
+        read = [*_inputs(self.stages), *(key for each in self.critics for key in _inputs([*self.stages, each]))]
         self.keys: list[Key] = [key for key in dict.fromkeys(read) if key != self.action_key]
         self.scales: dict[Key, tuple[Tensor, Tensor]] = {}
         self.dtypes: dict[Key, torch.dtype] = {}
@@ -171,16 +172,3 @@ def _limits(spec: Any, key: Key) -> tuple[Any, Any]:
         return -torch.inf, torch.inf
     # The spec of a batched environment repeats its bounds for each one.
     return tuple(side.reshape(-1, side.shape[-1] if side.dim() else 1)[0] for side in (box.low, box.high))  # type: ignore[union-attr]
-
-
-def saved_agent(layout: Layout, policy: Any, critic: Any = None, env: Any = None) -> TorchAgent:
-    """`env` supplies the action bounds and any ObservationNorm."""
-    module = Policy(policy, critic, getattr(env, "full_action_spec", None))
-    if module.recurrent:
-        raise ElsewiseError("a saved recurrent policy cannot be given here: record it with elsewise.torchrl.watch")
-    leaves = [leaf for _, leaf in parts(layout.space)]
-    if len(leaves) != len(module.keys):
-        raise ElsewiseError(f"the policy reads {module.keys}, but the run's observation has {len(leaves)} parts")
-    module.scales = scales_of(env, module.keys)
-    module.catch_up(critic)
-    return TorchAgent(module)
