@@ -68,7 +68,7 @@ export function QuestionForm({ comparing, ...props }: FormProps & { comparing?: 
             />
           </label>
         )}
-        {((comparing && run.spec.policy_kind !== "recurrent") || question.raw) && (
+        {(comparing || question.raw) && (
           <label class="wide" title="Judged by the model's heads alone, with no constraints and no word from the agent">
             <input
               type="checkbox"

@@ -6,8 +6,8 @@ import type { Problem, Recent } from "../problem.ts";
 import type { Proposal, Proposer } from "../proposer.ts";
 import { NUN_TRIES } from "./neighbours.ts";
 
-/** Another past is a difference, even where the present is the same. */
-const COST_OF_ANOTHER_PAST = 0.02;
+/** Another past is a difference, even where the present is the same, and tells less than a short change to its own. */
+const COST_OF_ANOTHER_PAST = 0.25;
 
 /** The nearest unlike neighbour. */
 export const moments: Proposer = {
