@@ -3,6 +3,7 @@
 import { ElsewiseError, type MethodName, type Query } from "@elsewise/client";
 import { named } from "../library/names.ts";
 import { searchToTheLimit } from "../search/furthest.ts";
+import { canVouchForEdits } from "../search/judge.ts";
 import { methodOf, methodWithMemory, SWITCHES, walkOf, WALKS } from "../search/methods.ts";
 import { withPastHeld } from "../search/present.ts";
 import type { Problem } from "../search/problem.ts";
@@ -37,6 +38,7 @@ export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName,
   }
 
   const method = methodOf(name, loaded.layout, loaded.settings, options, loaded.proposers);
+  const recordedOnly = methodOf("nun", loaded.layout, loaded.settings, options, []);
   return async (problem) => {
     if (problem.recent) {
       const { passed, closest } = await (name === "auto" || name === "rewind" || name === "nun"
@@ -44,7 +46,9 @@ export function solverOf(loaded: LoadedSnapshot, query: Query, name: MethodName,
         : search(await withPastHeld(problem, problem.recent), method));
       return { found: passed[0], closest };
     }
-    const { passed, closest } = await (name === "auto" ? searchToTheLimit : search)(problem, method);
+    const { passed, closest } = await (name === "auto"
+      ? searchToTheLimit(problem, canVouchForEdits(problem) ? method : recordedOnly)
+      : search(problem, method));
     return { found: passed[0], closest };
   };
 }

@@ -36,6 +36,16 @@ export function isVouchedFor(problem: Problem, settings: Settings, candidate: Sc
   );
 }
 
+/** Without the agent, no edit can pass on an outcome that the model has not learned, or of nothing but pixels. */
+export function canVouchForEdits({ agent, model, goals, library }: Problem): boolean {
+  if (agent) return true;
+  const unlearned = model?.calibration.heldOut.unlearned ?? [];
+  return (
+    !goals.conditions.some(({ outcome }) => unlearned.includes(outcome.name)) &&
+    library.layout.leaves.some(({ offset }) => !needsAgent(library, [offset]))
+  );
+}
+
 /** The least slack that outcomes within their margins could have. */
 export function slackWithin(goals: Goals, { y, margins }: Pick<Verdict, "y" | "margins">): number {
   return goals.slack(

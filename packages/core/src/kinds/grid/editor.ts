@@ -54,9 +54,13 @@ export function gridEditor(
       let next = 0;
       for (const cell of thing.cells) {
         for (const layer of thing.layers) {
-          const [position, empty] = [board.position(cell, layer), board.empty(layer)];
-          if (added && (writes.get(position) ?? frame[position]) !== empty) return undefined;
-          writes.set(position, added ? thing.values[next++] : empty);
+          const position = board.position(cell, layer);
+          const empty = board.empty(layer);
+          const value = added ? thing.values[next++] : empty;
+          const now = writes.get(position) ?? frame[position];
+          if (added && now !== empty) return undefined;
+          // A thing is empty in most of its layers.
+          if (value !== now) writes.set(position, value);
         }
       }
     }
