@@ -14,6 +14,8 @@ import type { OutcomeSchema } from "../library/outcomes.ts";
 import type { OutcomeScales } from "../library/scales.ts";
 
 const DOUBT_WIDTH = 32;
+/** The loss divides by the expected error, which for a frame far from all others could otherwise round to zero. */
+const LEAST_DOUBT = -12;
 /** With more factors than this, confidence and riskiness are learned directly. */
 const MOST_FACTORS = 8;
 
@@ -38,7 +40,8 @@ export function heads(
   const hidden = tf.add(first, silu(dense(weights, "heads.second", first)));
   const y = withPolicyReadings(dense(weights, "heads.y", hidden), schema, scales);
   const given = stopGradient(tf.concat([hidden, y], 1));
-  return { y, doubt: tf.sub(dense(weights, "doubt.output", silu(dense(weights, "doubt.first", given))), 2) };
+  const doubt = tf.sub(dense(weights, "doubt.output", silu(dense(weights, "doubt.first", given))), 2);
+  return { y, doubt: tf.maximum(doubt, LEAST_DOUBT) };
 }
 
 /**

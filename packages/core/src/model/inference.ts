@@ -1,6 +1,7 @@
 // A trained model, frozen: frames to latents and outcomes, and latents back to frames.
 
 import {
+  type Arrays,
   compile,
   constantsOf,
   type InputSpecs,
@@ -65,10 +66,10 @@ export class Model {
       y: new Float64Array(rows * schema.width),
       errors: new Float64Array(rows * schema.width),
     };
+    let inputs: Arrays | undefined;
     for (let start = 0; start < rows; start += this.chunk) {
-      const { z, y, doubt } = await program.run(
-        vae.feed(Math.min(this.chunk, rows - start), (row) => frameAt(start + row)),
-      );
+      inputs = vae.feed(Math.min(this.chunk, rows - start), (row) => frameAt(start + row), inputs);
+      const { z, y, doubt } = await program.run(inputs);
       result.z.set(z, start * latent);
       result.y.set(this.unscale(y), start * schema.width);
       for (let i = 0; i < doubt.length; i++) {

@@ -56,3 +56,13 @@ export function outcomeLosses({ y, doubt }: ReturnType<Vae["heads"]>, batch: Ten
   );
   return [tf.sum(tf.square(error)), tf.sub(surprise, stopGradient(surprise))];
 }
+
+/**
+ * The same value, whose slope above the ceiling is that of its logarithm. One rare frame far from all others can have
+ * thousands of times the usual slope, which momentum would follow until every weight is ruined.
+ */
+export function damped(loss: Tensor, ceiling: Tensor): Tensor {
+  const value = stopGradient(loss);
+  const share = tf.minimum(tf.div(ceiling, tf.add(value, 1e-20)), 1);
+  return tf.add(value, tf.mul(tf.sub(loss, value), stopGradient(share)));
+}

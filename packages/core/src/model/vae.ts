@@ -25,8 +25,8 @@ export interface Vae {
   parameters: Parameters;
   /** What `encode` takes, with the number of rows left open. */
   inputs: InputSpecs;
-  /** The inputs for some frames. `frameAt` may reuse one array. */
-  feed(rows: number, frameAt: (row: number) => Frame): Arrays;
+  /** The inputs for some frames. `frameAt` may reuse one array. Fresh memory is slow, so `spent` inputs lend theirs. */
+  feed(rows: number, frameAt: (row: number) => Frame, spent?: Arrays): Arrays;
   /** The mean of z, and the logarithm of its deviation. */
   encode(weights: Tensors, inputs: Tensors): { mean: Tensor; logDeviation: Tensor };
   /** Each part's decoding or, given the inputs, as much of it as the loss needs. */
@@ -35,6 +35,9 @@ export interface Vae {
   /** ‖dec z − dec enc dec z‖² for each row, through the soft decoding. */
   roundTripError(weights: Tensors, z: Tensor): Tensor;
 }
+
+/** What a frame may add to the logarithm of its deviation. Unbounded, that of a strange frame can overflow. */
+const MOST_LOG_DEVIATION = 8;
 
 export function vaeOf(layout: Layout, design: Design): Vae {
   const { shared, hidden, schema } = design;
@@ -56,9 +59,12 @@ export function vaeOf(layout: Layout, design: Design): Vae {
     const linear = encoded.flatMap((part) => part.linear ?? []);
     const mean = linear.reduce((a, b) => tf.add(a, b), dense(weights, "mean", code));
     const missed = encoded.flatMap(({ detail }, i) => (detail ? tf.sub(detail, sketchOf(weights, i, mean)) : []));
+    // The frame has no say in the details' deviations: their KL terms, by the thousand, would drown the outcomes' slope.
+    const isShared = tf.tensor1d(new Float32Array(latent).fill(1, 0, shared));
+    const doubt = tf.minimum(tf.matMul(code, weights["deviation.weight"]), MOST_LOG_DEVIATION);
     return {
       mean: beside([mean, ...missed]),
-      logDeviation: tf.add(tf.matMul(code, weights["deviation.weight"]), weights["deviation.bias"]),
+      logDeviation: tf.add(missed.length > 0 ? tf.mul(doubt, isShared) : doubt, weights["deviation.bias"]),
     };
   };
   const decode: Vae["decode"] = (weights, z, batch) => {
@@ -88,10 +94,14 @@ export function vaeOf(layout: Layout, design: Design): Vae {
       "deviation.bias": { shape: [latent], mean: -6 },
       ...headParameters(schema, shared, hidden),
     },
-    feed(rows, frameAt) {
+    feed(rows, frameAt, spent) {
       const arrays: Arrays = {};
       for (const [name, { shape, dtype }] of Object.entries(inputs)) {
-        arrays[name] = new (dtype === "int32" ? Int32Array : Float32Array)(rows * (shape[1] ?? 0));
+        const [length, spare] = [rows * (shape[1] ?? 0), spent?.[name]];
+        arrays[name] =
+          spare && spare.length >= length
+            ? spare.subarray(0, length).fill(0)
+            : new (dtype === "int32" ? Int32Array : Float32Array)(length);
       }
       for (let row = 0; row < rows; row++) {
         const frame = frameAt(row);

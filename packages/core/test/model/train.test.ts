@@ -1,9 +1,11 @@
 import { readdirSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { box, discrete } from "@elsewise/gym";
+import { box, createRandom, discrete } from "@elsewise/gym";
 import { expect, test } from "vitest";
+import { fit } from "../../src/model/fit.ts";
 import { fitRun, followRun, trainRun } from "../../src/model/index.ts";
 import { readSnapshot } from "../../src/model/snapshot.ts";
+import { vaeOf } from "../../src/model/vae.ts";
 import { CLIMBER, toy, up } from "../toys.ts";
 
 const BRIEF = { effort: 0.1 };
@@ -52,6 +54,35 @@ test("with more unrelated features than steps, the model stays near the mean and
   expect([errors.value < 0.4, unlearned]).toEqual([true, ["value"]]);
   const answer = await run.alone.explain({ step: 0, goals: [up("value", 1)] });
   expect(answer.evidence).toBe("recorded");
+});
+
+test("a few frames far from all others do not ruin the training", async () => {
+  // As a walker's: two contact flags, and a lidar that hardly moves.
+  const sample = ({ normal, integer }, step) => {
+    const [a, b] = [normal(), normal()];
+    const jolt = step % 700 === 250 ? 35 : 0;
+    const sensor = (i) => (i < 12 ? 1 : 0.01) * (a * Math.sin(i) + b * Math.cos(3 * i) + jolt * normal());
+    return [integer(2), integer(2), ...Array.from({ length: 22 }, (_, i) => sensor(i))];
+  };
+  const agent = (frame) => ({ value: Math.sin(2 * frame[2] + frame[0]) * Math.tanh(3 * frame[5]) });
+  const { folder } = await toy({ space: box([24]), steps: 6000, sample, agent }).record();
+  const { errors, unlearned } = (await fitRun(folder, { effort: 0.3 })).snapshot.calibration.heldOut;
+  expect([errors.value < 0.005, unlearned]).toEqual([true, undefined]);
+});
+
+test("a training whose loss stops being finite starts again more gently, and gives up in the end", async () => {
+  const run = await toy(WAVE).record();
+  const { design, weights } = (await fitRun(run.folder, BRIEF)).snapshot;
+  const train = (faults) => {
+    const examples = {
+      count: 100,
+      frame: (i) => run.frames[i],
+      yOf: (i) => Float64Array.of(faults-- > 0 ? Infinity : WAVE.agent(run.frames[i]).value),
+    };
+    return fit(vaeOf(run.layout, design), weights, examples, { updates: 8, batch: 4, rate: 0.01 }, createRandom(0));
+  };
+  expect((await train(1)).every(Number.isFinite)).toBe(true);
+  await expect(train(Infinity)).rejects.toThrow("loss stopped being finite at update 1");
 });
 
 test("the same seed gives the same model, and another seed another", async () => {
