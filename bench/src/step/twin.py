@@ -33,7 +33,10 @@ class Shared:
     def encode(self):
         features, linear = self.features()
         code = F.silu(dense("joint", features))
-        return self.whole(dense("mean", code) + linear), code @ w["deviation.weight"] + w["deviation.bias"]
+        mean, doubt = self.whole(dense("mean", code) + linear), (code @ w["deviation.weight"]).clamp(max=8)
+        return mean, F.pad(doubt.expand(-1, design["shared"]), (0, mean.shape[1] - design["shared"])) + w[
+            "deviation.bias"
+        ]
 
     def whole(self, shared):
         return shared
@@ -77,39 +80,50 @@ class Patches(Shared):
     def __init__(self):
         self.depths = [p["shape"] for name, p in parameters.items() if ".depth" in name and name.endswith("weight")]
         self.classes = sum(len(coding.get("classes", [])) for coding in part["codings"])
+        self.most, self.patches = batch["part0.patches"].shape[1], batch["part0.rest"].shape[1]
+        self.waves = self.waves_of(math.isqrt(self.patches)).to(batch["part0"].device)
+
+    def waves_of(self, side):
+        """The subject is square, and nests its patches two by two, twice."""
+        cells = (torch.arange(grid["width"]) + 0.5) / grid["width"]
+        cosines = (math.pi * cells[:, None] * torch.arange(5)).cos().view(side, -1, 5).mean(1)
+        waves = torch.einsum("ya,xb->yxab", cosines, cosines) * (1.5 / math.sqrt(self.most))
+        nested = waves.view(side // 4, 2, 2, side // 4, 2, 2, 25).permute(0, 3, 1, 4, 2, 5, 6)
+        return nested.reshape(self.patches, 25)
 
     def features(self):
         def encode(patches):
             return dense("part0.code", F.silu(dense("part0.patch", patches)))
 
-        ids, background = batch["part0.patches"], w["part0.background"]
-        busy = encode(batch["part0"].view(-1, background.shape[1])).view(*ids.shape, -1)
-        self.where = ids[..., None].expand_as(busy)
-        # The subject's background is empty.
-        quiet = encode(torch.zeros_like(background))
-        self.detail = quiet.expand(rows, -1, -1).scatter(1, self.where, busy).view(rows, -1)
-        pooled = self.read(self.detail)
+        # The subject's background is empty, so its patches are their own differences from it.
+        fed = batch["part0"].view(rows * self.most, -1)
+        busy = (encode(fed) - encode(torch.zeros_like(fed[:1]))).view(rows, self.most, -1)
+        self.where = batch["part0.patches"][..., None].expand_as(busy)
+        left_out = batch["part0.rest"][..., None] * busy.mean(1, keepdim=True)
+        self.detail = left_out.scatter(1, self.where, busy).view(rows, -1)
+        energy = self.detail.square().sum(1, keepdim=True) / busy[0].numel()
+        pooled = self.read(self.detail / (energy + 1).sqrt())
         return pooled, pooled @ w["part0.linear"]
 
     def whole(self, shared):
         return torch.cat([shared, self.detail - dense("part0.sketch", shared)], 1)
 
     def read(self, x):
-        pooled = []
+        pooled, spectrum = [], (x.view(rows, self.patches, -1).transpose(1, 2) @ self.waves).view(rows, -1)
         for i, (inputs, outputs) in enumerate(self.depths):
             x = F.silu(dense(f"part0.depth{i}", x.view(-1, inputs)))
             pooled.append(x.view(rows, -1, outputs).sum(1) * (len(x) / rows) ** -0.75)
-        return torch.cat([*pooled, F.silu(dense("part0.summit", x.view(rows, -1)))], 1)
+        summit = F.silu(dense("part0.summit", x.view(rows, -1)))
+        return torch.cat([*pooled, summit, F.silu(dense("part0.waves", spectrum))], 1)
 
     def loss(self, z):
         codes = dense("part0.sketch", z[:, : design["shared"]]) + z[:, design["shared"] :]
         busy = codes.view(rows, -1, self.where.shape[2]).gather(1, self.where).flatten(0, 1)
         x = dense("part0.output", F.silu(dense("part0.decoder", busy)))
-        x = x + w["part0.background"][batch["part0.patches"].view(-1)]
         cells, channels = grid["height"] * grid["width"], self.classes + 1
         logits, amounts = x.view(-1, channels).split(self.classes, 1)
         hot, given = batch["part0"].view(-1, channels).split(self.classes, 1)
-        entropy = F.binary_cross_entropy_with_logits(logits, hot, reduction="sum")
+        entropy = F.binary_cross_entropy_with_logits(logits - 5, hot, reduction="sum")
         return (entropy + F.mse_loss(amounts, given, reduction="sum") / 2) * (4 / cells)
 
 
@@ -125,7 +139,7 @@ def heads(z):
     riskiness = 2 * (p.amax(1) - p.amin(1)) - 1
     labels = labels + F.pad(torch.stack([confidence, riskiness], 1), (1, p.shape[1]))
     seen = torch.cat([hidden, labels], 1).detach()
-    return labels, dense("doubt.output", F.silu(dense("doubt.first", seen))) - 2
+    return labels, dense("doubt.output", F.silu(dense("doubt.first", seen))).sub(2).clamp(min=-12)
 
 
 def joint_loss():

@@ -24,7 +24,7 @@ export interface Plan {
 
 /** One design of autoencoder. */
 export interface Network<Design extends PartDesign = PartDesign> {
-  plan: Plan;
+  plan(design: Design): Plan;
   /** What the part adds to the shared stretch of z, and the least hidden width that it works with. */
   needs(design: Design): Sizes;
   /** `name` begins the names of its parameters and inputs. */

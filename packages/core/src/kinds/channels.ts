@@ -16,7 +16,7 @@ export interface Coding {
 }
 
 /** A decoded amount this near to empty, as a share of its range, is an empty cell. */
-const FAINT = 0.08;
+export const FAINT = 0.08;
 
 /** One for each feature or layer of the leaves. */
 export function codingsOf({ layout, cases }: Library, leaves: number[]): Coding[] {
@@ -41,12 +41,19 @@ export function classChannels(codings: Coding[]): boolean[] {
   return codings.flatMap(({ classes }) => classes?.map(() => true) ?? [false]);
 }
 
-export function writeChannels(coding: Coding, value: number, channels: { [i: number]: number }, at: number): void {
+/** Adds the value's channels to those from `at`, or with a `sign` of −1 takes them away. */
+export function writeChannels(
+  coding: Coding,
+  value: number,
+  channels: { [i: number]: number },
+  at: number,
+  sign = 1,
+): void {
   if (value === coding.base) return;
-  if (!coding.classes) channels[at + coding.channel] = (value - coding.base) / coding.scale;
+  if (!coding.classes) channels[at + coding.channel] += (sign * (value - coding.base)) / coding.scale;
   else {
     const rank = coding.classes.indexOf(value);
-    if (rank >= 0) channels[at + coding.channel + rank] = 1;
+    if (rank >= 0) channels[at + coding.channel + rank] += sign;
   }
 }
 

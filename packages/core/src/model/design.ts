@@ -12,12 +12,17 @@ export interface Design extends Sizes, OutcomeScales {
   schema: OutcomeSchema;
 }
 
-export function designOf(library: Library): Design {
+/** `scenes` is how many different frames there are, if the same few recur. A narrow network can tell those apart. */
+export function designOf(library: Library, scenes = Infinity): Design {
   const varying = byKind(library.cases.kinds).flatMap(({ kind, leaves }) => kind.designs(library, leaves));
   const parts = varying.length > 0 ? varying : [placeholderFor(library)];
   const needs = parts.map((part) => NETWORKS[part.network].needs(part));
-  const shared = Math.min(192, 16 * Math.ceil(needs.reduce((sum, need) => sum + need.shared, 0) / 16));
-  const hidden = Math.max(Math.min(128, Math.max(64, 32 + 2 * shared)), ...needs.map((need) => need.hidden));
+  const needed = needs.reduce((sum, need) => sum + need.shared, 0);
+  const shared = 16 * Math.ceil(Math.min(192, needed, Math.max(48, 2 * Math.sqrt(scenes))) / 16);
+  const hidden = Math.max(
+    Math.min(128, Math.max(64, Math.min(32 + 2 * shared, 16 * Math.ceil(Math.sqrt(scenes) / 6)))),
+    ...needs.map((need) => need.hidden),
+  );
   return { parts, shared, hidden, schema: library.schema, ...outcomeScalesOf(library) };
 }
 

@@ -9,6 +9,8 @@ import type { Design } from "./design.ts";
 
 /** Little data is used up sooner. */
 const MOST_EPOCHS = 100;
+/** Frames that recur do so in new episodes too, so they are worth learning by heart. */
+const RECURRING_EPOCHS = 250;
 const FEWEST_UPDATES = 300;
 /** Training holds a batch many times over, so that of frames with this many values, such as colour screens, is small. */
 const [HUGE_FRAME, HUGE_FRAME_BATCH] = [2 ** 16, 8];
@@ -17,15 +19,23 @@ const [RECURRING, BATCH_SHARE, SMALLEST_BATCH] = [4, 1 / 8, 32];
 
 /** `effort` is the share of a full round's updates. */
 export function planOf({ parts }: Design, frames: number, effort: number, distinct = frames, frameSize = 1): Plan {
-  const [slowest] = Object.keys(NETWORKS).filter((name) => parts.some(({ network }) => network === name));
-  const { updates, batch: planned, rate } = NETWORKS[slowest].plan;
+  const [slowest] = Object.keys(NETWORKS).flatMap((name) => parts.filter(({ network }) => network === name));
+  const { updates, batch: planned, rate } = NETWORKS[slowest.network].plan(slowest);
   const usual = frameSize >= HUGE_FRAME ? Math.min(planned, HUGE_FRAME_BATCH) : planned;
-  const recurring = RECURRING * distinct <= frames;
+  const recurring = recur(distinct, frames);
   const batch = recurring
     ? Math.min(usual, Math.max(SMALLEST_BATCH, 8 * Math.round((BATCH_SHARE * distinct) / 8)))
     : usual;
-  const full = Math.min(updates, Math.max(FEWEST_UPDATES, (MOST_EPOCHS * (recurring ? distinct : frames)) / batch));
+  const full = Math.min(
+    updates,
+    Math.max(FEWEST_UPDATES, (recurring ? RECURRING_EPOCHS * distinct : MOST_EPOCHS * frames) / batch),
+  );
   return { updates: Math.ceil(Math.max(FEWEST_UPDATES / 2, full * effort)), batch, rate };
+}
+
+/** Whether so few of the frames differ that only those count. */
+export function recur(distinct: number, frames: number): boolean {
+  return RECURRING * distinct <= frames;
 }
 
 /** About how many different frames the rows hold. Only those that are stored against a background are compared. */

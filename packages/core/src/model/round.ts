@@ -19,7 +19,7 @@ import { Model } from "./inference.ts";
 import { takeLessons, withLessons } from "./lessons.ts";
 import type { Objective } from "./loss.ts";
 import { fitPast } from "./past/fit.ts";
-import { distinctFrames, planOf } from "./plan.ts";
+import { distinctFrames, planOf, recur } from "./plan.ts";
 import { policyOf, type Snapshot } from "./snapshot.ts";
 import { type Vae, vaeOf } from "./vae.ts";
 import { type Variation, variationsOf } from "./variations.ts";
@@ -46,6 +46,7 @@ export interface Round {
 
 /** How many edited frames a full round takes: as lessons, from a busy witness, for the detector, and in values. */
 const [MOST_LESSONS, BUSY_LESSONS, DETECTOR_EDITS, VARIATION_VALUES] = [16_384, 2048, 32_768, 2 ** 26];
+const EDITS_PER_SCENE = 4;
 const UPDATES_PER_CURVE_POINT = 100;
 
 export async function trainRound(reader: RunReader, options: RoundOptions): Promise<Round> {
@@ -54,12 +55,14 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
   const random = createRandom(seed, previous?.version ?? 0);
   const { digest, library, rows, skipped, witnessCalls: relabelled } = await makeDigest(reader, options, seed, random);
   const { rules } = digest;
-  const design = designOf(library);
-  const vae = vaeOf(layout, design);
   const { training, heldOut, gapOf } = rows;
+  const distinct = distinctFrames(library, training);
+  const scenes = recur(distinct, training.length) ? distinct : Infinity;
+  const design = designOf(library, scenes);
+  const vae = vaeOf(layout, design);
 
   const vary = (most: number): Variation[] => {
-    const count = effort * Math.min(most, training.length, VARIATION_VALUES / layout.size);
+    const count = effort * Math.min(most, training.length, EDITS_PER_SCENE * scenes, VARIATION_VALUES / layout.size);
     return variationsOf(library, editorsOf(library, rules), training, count, random);
   };
   const lessons = await (witness
@@ -68,7 +71,6 @@ export async function trainRound(reader: RunReader, options: RoundOptions): Prom
       ? takeLessons(library, busyWitness, vary(BUSY_LESSONS), reader).catch(() => [])
       : []);
 
-  const distinct = distinctFrames(library, training);
   const plan = { ...planOf(design, training.length, effort, distinct, layout.size), warm: previous !== undefined };
   const earlier = previous?.updates ?? 0;
   const updates = earlier + plan.updates;

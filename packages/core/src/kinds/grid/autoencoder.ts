@@ -22,7 +22,7 @@ export interface CellsDesign {
 }
 
 export const cellsNetwork: Network<CellsDesign> = {
-  plan: { updates: 2000, batch: 256, rate: 0.008 },
+  plan: () => ({ updates: 2000, batch: 256, rate: 0.008 }),
   needs: ({ things }) => ({ shared: 20 * things, hidden: 0 }),
   build: (name, design, { leaves }, sizes) => cellsAutoencoder(name, design, spatial(leaves[design.leaf]), sizes),
 };

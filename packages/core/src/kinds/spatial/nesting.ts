@@ -21,7 +21,7 @@ export interface Nesting {
 }
 
 /** Depths are added until no side has more patches than this. */
-const TOP_SIDE = 4;
+const TOP_SIDE = 5;
 
 export function nestingOf(grid: Grid, channels: number): Nesting {
   const { depths, top } = depthsOf(grid, channels);
@@ -35,7 +35,7 @@ function depthsOf({ height, width }: Grid, channels: number): { depths: Depth[];
   const depths: Depth[] = [];
   let top = [height, width];
   do {
-    const side = depths.length > 0 || height * width <= 2 ** 10 ? 2 : height * width <= 2 ** 14 ? 4 : 8;
+    const side = depths.length > 0 || height * width <= 2 ** 10 ? 2 : height * width <= 2 ** 12 ? 4 : 8;
     const [rows, columns] = top.map((length) => (length > TOP_SIDE ? side : 1));
     const inputs = rows * columns * (depths.at(-1)?.outputs ?? channels);
     depths.push({ patch: [rows, columns], inputs, outputs: Math.min(64, 24 + 16 * depths.length) });

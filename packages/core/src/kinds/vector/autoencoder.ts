@@ -25,7 +25,9 @@ export interface VectorDesign {
 const WIDEST_UNDAMPED = 192;
 
 export const vectorNetwork: Network<VectorDesign> = {
-  plan: { updates: 3000, batch: 256, rate: 0.012 },
+  // A wide network has learned what it can from one recording much sooner, and needs smaller steps.
+  plan: ({ damping = 1 }) =>
+    damping < 1 ? { updates: 800, batch: 256, rate: 0.005 } : { updates: 3000, batch: 256, rate: 0.012 },
   needs: ({ codings }) => ({ shared: 2 * classChannels(codings).length, hidden: 0 }),
   build: (name, design, _, sizes) => vectorAutoencoder(name, design, sizes),
 };
