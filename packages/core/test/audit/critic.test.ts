@@ -1,13 +1,15 @@
 import { expect, test } from "vitest";
 import { confidenceExaminer } from "../../src/audit/critic/confidence.ts";
 import { criticExaminer } from "../../src/audit/critic/examiner.ts";
-import { auditOf, criticOf, DOUBTFUL, drifting, GAMMA, playedRun, RASH, road } from "./played.ts";
+import { agentOf, auditOf, criticOf, DOUBTFUL, drifting, GAMMA, playedRun, RASH, road } from "./played.ts";
 
 const examined = async (agent, options = {}, given?) =>
   auditOf(await playedRun(drifting, agent, { episodes: 200, gamma: GAMMA, ...options }), given, [criticExaminer]);
 
 test.each([
   ["in the rewards' units", { bias: 3 }, {}],
+  ["learnt on rescaled rewards", { bias: 3, scale: 0.05 }, {}],
+  ["learnt on rescaled rewards, and far off", { bias: 20, scale: 0.05 }, {}],
   ["with no discount given", { bias: -3 }, { gamma: undefined }],
   ["whose values were not recorded", { bias: 3 }, { outputs: false }],
 ])("finds where a critic is wrong: %s", async (_, flaw, options) => {
@@ -28,6 +30,11 @@ test("a critic that is right is faulted at most once in twenty, though every epi
     faulted += Number((await examined(criticOf({ scale: i % 2 ? 0.05 : 1 }), options)).findings.length > 0);
   }
   expect(faulted).toBeLessThanOrEqual(1);
+});
+
+test("values that foretell nothing are not rescaled into an error", async () => {
+  const report = await examined(agentOf(([drift, weather]) => ({ logits: [0, drift], value: [weather] })));
+  expect(report).toEqual({ findings: [], notes: [expect.stringMatching(/foretell too little/)] });
 });
 
 test("an error that training has since mended is not reported", async () => {

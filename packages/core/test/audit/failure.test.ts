@@ -1,3 +1,4 @@
+import { playableOf } from "@elsewise/client";
 import { createRandom } from "@elsewise/gym";
 import { expect, test } from "vitest";
 import { failureExaminer } from "../../src/audit/failure/examiner.ts";
@@ -16,17 +17,31 @@ test("failed episodes are grouped by their decisive moment, each group with a re
     expect(finding.text).toMatch(
       /^In 10 of 40 episodes it ends with a penalty.* pit ahead is .* if it had chosen "jump" at step (5|33)\./,
     );
+    expect(playableOf(finding)).toMatchObject({ method: "rescue", path: finding.futures[1].path });
     expect(finding.futures.map((future) => future.return)).toEqual([-10, 10]);
   }
 });
 
 test("without a simulator the decisive moment is an estimate, and says so", async () => {
-  const { findings } = await auditOf(await playedRun(track, RUNNER), undefined, [failureExaminer]);
+  const { findings, notes } = await auditOf(await playedRun(track, RUNNER), undefined, [failureExaminer]);
   expect(findings.map(({ basis, details }) => [basis, details.episodes.length])).toEqual([
     ["estimate", 10],
     ["estimate", 10],
   ]);
-  expect(findings[0].text).toMatch(/only an estimate.*No rescue was tried/);
+  expect(findings[0].text).toMatch(/only an estimate/);
+  expect(notes).toEqual(["No rescue of a failure was tried: that needs the simulator."]);
+});
+
+test("failures that the agent's preferred actions avoid are told apart, and another policy's are not its own", async () => {
+  // It misses the jump in half of the episodes with a pit, as one that samples its actions might.
+  const folder = await playedRun(track, (episode) => (episode % 8 < 4 ? RUNNER : JUMPER), { outputs: false });
+  const { findings } = await auditOf(folder, JUMPER, [failureExaminer], track);
+  expect(findings[0].text).toMatch(/With the action that it prefers at every step, it fails in 0 of the \d+/);
+  expect(findings[0].details.episodes).toEqual([]);
+  expect(await auditOf(folder, { ...JUMPER, otherPolicy: true }, [failureExaminer], track)).toEqual({
+    findings: [],
+    notes: [expect.stringMatching(/another policy's/)],
+  });
 });
 
 test("an agent that never fails has no failures", async () => {

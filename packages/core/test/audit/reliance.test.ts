@@ -57,7 +57,27 @@ test("a region of the screen that the agent is blind to is the first finding of 
     /^It is blind to the region on the left of the screen \(rows 0 to 35, columns 0 to 11\)/,
   );
   expect(report.findings.filter(({ kind }) => kind === "ignored")).toHaveLength(1);
-  expect(firstOf(report, "reliance").details.inputs[0].box[1]).toBeGreaterThanOrEqual(12);
+  expect(firstOf(report, "reliance").text).toMatch(/^Its action depends most on .* not at all on .*left/);
+});
+
+test("inputs that matter alike share one finding, with the return that each is worth", async () => {
+  const sum = (values) => values.reduce((a, b) => a + b);
+  const world = scenes({
+    observationSpace: named("a", "b", "c", "d"),
+    draw(random) {
+      const observation = Array.from({ length: 4 }, random.normal);
+      return { observation, reward: (action) => Number(action === Number(sum(observation) > 0)) };
+    },
+  });
+  const agent = agentOf((seen) => ({ logits: [0, sum(seen)] }));
+  const outcomesOf = ({ findings }) => findings.map(({ details }) => details.outcome);
+  expect(outcomesOf(await examined(world, agent, { simulated: false }))).toEqual(["action", "confidence"]);
+  const action = (await examined(world, agent)).findings.find(({ details }) => details.outcome === "action");
+  // With one of four normal terms drawn again, the sum keeps a correlation of 3/4, and its sign changes with acos(3/4)/π.
+  const lost = action.evidence.filter(({ name }) => name.startsWith("return lost")).map(({ value }) => value);
+  expect(lost).toHaveLength(4);
+  expect(sum(lost) / 4).toBeCloseTo((20 * Math.acos(0.75)) / Math.PI, 0);
+  expect(action.text).toMatch(/Of a return of 20 an episode, it loses [\d.]+ without/);
 });
 
 test("on a grid, the inputs are the kinds of things", async () => {

@@ -5,13 +5,12 @@ import { counted, figure } from "../../english/grammar.ts";
 import { spreadOf } from "../../library/outcomes.ts";
 import type { Examination, Examiner } from "../examiner.ts";
 import { failuresIn, medianOf } from "../failure/failed.ts";
-import { measureOf } from "../intervals.ts";
 import type { Recording } from "../recording.ts";
 import { describedOf, spreadOver } from "../rules/described.ts";
 import { holds, rowsWithin, ruleOf, ruleText, whenOf } from "../rules/rule.ts";
 import { percent } from "../rules/words.ts";
 import { beliefsOf } from "./beliefs.ts";
-import { bestRule, FEWEST_UNITS, meanOver, splitOf } from "./regions.ts";
+import { bestRule, FEWEST_UNITS, meanOver, measureOver, splitOf } from "./regions.ts";
 
 export const confidenceExaminer: Examiner = { title: "where its confidence is misplaced", weight: 0.3, examine };
 
@@ -71,7 +70,7 @@ async function examine(examination: Examination): Promise<Finding[]> {
       basis: "recording",
       evidence: [
         {
-          ...measureOf("trouble follows there", {
+          ...measureOver(split, "trouble follows there", {
             ...here,
             interval: [here.interval[0], Math.min(1, here.interval[1])],
           }),

@@ -61,6 +61,9 @@ export function confirmed(
   const miss = measured(described, split, split.heldOut, forecasts, suspicion);
   if (!miss || miss.error.episodes < FEWEST_UNITS || miss.error.interval[0] <= 0) return undefined;
   const rowOf = (entry: number): number => described.rows[entry];
+  // An error that is as large elsewhere is not the region's.
+  const elsewhere = meanOver(split, miss.outside, (entry) => miss.sign * errorAt(forecasts, miss.line, rowOf(entry)));
+  if (miss.error.interval[0] <= elsewhere.value) return undefined;
   // A line that is fitted outside the region may not reach into it, so the one through all the rows must agree.
   const overall = miss.line === AS_THEY_ARE ? miss.line : lineOf(forecasts, split.heldOut.map(rowOf));
   const error =
@@ -90,12 +93,10 @@ export function measured(
   const inside = entries.filter((entry) => holds(rule, table, entry));
   const outside = entries.filter((entry) => !holds(rule, table, entry));
   if (inside.length === 0) return undefined;
-  // The units are those of most of its steps.
-  const others = outside.length >= inside.length ? outside : entries;
-  const line = likeliestLine(
-    forecasts,
-    others.map((entry) => rows[entry]),
-  );
+  const lineFor = (some: readonly number[]): Line => likeliestLine(forecasts, some.map((entry) => rows[entry]));
+  // Values that fit the whole run as they are need no rescaling, whatever might suit a part of it better.
+  const overall = lineFor(entries);
+  const line = overall === AS_THEY_ARE || outside.length < inside.length ? overall : lineFor(outside);
   const error = meanOver(split, inside, (entry) => sign * errorAt(forecasts, line, rows[entry]));
   return { rule, sign, error, line, inside, outside };
 }

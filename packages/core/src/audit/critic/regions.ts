@@ -1,11 +1,12 @@
 // Finds regions of the observations on some episodes, and measures them on the others.
 
+import type { Measure } from "@elsewise/client";
 import type { Examination } from "../examiner.ts";
-import { type Estimate, meanOf } from "../intervals.ts";
+import { type Estimate, meanOf, measureOf } from "../intervals.ts";
 import { type Described, isHeldOut } from "../rules/described.ts";
-import { rowsOfTable } from "../rules/features.ts";
+import { rowsOfTable, type Table } from "../rules/features.ts";
 import { fitRules, scalesOf } from "../rules/fit.ts";
-import type { Rule } from "../rules/rule.ts";
+import { rowsWithin, type Rule } from "../rules/rule.ts";
 import { sharpened } from "../rules/sharpen.ts";
 import { grouped } from "../../library/grouped.ts";
 
@@ -15,10 +16,13 @@ export interface Split {
   heldOut: number[];
   /** For each entry: its episode or, where those are few and long, its stretch. Two of these share no outcome. */
   units: number[];
+  areEpisodes: boolean;
 }
 
 /** A region is measured only if so many held-out units reach it. */
 export const FEWEST_UNITS = 5;
+/** A condition is dropped if the region grows by no more than this share without it. */
+const SHAVED = 0.1;
 
 /** `horizon` is how many steps ahead an entry's outcome looks. */
 export function splitOf({ recording }: Examination, described: Described, entries: number[], horizon: number): Split {
@@ -28,6 +32,7 @@ export function splitOf({ recording }: Examination, described: Described, entrie
     fitted: entries.filter((entry) => !isHeldOut(units[entry])),
     heldOut: entries.filter((entry) => isHeldOut(units[entry])),
     units,
+    areEpisodes: units.every((unit, entry) => unit === described.episodes[entry]),
   };
 }
 
@@ -40,7 +45,14 @@ export function bestRule(
   const own = rowsOfTable(table, entries);
   const [scales, values] = [scalesOf(features.list, own), Float64Array.from(entries, gainAt)];
   const [[best]] = fitRules(scales, { options: 1, values }, [0]);
-  return best && sharpened(best.rule, own, scales, values);
+  return best && pruned(sharpened(best.rule, own, scales, values), own);
+}
+
+/** Returns are noisy, so a condition that only shaves a few rows off a region mostly fits their luck. */
+function pruned(rule: Rule, table: Table): Rule {
+  const most = (1 + SHAVED) * rowsWithin(rule, table).length;
+  const shorter = rule.map((_, at) => rule.toSpliced(at, 1)).find((one) => rowsWithin(one, table).length <= most);
+  return shorter ? pruned(shorter, table) : rule;
 }
 
 /**
@@ -56,4 +68,9 @@ export function meanOver(
   const sums = groups.map((own) => own.reduce((sum, entry) => sum + valueAt(entry), 0));
   const mean = sums.reduce((sum, one) => sum + one, 0) / entries.length;
   return meanOf(sums.map((sum, i) => mean + ((sum - mean * groups[i].length) * groups.length) / entries.length));
+}
+
+/** Stretches are not passed off as episodes. */
+export function measureOver({ areEpisodes }: Split, name: string, estimate: Estimate): Measure {
+  return { ...measureOf(name, estimate), ...(!areEpisodes && { episodes: undefined }) };
 }

@@ -1,6 +1,6 @@
 // How the agent fails: its failed episodes, grouped by how they end and by the scene at their decisive moment.
 
-import type { Finding } from "@elsewise/client";
+import type { Finding, RescueAnswer } from "@elsewise/client";
 import { createRandom } from "@elsewise/gym";
 import { grouped } from "../../library/grouped.ts";
 import { spreadOf } from "../../library/outcomes.ts";
@@ -12,9 +12,10 @@ import { rowsOfTable, type Table } from "../rules/features.ts";
 import { fitRules, scalesOf } from "../rules/fit.ts";
 import { rowsWithin } from "../rules/rule.ts";
 import { type Failure, failuresIn, medianOf } from "./failed.ts";
-import { findingOf, type Group, type Scene } from "./finding.ts";
+import { findingOf, type Group, MOST_EXAMPLES, type Scene } from "./finding.ts";
 import { groupsOf } from "./groups.ts";
 import { estimatedMoments, Rescues } from "./moments.ts";
+import { replayed } from "./replays.ts";
 
 export const failureExaminer: Examiner = { title: "how it fails", weight: 2, examine };
 
@@ -28,7 +29,11 @@ const MOST_FINDINGS = 4;
 const SCENE = { moments: 0.7, fewest: 4, steps: 0.2, background: 2000 };
 
 async function examine(examination: Examination): Promise<Finding[]> {
-  const { recording, layout, simulator, witness, progress, note } = examination;
+  const { recording, layout, witness, progress, note } = examination;
+  if (witness?.otherPolicy) {
+    note("How it fails was not examined: the run's episodes are another policy's.");
+    return [];
+  }
   if (!recording.rewards) note("How it fails was not examined: the run has no rewards.");
   const failures = failuresIn(recording);
   if (failures.length === 0) return [];
@@ -53,16 +58,29 @@ async function examine(examination: Examination): Promise<Finding[]> {
   const told = groups.sort((a, b) => total(b) - total(a)).slice(0, MOST_FINDINGS);
   const findings: Finding[] = [];
   for (const [i, group] of told.entries()) {
-    const tried = group.members.flatMap(({ failure }) => rescues.answers.get(failure) ?? []);
-    const untried = group.members.find(({ failure }) => !rescues.answers.has(failure));
-    const answer = tried.find(({ found }) => found) ?? (untried && (await rescues.of(untried.failure))) ?? tried[0];
+    const members = group.members.map(({ failure }) => failure);
+    const again = await replayed(examination, members.slice(0, MOST_EXAMPLES), budget / MOST_FINDINGS);
+    const answer = await rescueAmong(members, rescues);
     progress(0.6 + (0.4 * (i + 1)) / told.length);
-    if (simulator && witness && !answer) note("Some failures were not rescued: the run lacks their episodes' seeds.");
+    if (!answer) note(`No rescue of a failure was tried: ${whyNoRescue(examination)}.`);
     // A low return that nothing raises may be all that its start allowed.
-    if (answer?.found === false && group.members[0].failure.way === "low") continue;
-    findings.push(findingOf(examination, described.features, group, answer));
+    if (answer?.found === false && members[0].way === "low") continue;
+    findings.push(findingOf(examination, described.features, group, again, answer));
   }
   return findings;
+}
+
+/** The most typical of those that were found, unless only another is more than luck. With none, one more is tried. */
+async function rescueAmong(failures: readonly Failure[], rescues: Rescues): Promise<RescueAnswer | undefined> {
+  const tried = failures.flatMap((failure) => rescues.answers.get(failure) ?? []);
+  const best = tried.find((one) => one.found && one.luck.verdict === "cause") ?? tried.find(({ found }) => found);
+  const untried = failures.find((failure) => !rescues.answers.has(failure));
+  return best ?? (untried && (await rescues.of(untried))) ?? tried[0];
+}
+
+function whyNoRescue({ simulator, witness }: Examination): string {
+  if (!simulator) return "that needs the simulator";
+  return witness ? "the run lacks its episodes' seeds" : "that needs the agent";
 }
 
 async function groupsAmong(
@@ -84,26 +102,29 @@ async function groupsAmong(
   }));
 }
 
-/** Where the simulator has rescued enough of them, the others are taken to be decided as long before their ends. */
+/** Where enough of the moments are known, the other failures are taken to be decided as long before their ends. */
 async function momentsOf(
   examination: Examination,
   failures: Failure[],
   { answers }: Rescues,
 ): Promise<{ times: number[]; source: Group["source"] }> {
   const lengths = failures.map(({ episode }) => episode.end - episode.first);
-  const measured = failures.map((failure) => {
+  const completed = (known: (number | undefined)[], fewest: number): number[] | undefined => {
+    const leads = known.flatMap((time, i) => (time === undefined ? [] : lengths[i] - time));
+    const lead = Math.round(medianOf(leads));
+    return leads.length < fewest ? undefined : known.map((time, i) => time ?? Math.max(0, lengths[i] - lead));
+  };
+  const rescued = failures.map((failure) => {
     const answer = answers.get(failure);
     return answer?.found ? answer.point_of_no_return : undefined;
   });
-  const leads = measured.flatMap((time, i) => (time === undefined ? [] : lengths[i] - time));
-  if (leads.length >= Math.min(FEWEST_MEASURED, failures.length / 2)) {
-    const lead = Math.round(medianOf(leads));
-    return { times: measured.map((time, i) => time ?? Math.max(0, lengths[i] - lead)), source: "simulator" };
-  }
-  const estimated = await estimatedMoments(examination, failures);
-  return estimated
-    ? { times: estimated, source: "critic" }
-    : { times: lengths.map((length) => length - 1), source: "end" };
+  const measured = completed(rescued, Math.min(FEWEST_MEASURED, failures.length / 2));
+  if (measured) return { times: measured, source: "simulator" };
+  // No one surprise makes an episode run out of time, and its end shows where the agent was stuck.
+  const falls = failures[0].way === "timeout" ? [] : await estimatedMoments(examination, failures);
+  const estimated = completed(falls, failures.length / 2);
+  if (estimated) return { times: estimated, source: "critic" };
+  return { times: lengths.map((length) => length - 1), source: "end" };
 }
 
 /** The rule that best tells these moments from the agent's other steps. */

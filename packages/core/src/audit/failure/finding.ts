@@ -11,7 +11,7 @@ import type { Features } from "../rules/features.ts";
 import { type Rule, ruleText, whenOf } from "../rules/rule.ts";
 import { percent } from "../rules/words.ts";
 import { type Failure, medianOf } from "./failed.ts";
-import { enoughFor } from "./moments.ts";
+import { enoughFor } from "./replays.ts";
 
 export interface Group {
   /** The most typical first, each with its decisive moment. */
@@ -30,7 +30,9 @@ export interface Scene {
   steps: number;
 }
 
-const [MOST_STEPS, MOST_EXAMPLES] = [5, 24];
+const MOST_STEPS = 5;
+/** So many of a group's episodes are listed in its details. */
+export const MOST_EXAMPLES = 24;
 
 const ENDINGS: Record<Failure["way"], string> = {
   penalty: "ends with a penalty",
@@ -39,7 +41,8 @@ const ENDINGS: Record<Failure["way"], string> = {
   low: "earns far less than usual",
 };
 
-export function findingOf(examination: Examination, features: Features, group: Group, answer?: RescueAnswer): Finding {
+/** `again` says, of the failures that were played again, which failed again. */
+export function findingOf(examination: Examination, features: Features, group: Group, again: ReadonlyMap<Failure, boolean>, answer?: RescueAnswer): Finding {
   const { recording } = examination;
   const { members, weight, scene } = group;
   const ended = recording.episodes.filter(({ ending }) => ending).length;
@@ -47,16 +50,20 @@ export function findingOf(examination: Examination, features: Features, group: G
   const shortfall = meanOf(members.map(({ failure }) => failure.shortfall));
   const returned = meanOf(members.map(({ failure }) => failure.episode.return)).value;
   const { way } = members[0].failure;
+  const repeated = [...again.values()].filter(Boolean).length;
   const sentences = [
-    `In ${count} of ${ended} episodes it ${ENDINGS[way]}, with a return of ${count > 1 ? "about " : ""}${figure(returned)}.`,
+    `In ${count} of ${ended} episodes it ${ENDINGS[way]}, with a return of ${figure(returned)}${count > 1 ? " on average" : ""}.`,
     momentText(group, features),
-    answer?.text ?? "No rescue was tried.",
+    ...(repeated < again.size / 2 ? [`With the action that it prefers at every step, it fails in ${repeated} of the ${again.size} that were played again.`] : []),
+    ...(answer ? [answer.text] : []),
   ];
   const size = (recording.actions?.length ?? 0) / recording.count;
   const actionsOf = (first: number, end: number): Float64Array[] =>
     recording.actions ? rowsOf(recording.actions.subarray(first * size, end * size), size) : [];
   const rescued = answer?.found ? answer : undefined;
-  const episodes = members.slice(0, MOST_EXAMPLES).map(({ failure, time, step }) => {
+  // A check plays these. One that the agent's preferred actions do not lose would count as mended from the start.
+  const own = members.filter(({ failure }) => again.size === 0 || again.get(failure));
+  const episodes = own.slice(0, MOST_EXAMPLES).map(({ failure, time, step }) => {
     const { number, first } = failure.episode;
     return {
       episode: number,
@@ -67,11 +74,11 @@ export function findingOf(examination: Examination, features: Features, group: G
   });
 
   let futures: Finding["futures"];
-  const own = recording.episodes.find(({ number }) => number === rescued?.episode);
-  if (rescued && own && examination.simulator) {
-    const [from, layout] = [own.first + rescued.point_of_no_return, layoutOf(examination.simulator.actionSpace)];
-    const actual = recording.rewards?.subarray(from, own.end).reduce((sum, reward) => sum + reward, 0) ?? 0;
-    const actions = actionsOf(from, own.end).map((action) => nest(layout, action));
+  const saved = recording.episodes.find(({ number }) => number === rescued?.episode);
+  if (rescued && saved && examination.simulator) {
+    const [from, layout] = [saved.first + rescued.point_of_no_return, layoutOf(examination.simulator.actionSpace)];
+    const actual = recording.rewards?.subarray(from, saved.end).reduce((sum, reward) => sum + reward, 0) ?? 0;
+    const actions = actionsOf(from, saved.end).map((action) => nest(layout, action));
     futures = [
       { title: "Actual", path: { from: rescued.path.from, actions }, return: actual },
       { title: "Rescued", path: rescued.path, return: actual + rescued.after.return - rescued.before.return },
@@ -86,6 +93,7 @@ export function findingOf(examination: Examination, features: Features, group: G
     evidence: [
       { name: "share of its episodes", value: count / ended, episodes: ended, share: true },
       measureOf("return lost in each of them", shortfall),
+      ...(again.size > 0 ? [{ name: "fail again with its preferred actions", value: repeated / again.size, episodes: again.size, share: true }] : []),
       ...(rescued
         ? [{ name: "return gained by the rescue", value: rescued.after.return - rescued.before.return }]
         : []),
@@ -94,7 +102,7 @@ export function findingOf(examination: Examination, features: Features, group: G
     ...(futures && { futures }),
     details: {
       way,
-      moments_from: group.source,
+      moments_from: group.source, failed: members.map(({ failure }) => failure.episode.number),
       episodes,
       ...(rescued && { rescue: rescued }),
       ...(scene && { scene: whenOf(scene.rule, features.list) }),
@@ -105,11 +113,12 @@ export function findingOf(examination: Examination, features: Features, group: G
 function momentText({ members, source, scene }: Group, features: Features): string {
   const leads = members.map(({ failure: { episode }, time }) => episode.end - episode.first - time);
   const lead = `${members.length > 1 ? "about " : ""}${counted(Math.round(medianOf(leads)), "step")} before the end`;
-  const where = scene
-    ? `${source === "end" ? "" : ", "}${scene.moments < members.length ? "mostly " : ""}${ruleText(scene.rule, features.list)}, as only ${percent(scene.steps)} of all its steps are`
-    : "";
-  if (source === "simulator") return `The last chance comes ${lead}${where}.`;
-  if (source === "critic")
-    return `The decisive moment is only an estimate: its critic's hopes fall fastest ${lead}${where}.`;
-  return `The decisive moment is not known, for want of values${scene ? `; the end comes ${where}` : ""}.`;
+  const where =
+    scene &&
+    `${scene.moments < members.length ? "mostly " : ""}${ruleText(scene.rule, features.list)} (${percent(scene.steps)} of all its steps)`;
+  if (source === "end") return `The decisive moment is not known${where ? `; the end comes ${where}` : ""}.`;
+  const moment = where ? `${lead}, ${where}` : lead;
+  return source === "simulator"
+    ? `The last chance comes ${moment}.`
+    : `The decisive moment is only an estimate: things first go far worse than its critic expects ${moment}.`;
 }

@@ -5,6 +5,7 @@ import { actionNamesOf } from "@elsewise/gym";
 import type { Driver } from "../../analysis/drivers.ts";
 import { figure, listed } from "../../english/grammar.ts";
 import type { Input } from "../../kinds/inputs.ts";
+import { grouped } from "../../library/grouped.ts";
 import { isAction } from "../../words/verdicts.ts";
 import { type Estimate, measureOf } from "../intervals.ts";
 import { percent } from "../rules/words.ts";
@@ -27,28 +28,40 @@ export interface Played extends Omit<Withheld, "lost"> {
 
 const [MOST_FINDINGS, MOST_TOLD, MOST_LISTED, MOST_STEPS] = [3, 3, 12, 5];
 /** An input is told of from this share of an outcome's drivers, and is nearly all that counts from the other. */
-const [TELLING_SHARE, SOLE_SHARE] = [0.1, 0.8];
+const [TELLING_SHARE, SOLE_SHARE] = [0.05, 0.8];
+/** An input stands out if its share is this many times the next one's. */
+const STANDS_OUT = 2;
 /** Below this, more of an input goes with more of the outcome in some places and with less in others. */
 const CLEAR_SIGN = 0.6;
 
-/** One for each of the inputs that it can least do without. */
+/**
+ * One for each input that is more than one of many: it stands out, it is worth the most return, or it seldom moves
+ * the agent and yet is needed. The rest are left to `driversFindings`.
+ */
 export function relianceFindings({ sensitivity, inputs, effects }: Survey, played?: Played): Finding[] {
-  const shares = new Map(driversFrom("action", inputs, effects).map(({ name, share }) => [name, share]));
-  const relied = inputs.map((input, i) => {
-    const lost = played?.lost.get(input);
-    const proven = lost && lost.interval[0] > 0 ? lost.value : 0;
-    return { input, own: effects[i], share: shares.get(input.name) ?? 0, lost, proven };
-  });
-  const ranked = relied
-    .filter(({ share, proven }) => proven > 0 || share >= TELLING_SHARE)
+  const drivers = driversFrom("action", inputs, effects);
+  const isLastLeader = ({ share }: Driver, i: number): boolean => share >= STANDS_OUT * (drivers[i + 1]?.share ?? 0);
+  const leaders = drivers.slice(0, drivers.slice(0, MOST_FINDINGS - 1).findIndex(isLastLeader) + 1);
+  const isSole = (share: number): boolean => share >= SOLE_SHARE && inputs.length > 1;
+  const ranked = inputs
+    .map((input, i) => {
+      const lost = played?.lost.get(input);
+      const share = drivers.find(({ name }) => name === input.name)?.share ?? 0;
+      return { input, own: effects[i], share, lost, proven: lost && isClear(lost) ? lost.value : 0 };
+    })
     .sort((a, b) => b.proven - a.proven || b.share - a.share);
-  return ranked.slice(0, MOST_FINDINGS).map(({ input, own, share, lost, proven }): Finding => {
-    const isSole = share >= SOLE_SHARE && inputs.length > 1;
-    const acts = isSole ? `It acts on ${input.phrase} and on little else` : `It relies on ${input.phrase}`;
+  const openingOf = ({ input, own, share, proven }: (typeof ranked)[number], place: number): string | undefined => {
+    if (isSole(share)) return `It acts on ${input.phrase} and on little else`;
+    if (leaders.some(({ name }) => name === input.name)) return `It relies on ${input.phrase}`;
+    if (proven > 0 && effectOnChoice(own) <= SLIGHT) return `It seldom heeds ${input.phrase}, and yet needs it`;
+    return proven > 0 && place === 0 ? `It can least do without ${input.phrase}` : undefined;
+  };
+  const told = ranked.map((one, place) => ({ ...one, opening: openingOf(one, place) })).filter(({ opening }) => opening);
+  return told.slice(0, MOST_FINDINGS).map(({ input, own, share, lost, proven, opening }): Finding => {
     const sentences = [
-      `${acts}: that has ${percent(share)} of all its inputs' effect on its action.`,
+      `${opening}: that has ${percent(share)} of all its inputs' effect on its action.`,
       ...(lost && played ? [lossText(lost, played)] : []),
-      ...(isSole ? ["Make sure that this is no leak or shortcut."] : []),
+      ...(isSole(share) ? ["Make sure that this is no leak or shortcut."] : []),
     ];
     return {
       kind: "reliance",
@@ -77,28 +90,46 @@ export function driversFindings(survey: Survey, played?: Played): Finding[] {
   return ["action", ...others].flatMap((outcome): Finding[] => {
     const drivers = driversFrom(outcome, inputs, effects);
     if (drivers.length === 0) return [];
-    const parts = outcome === "action" ? partsOfAction(survey) : [];
-    const told = parts
-      .slice(0, 2 * MOST_TOLD)
-      .map(({ title, drivers: [top] }) => `${title} on ${driverText(top, inputs)}`);
+    const most = drivers.filter(({ share }, i) => i === 0 || share >= TELLING_SHARE);
     const rest = inputs.filter((_, i) => effects[i].asked > 0 && effectOn(outcome, effects[i]) === 0);
-    const most = drivers.filter(({ share }, i) => i === 0 || share >= TELLING_SHARE / 2).slice(0, MOST_TOLD);
     const none = rest.length > MOST_TOLD ? `${rest.length} of its inputs` : listed(rest.map(shortPhrase), "or");
-    const text =
-      `Its ${outcome} depends most on ${listed(most.map((driver) => driverText(driver, inputs)))}` +
-      `${rest.length > 0 ? `, and not at all on ${none}` : ""}.${told.length > 0 ? ` Part by part: ${told.join("; ")}.` : ""}`;
-    const losses = outcome === "action" && played ? [...played.lost].sort((a, b) => b[1].value - a[1].value) : [];
-    const evidence = [
-      ...drivers
-        .slice(0, MOST_LISTED)
-        .map(({ name, share }) => ({ name: `share of ${name}`, value: share, share: true })),
-      ...losses.flatMap(([{ name }, lost]) => (played ? lossMeasure(`without ${name}`, lost, played) : [])),
-    ];
-    const rows = outcome === "action" ? effects[inputs.findIndex(({ name }) => name === drivers[0].name)].rows : [];
-    const details = { outcome, inputs, drivers, ...(parts.length > 0 && { parts }) };
-    const basis = losses.length > 0 ? "simulator" : "recording";
-    return [{ kind: "reliance", text, cost: 0, basis, evidence, steps: stepsOf(sensitivity.sample, rows), details }];
+    const named = listed(most.slice(0, MOST_TOLD).map((driver) => driverText(driver, inputs)));
+    const finding: Finding = {
+      kind: "reliance",
+      text: `Its ${outcome} depends most on ${named}${rest.length > 0 ? `, and not at all on ${none}` : ""}.`,
+      cost: 0,
+      basis: "recording",
+      evidence: most.slice(0, MOST_LISTED).map(({ name, share }) => ({ name: `share of ${name}`, value: share, share: true })),
+      steps: [],
+      details: { outcome, inputs, drivers },
+    };
+    return [outcome === "action" ? ofAction(finding, survey, drivers[0], played) : finding];
   });
+}
+
+/** The action's finding also tells of its parts, and of the return that each input is worth. */
+function ofAction(finding: Finding, survey: Survey, top: Driver, played?: Played): Finding {
+  const { sensitivity, inputs, effects } = survey;
+  const parts = partsOfAction(survey);
+  const told = parts.slice(0, 2 * MOST_TOLD).map(({ title, drivers }) => `${title} on ${driverText(drivers[0], inputs)}`);
+  const sentences = [finding.text, ...(told.length > 0 ? [`Part by part: ${told.join("; ")}.`] : [])];
+  const evidence = [...finding.evidence];
+  if (played) {
+    const losses = [...played.lost].sort((a, b) => b[1].value - a[1].value);
+    const clear = losses.filter(([, lost]) => isClear(lost)).slice(0, MOST_TOLD);
+    const items = clear.map(([input, { value }]) => `${figure(value)} without ${shortPhrase(input)}`);
+    const loses = items.length > 0 ? listed(items) : "nothing that is clear without any one of them";
+    sentences.push(`Of a return of ${figure(played.usual)} ${spanOf(played)}, it loses ${loses}.`);
+    evidence.push(...losses.map(([{ name }, lost]) => lossMeasure(`without ${name}`, lost, played)));
+  }
+  return {
+    ...finding,
+    text: sentences.join(" "),
+    basis: played ? "simulator" : "recording",
+    evidence,
+    steps: stepsOf(sensitivity.sample, effects[inputs.findIndex(({ name }) => name === top.name)].rows),
+    details: { ...finding.details, ...(parts.length > 0 && { parts }) },
+  };
 }
 
 /** One for each, but that the last stands for all the rest. */
@@ -116,7 +147,7 @@ export function ignoredFindings(sample: Sample, ignored: readonly Ignored[], pla
       `It ${choice > 0 ? verb.replace(/^(is )?/, "$1all but ") : verb} ${what}, though ${changes}:`,
       `with ${that} taken from another step, its choice ${choice > 0 ? "hardly changes" : "never changes"}.`,
       ...(value > 2 * SLIGHT ? ["Its value does change, so its critic has found a use for it."] : []),
-      ...(played?.unused ? ["In the simulator it does as well without."] : []),
+      ...(played?.unused ? ["Nor does it clearly lose return in the simulator."] : []),
     ];
     return {
       kind: "ignored",
@@ -156,18 +187,29 @@ function driverText({ name, share, sign }: Driver, inputs: readonly Input[]): st
   return `${shortPhrase(input)} (${percent(share)}${way})`;
 }
 
-function lossText({ value, interval: [low, high] }: Estimate, { usual, horizon }: Played): string {
-  const [span, range] = [horizon ? `in ${horizon} steps` : "an episode", `${figure(low)} to ${figure(high)}`];
-  if (low > 0) return `Without that its return falls from ${figure(usual)} by ${figure(value)} ${span} (${range}).`;
-  if (high < 0) return `It does better without that, by ${figure(-value)} ${span}.`;
-  return `Without that it does not clearly do worse: it loses ${range} ${span}.`;
+function isClear({ interval: [low] }: Estimate): boolean {
+  return low > 0;
 }
 
-function lossMeasure(without: string, lost: Estimate, { horizon }: Played): Measure {
-  const measure = measureOf(`return lost ${horizon ? `in ${horizon} steps` : "an episode"} ${without}`, lost);
-  return horizon ? { ...measure, episodes: undefined } : measure;
+function spanOf({ horizon }: Played): string {
+  return horizon ? `in ${horizon} steps` : "an episode";
 }
 
-export function stepsOf({ origin }: Sample, rows: readonly number[]): number[] {
-  return origin ? rows.slice(0, MOST_STEPS).map((row) => origin.steps[row]) : [];
+function lossText(lost: Estimate, played: Played): string {
+  const [before, after] = [played.usual, played.usual - lost.value];
+  const change = `from ${figure(before, after)} to ${figure(after, before)} ${spanOf(played)}`;
+  if (isClear(lost)) return `Without that its return falls ${change}.`;
+  if (lost.interval[1] < 0) return `It does better without that: its return rises ${change}.`;
+  return "Without that it does not clearly do worse.";
+}
+
+function lossMeasure(without: string, lost: Estimate, played: Played): Measure {
+  const measure = measureOf(`return lost ${spanOf(played)} ${without}`, lost);
+  return played.horizon ? { ...measure, episodes: undefined } : measure;
+}
+
+/** The first of the rows from each clip, since a clip's steps are much alike. */
+export function stepsOf({ origin, clips }: Sample, rows: readonly number[]): number[] {
+  const byClip = grouped(rows, (row) => clips.findIndex(({ end }) => row < end));
+  return origin ? [...byClip.values()].slice(0, MOST_STEPS).map(([row]) => origin.steps[row]) : [];
 }
