@@ -2,13 +2,14 @@
 
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { basename, join, resolve } from "node:path";
-import { type AdapterOptions, canBeChecked, type Report } from "@elsewise/client";
+import { basename, resolve } from "node:path";
+import type { Report } from "@elsewise/client";
 import type { AuditOptions, PolicySource } from "@elsewise/core/audit";
 import type { Command } from "commander";
 import { type AdapterFlags, adaptersOf, withAdapter } from "./adapters.ts";
 import { type AgentFlags, agentFor } from "./agent.ts";
 import { newFile, whole } from "./options.ts";
+import { saveChecks } from "./flaws.ts";
 import { type SimulatorFlags, withSimulatorFlags } from "./simulator-options.ts";
 import { renderReport } from "./terminal/findings.ts";
 import { plain } from "./terminal/plain.ts";
@@ -28,7 +29,7 @@ export function withExaminationFlags(command: Command): Command {
     .argument("<run>", "the run's folder")
     .option("--seed <n>", "the same seed gives the same findings (default: 0)", whole)
     .option("--report <file>", "also write one HTML page with the findings and their pictures", newFile)
-    .option("--save-checks <folder>", "save each finding there as a check, for `elsewise check`")
+    .option("--save-checks <folder>", "save each flaw there as a check, for `elsewise check`")
     .option("--json", "print one finding a line, the most costly first");
 }
 
@@ -63,7 +64,8 @@ export async function printExamination(
       for (const finding of report.findings) console.log(JSON.stringify(finding));
       for (const note of report.notes) console.error(`note: ${plain(note)}`);
     }
-    if (flags.saveChecks !== undefined) await saveChecks(run, report, flags.saveChecks, { adapters, scenes });
+    if (flags.saveChecks !== undefined)
+      await saveChecks(run, report, flags.saveChecks, { adapters, scenes, canPlay: simulator !== undefined });
     if (flags.report !== undefined) {
       const { reportHtml, titleOf } = await import("@elsewise/core/report");
       const titled = { ...report, title: titleOf(basename(resolve(run)), ...names), simulator: flags.env ?? null };
@@ -74,16 +76,5 @@ export async function printExamination(
   } finally {
     bar.clear();
     await onDemand?.close();
-  }
-}
-
-async function saveChecks(run: string, { findings }: Report, folder: string, options: AdapterOptions): Promise<void> {
-  const { checkFileName, checkOf, saveCheck } = await import("@elsewise/core/audit");
-  for (const [i, finding] of findings.entries()) {
-    if (!canBeChecked(finding)) continue;
-    const check = await checkOf(run, finding, options);
-    const path = join(folder, checkFileName(check));
-    await saveCheck(path, check);
-    console.error(`saved finding ${i + 1} as ${plain(path)}`);
   }
 }

@@ -30,7 +30,7 @@ const holding = async (...args) => (await run(...args)).map(({ holds }) => holds
 
 test.each([
   ["loss", lossExaminer, toy.road, toy.RASH, CAREFUL, "estimate"],
-  ["failure", failureExaminer, toy.track, toy.RUNNER, toy.JUMPER, "estimate"],
+  ["failure", failureExaminer, toy.track, toy.RUNNER, toy.JUMPER, undefined],
   ["reliance", relianceExaminer, toy.quiz, toy.CHEAT, toy.HONEST, "agent"],
   ["critic", criticExaminer, toy.drifting, toy.criticOf({ bias: 4 }), toy.criticOf({ scale: 0.1 }), "estimate"],
   ["confidence", confidenceExaminer, toy.road, toy.RASH, toy.DOUBTFUL, "estimate"],
@@ -43,7 +43,8 @@ test.each([
       [flawed, false],
       [mended, true],
     ]) {
-      expect(await run(checks, agent)).toMatchObject([{ kind, holds, basis }]);
+      if (basis) expect(await run(checks, agent)).toMatchObject([{ kind, holds, basis }]);
+      else await expect(run(checks, agent)).rejects.toThrow(/needs the simulator/);
       expect(await run(checks, agent, create)).toMatchObject([{ kind, holds, basis: "simulator" }]);
     }
   },
@@ -109,7 +110,14 @@ test("a check that cannot be run is an error that names it, and never holds", as
   );
   const inputs = [{ ...good.asked.inputs[0], features: [9] }];
   await expect(tried({ asked: { ...good.asked, inputs } })).rejects.toThrow(/have no input "grader_label"/);
+  const examples = good.sample.clips.map(() => ({ action: [0, 1] }));
+  await expect(tried({ asked: { measure: "faulty actions", at_most: 0.5, examples } })).rejects.toThrow(
+    /actions of one number/,
+  );
   await expect(tried({ asked: undefined })).rejects.toThrow(/needs the simulator/);
+  const played = { measure: "value error", when: { depth: [0, 1] }, gamma: 0.9, sign: 1, at_most: 1 };
+  const misnamed = [{ name: "edited", check: { ...good, played } }];
+  await expect(run(misnamed, toy.HONEST, toy.quiz)).rejects.toThrow(/edited cannot be run.*lack one of: depth/);
   const empty = join(scratch(), "none");
   mkdirSync(empty, { recursive: true });
   await expect(readChecks([empty])).rejects.toThrow(/holds no checks/);

@@ -64,6 +64,8 @@ test("what counts as failing follows from how the environment pays", () => {
   const balancing = [steps(50, 1), steps(20, 1), steps(50, 1)];
   expect(waysOf(balancing, 50)).toEqual(["1 cut short"]);
   expect(waysOf(balancing)).toEqual(["1 cut short"]);
+  const falling = [112, 116, 117, 119, 120, 120].map((length) => steps(length, 1));
+  expect(waysOf(falling)).toEqual([0, 1, 2, 3, 4, 5].map((episode) => `${episode} cut short`));
   const maze = [steps(9, 0, 0.9), steps(50, 0), steps(15, 0, 0.8)];
   expect(waysOf(maze, 50)).toEqual(["1 timeout"]);
   const race = [20, 25, 30, 40].map((length) => steps(length, 100 / length));

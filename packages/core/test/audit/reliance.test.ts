@@ -80,6 +80,19 @@ test("inputs that matter alike share one finding, with the return that each is w
   expect(action.text).toMatch(/Of a return of 20 an episode, it loses [\d.]+ without/);
 });
 
+test("nothing is said of an agent's only input", async () => {
+  const world = scenes({
+    observationSpace: named("side"),
+    draw: (random) => ({ observation: [random.normal()], reward: () => 0 }),
+  });
+  expect(
+    await examined(
+      world,
+      agentOf(([side]) => ({ logits: [0, side] })),
+    ),
+  ).toEqual({ findings: [], notes: [] });
+});
+
 test("on a grid, the inputs are the kinds of things", async () => {
   const labels = { 0: "wall", 1: "empty", 2: "coin", 3: "rock" };
   const world = scenes({

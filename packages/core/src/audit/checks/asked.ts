@@ -4,7 +4,7 @@ import { ElsewiseError } from "@elsewise/client";
 import { createRandom } from "@elsewise/gym";
 import type { Outcome } from "@elsewise/interestingness";
 import { shiftBetween } from "../../analysis/drivers.ts";
-import { listed } from "../../english/grammar.ts";
+import { counted, listed } from "../../english/grammar.ts";
 import { bounded, choicesOf } from "../../simulator/actions.ts";
 import { isAction } from "../../words/verdicts.ts";
 import { errorAt } from "../critic/forecasts.ts";
@@ -64,6 +64,11 @@ function faultyActions(
 ): Measured {
   const names = outcomes.map(({ name }) => name).filter(isAction);
   const parts = (names.length > 0 ? names : ["action"]).map((name) => valuesOf(outcomes, name, examples.length));
+  if (examples.some(({ action, better = action }) => action.length !== parts.length || better.length !== parts.length))
+    throw new ElsewiseError(
+      "bad_input",
+      `its examples must have actions of ${counted(parts.length, "number")}, as the agent does`,
+    );
   const sure = confidence === undefined ? undefined : valuesOf(outcomes, "confidence", examples.length);
   const choices = spec.action_space && choicesOf(spec.action_space);
   const size = examples.reduce((sum, { action }) => sum + Math.hypot(...action), 0) / examples.length;
@@ -80,6 +85,8 @@ function faultyActions(
 }
 
 function valueError({ returns, inside, sign }: TestOf<"recorded value error">, outcomes: Outcome[]): Measured {
+  if (inside > returns.length)
+    throw new ElsewiseError("bad_input", `it has ${returns.length} returns, so ${inside} cannot be inside its region`);
   const none = new Float64Array(returns.length);
   const value = valuesOf(outcomes, "value", returns.length);
   const forecasts = { gamma: 1, value, earned: Float64Array.from(returns), left: none, atCut: none };

@@ -1,7 +1,7 @@
 // Checks as files, and the files that they are made from.
 
 import { createHash } from "node:crypto";
-import { mkdir, readdir } from "node:fs/promises";
+import { mkdir, readdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { ElsewiseError, type Finding, findingSchema, parse } from "@elsewise/client";
 import { counted } from "../../english/grammar.ts";
@@ -26,7 +26,11 @@ export function checkFileName(check: Check): string {
   return `${check.kind}-${createHash("sha256").update(checkText(check)).digest("hex").slice(0, 8)}.json`;
 }
 
+/** It replaces only another check, since a slip could name the findings or the agent. */
 export async function saveCheck(path: string, check: Check): Promise<void> {
+  const there = await readFile(path, "utf8").catch(() => "");
+  if (there !== "" && !there.includes(`"${CHECK_FORMAT}"`))
+    throw new ElsewiseError("bad_input", `${path} exists and is not a check, so it is not replaced`);
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeAtomically(path, checkText(check));

@@ -1,6 +1,6 @@
 // For each kind of finding, the tests that a policy passes once the finding is no longer true of it.
 
-import { type Finding, parse } from "@elsewise/client";
+import { ElsewiseError, type Finding, parse } from "@elsewise/client";
 import * as z from "zod";
 import type { Start } from "../../simulator/starts.ts";
 import { SURE } from "../critic/confidence.ts";
@@ -21,7 +21,7 @@ type Maker = (finding: Finding, startOf: (episode: number) => Promise<Start | un
 
 /** A flaw is gone once it is less than this share of what was found. */
 const LEFT = 0.5;
-/** The same where half would still be far too much: of failures, and of a leak. */
+/** The same where half would still be far too much: of a leak. */
 const LITTLE_LEFT = 0.25;
 /** Drivers are as they were until this share of the credit has moved. */
 const SAME_DRIVERS = 0.25;
@@ -34,17 +34,15 @@ function detailsOf<Shape extends z.ZodRawShape>({ details }: Finding, shape: Sha
   return parse(z.object(shape), details, "the finding's details");
 }
 
-function faultyActions(all: z.infer<typeof example>[], more: object = {}): Tests {
-  const examples = all.filter(({ action }) => action.length > 0);
+function ofExamples(finding: Finding, more: object = {}): Tests {
+  const examples = detailsOf(finding, { examples: z.array(example) }).examples.filter(
+    ({ action }) => action.length > 0,
+  );
   if (examples.length === 0) return {};
   return {
     asked: { measure: "faulty actions", at_most: LEFT, ...more, examples },
     steps: examples.map((one) => one.step),
   };
-}
-
-function ofExamples(finding: Finding, more?: object): Tests {
-  return faultyActions(detailsOf(finding, { examples: z.array(example) }).examples, more);
 }
 
 export const TESTS: Record<Finding["kind"], Maker> = {
@@ -53,15 +51,22 @@ export const TESTS: Record<Finding["kind"], Maker> = {
     const played = instead ? { measure: "gain", at_most: LEFT * cost, when, instead } : undefined;
     return { ...ofExamples(finding), played, isEstimate: true };
   },
+  // Asking cannot stand in for playing here: a mended policy may avoid the decisive moment, and act the same in it.
   async failure(finding, startOf) {
-    const details = detailsOf(finding, { episodes: z.array(example.extend({ episode: step, enough: z.number() })) });
+    const details = detailsOf(finding, {
+      episodes: z.array(z.object({ episode: z.int().min(0), enough: z.number() })),
+    });
     const episodes = [];
     for (const { episode, enough } of details.episodes) {
       const start = await startOf(episode);
       if (start) episodes.push({ start, enough });
     }
-    const played = episodes.length > 0 ? { measure: "failures", at_most: LITTLE_LEFT, episodes } : undefined;
-    return { ...faultyActions(details.episodes), played, isEstimate: true };
+    if (episodes.length === 0)
+      throw new ElsewiseError(
+        "bad_input",
+        "a check of a failure plays its episodes again, and the run lacks their seeds",
+      );
+    return { played: { measure: "failures", at_most: LEFT, episodes } };
   },
   reliance(finding) {
     const { inputs, outcome, drivers, horizon } = finding.details ?? {};

@@ -7,10 +7,10 @@ import type { Examination, Examiner } from "../examiner.ts";
 import { failuresIn, medianOf } from "../failure/failed.ts";
 import type { Recording } from "../recording.ts";
 import { describedOf, spreadOver } from "../rules/described.ts";
-import { holds, rowsWithin, ruleOf, ruleText, whenOf } from "../rules/rule.ts";
+import { holds, rowsWithin, ruleText, whenOf } from "../rules/rule.ts";
 import { percent } from "../rules/words.ts";
 import { beliefsOf } from "./beliefs.ts";
-import { bestRule, FEWEST_UNITS, meanOver, measureOver, splitOf } from "./regions.ts";
+import { bestRule, FEWEST_UNITS, meanOver, measureOver, savedRule, splitOf } from "./regions.ts";
 
 export const confidenceExaminer: Examiner = { title: "where its confidence is misplaced", weight: 0.3, examine };
 
@@ -100,9 +100,10 @@ export async function misplacedWithin(
   const { confidence } = await beliefsOf(examination);
   if (!confidence) throw new ElsewiseError("bad_input", "the agent's outputs give no confidence to check");
   const trouble = troubleIn(examination.recording, horizon, penalty);
-  const { rows, table, features } = await describedOf(examination);
-  const rule = ruleOf(when, features.list);
-  const inside = (rule ? rowsWithin(rule, table) : []).map((entry) => rows[entry]).filter((row) => trouble[row] >= 0);
+  const described = await describedOf(examination);
+  const inside = rowsWithin(savedRule(when, described), described.table)
+    .map((entry) => described.rows[entry])
+    .filter((row) => trouble[row] >= 0);
   if (inside.length === 0) return undefined;
   return inside.filter((row) => confidence[row] >= SURE && trouble[row] > 0).length / inside.length;
 }

@@ -5,13 +5,13 @@ import { createRandom } from "@elsewise/gym";
 import { figure, listed } from "../../english/grammar.ts";
 import type { Examination, Examiner } from "../examiner.ts";
 import { type Described, describedOf, spreadOver } from "../rules/described.ts";
-import { holds, rowsWithin, ruleOf, ruleText, whenOf } from "../rules/rule.ts";
+import { holds, rowsWithin, ruleText, whenOf } from "../rules/rule.ts";
 import { percent } from "../rules/words.ts";
 import { beliefsOf } from "./beliefs.ts";
 import { plausibleForecasts } from "./discounts.ts";
 import { deviationOf, errorAt, explainedBy, type Forecasts, outcomeAt, rowsOf } from "./forecasts.ts";
 import { confirmed, measured, type Miss, type Suspicion, suspicionOf } from "./misses.ts";
-import { FEWEST_UNITS, measureOver, type Split, splitOf } from "./regions.ts";
+import { FEWEST_UNITS, measureOver, savedRule, type Split, splitOf } from "./regions.ts";
 import { AS_THEY_ARE, likeliestLine } from "./units.ts";
 
 export const criticExaminer: Examiner = { title: "where its critic is wrong", weight: 0.5, examine };
@@ -61,7 +61,8 @@ async function examine(examination: Examination): Promise<Finding[]> {
       return under.includes(undefined) ? undefined : under[0];
     };
     const isFirst = findings.length === 0;
-    const miss = suspicion && (underAll(suspicion) ?? (isFirst ? underAll({ rule: [], sign: suspicion.sign }) : undefined));
+    const miss =
+      suspicion && (underAll(suspicion) ?? (isFirst ? underAll({ rule: [], sign: suspicion.sign }) : undefined));
     if (!miss) break;
     if (miss.error.value - borrowed < material || miss.error.interval[0] - borrowed < material / 3) break;
     const outside = miss.outside.map((entry) => described.rows[entry]);
@@ -90,9 +91,9 @@ export async function errorWithin(
   const [forecasts] = plausibleForecasts(examination.recording, await beliefsOf(examination), gamma);
   if (!forecasts) throw new ElsewiseError("bad_input", "the agent gives no value, so its critic cannot be checked");
   const described = await describedOf(examination);
-  const rule = ruleOf(when, described.features.list);
+  const rule = savedRule(when, described);
   const entries = usableEntries(examination, described, forecasts);
-  return rule && measured(described, { units: described.episodes }, entries, forecasts, { rule, sign })?.error.value;
+  return measured(described, { units: described.episodes }, entries, forecasts, { rule, sign })?.error.value;
 }
 
 /**
@@ -109,20 +110,27 @@ function usableEntries({ recording }: Examination, { rows, episodes }: Described
   );
 }
 
-function findingOf({ spec, seed }: Examination, described: Described, split: Split, plausible: Forecasts[], miss: Miss): Finding {
+function findingOf(
+  { spec, seed }: Examination,
+  described: Described,
+  split: Split,
+  plausible: Forecasts[],
+  miss: Miss,
+): Finding {
   const [forecasts, ...others] = plausible;
   const { rule, sign, error, line, inside, outside } = miss;
   const { rows, steps, features } = described;
   const got = inside.reduce((sum, entry) => sum + outcomeAt(forecasts, line, rows[entry]), 0) / inside.length;
   const [expected, share] = [got + sign * error.value, rowsWithin(rule, described.table).length / rows.length];
-  const discounts = others.map(({ gamma }) => gamma).sort((a, b) => a - b).map(String);
+  const discounts = others
+    .map(({ gamma }) => gamma)
+    .sort((a, b) => a - b)
+    .map(String);
   const alsoUnder = discounts.length > 0 ? `; it also holds under ${listed(discounts)}` : ", which fits best";
   const sentences = [
     `Its critic expects too ${sign > 0 ? "much" : "little"} ${ruleText(rule, features.list)}${rule.length > 0 ? ` (${percent(share)} of its steps)` : ""}:`,
     `a discounted return of ${figure(expected, got)}, when ${figure(got, expected)} follows.`,
-    ...(line === AS_THEY_ARE
-      ? []
-      : ["Its values are not in the rewards' units, and were rescaled to fit them."]),
+    ...(line === AS_THEY_ARE ? [] : ["Its values are not in the rewards' units, and were rescaled to fit them."]),
     ...(spec.gamma === undefined ? [`The run gives no discount, so ${forecasts.gamma} was taken${alsoUnder}.`] : []),
   ];
   const errorOf = (entry: number): number => sign * errorAt(forecasts, line, rows[entry]);

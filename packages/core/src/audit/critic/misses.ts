@@ -93,7 +93,11 @@ export function measured(
   const inside = entries.filter((entry) => holds(rule, table, entry));
   const outside = entries.filter((entry) => !holds(rule, table, entry));
   if (inside.length === 0) return undefined;
-  const lineFor = (some: readonly number[]): Line => likeliestLine(forecasts, some.map((entry) => rows[entry]));
+  const lineFor = (some: readonly number[]): Line =>
+    likeliestLine(
+      forecasts,
+      some.map((entry) => rows[entry]),
+    );
   // Values that fit the whole run as they are need no rescaling, whatever might suit a part of it better.
   const overall = lineFor(entries);
   const line = overall === AS_THEY_ARE || outside.length < inside.length ? overall : lineFor(outside);

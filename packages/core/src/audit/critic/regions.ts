@@ -1,12 +1,12 @@
 // Finds regions of the observations on some episodes, and measures them on the others.
 
-import type { Measure } from "@elsewise/client";
+import { ElsewiseError, type Measure, type When } from "@elsewise/client";
 import type { Examination } from "../examiner.ts";
 import { type Estimate, meanOf, measureOf } from "../intervals.ts";
 import { type Described, isHeldOut } from "../rules/described.ts";
 import { rowsOfTable, type Table } from "../rules/features.ts";
 import { fitRules, scalesOf } from "../rules/fit.ts";
-import { rowsWithin, type Rule } from "../rules/rule.ts";
+import { rowsWithin, type Rule, ruleOf } from "../rules/rule.ts";
 import { sharpened } from "../rules/sharpen.ts";
 import { grouped } from "../../library/grouped.ts";
 
@@ -73,4 +73,11 @@ export function meanOver(
 /** Stretches are not passed off as episodes. */
 export function measureOver({ areEpisodes }: Split, name: string, estimate: Estimate): Measure {
   return { ...measureOf(name, estimate), ...(!areEpisodes && { episodes: undefined }) };
+}
+
+/** A check's region. One that names a feature which is not there would hold no step, and so pass. */
+export function savedRule(when: When, { features }: Described): Rule {
+  const rule = ruleOf(when, features.list);
+  if (!rule) throw new ElsewiseError("bad_input", `the observations lack one of: ${Object.keys(when).join(", ")}`);
+  return rule;
 }

@@ -123,7 +123,9 @@ async function momentsOf(
   // No one surprise makes an episode run out of time, and its end shows where the agent was stuck.
   const falls = failures[0].way === "timeout" ? [] : await estimatedMoments(examination, failures);
   const estimated = completed(falls, failures.length / 2);
-  if (estimated) return { times: estimated, source: "critic" };
+  // A critic that is surprised only by the last step did not see it coming.
+  const isEarlier = estimated && medianOf(estimated.map((time, i) => lengths[i] - time)) > 1;
+  if (isEarlier) return { times: estimated, source: "critic" };
   return { times: lengths.map((length) => length - 1), source: "end" };
 }
 

@@ -20,6 +20,8 @@ const OUTSTANDING = 5;
 const STEADY_SHARE = 0.9;
 /** An episode that is cut short, where all are, has lost at least the rewards of so many steps. */
 const LOST_STEPS = 100;
+/** An episode is nearly as long as another from this share of its length. */
+const NEARLY = 0.95;
 /** A shortfall counts from this share of a sound return. */
 const MATERIAL = 0.25;
 /** A return is far below the others at so many deviations. */
@@ -29,10 +31,7 @@ export function failuresIn(recording: Recording): Failure[] {
   const { rewards } = recording;
   const ended = recording.episodes.filter((episode) => episode.ending && Number.isFinite(episode.return));
   if (!rewards || ended.length === 0) return [];
-  const lengths = ended.map(({ first, end }) => end - first);
-  const longest = lengths.reduce((a, b) => Math.max(a, b));
-  // Some environments report their time limit as a termination.
-  const limit = lengths.filter((length) => length === longest).length > 1 ? longest : Infinity;
+  const limit = hiddenLimit(ended);
 
   const byEnding = ended.flatMap((episode): Failure[] => {
     const { first, end, ending } = episode;
@@ -61,6 +60,15 @@ export function failuresIn(recording: Recording): Failure[] {
 export function medianOf(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** Some environments report their time limit as a termination. Lengths then pile up at it, and not just below it. */
+function hiddenLimit(episodes: readonly RecordedEpisode[]): number {
+  const lengths = episodes.map(({ first, end }) => end - first);
+  const longest = lengths.reduce((a, b) => Math.max(a, b));
+  const at = lengths.filter((length) => length === longest).length;
+  const below = lengths.filter((length) => length < longest && length >= Math.floor(NEARLY * longest)).length;
+  return at > Math.max(1, below) ? longest : Infinity;
 }
 
 /** Whether the longer episodes earn more. In a race that pays for progress they do not, and its end is no failure. */

@@ -42,7 +42,13 @@ const ENDINGS: Record<Failure["way"], string> = {
 };
 
 /** `again` says, of the failures that were played again, which failed again. */
-export function findingOf(examination: Examination, features: Features, group: Group, again: ReadonlyMap<Failure, boolean>, answer?: RescueAnswer): Finding {
+export function findingOf(
+  examination: Examination,
+  features: Features,
+  group: Group,
+  again: ReadonlyMap<Failure, boolean>,
+  answer?: RescueAnswer,
+): Finding {
   const { recording } = examination;
   const { members, weight, scene } = group;
   const ended = recording.episodes.filter(({ ending }) => ending).length;
@@ -53,8 +59,12 @@ export function findingOf(examination: Examination, features: Features, group: G
   const repeated = [...again.values()].filter(Boolean).length;
   const sentences = [
     `In ${count} of ${ended} episodes it ${ENDINGS[way]}, with a return of ${figure(returned)}${count > 1 ? " on average" : ""}.`,
-    momentText(group, features),
-    ...(repeated < again.size / 2 ? [`With the action that it prefers at every step, it fails in ${repeated} of the ${again.size} that were played again.`] : []),
+    momentText(group, features, answer?.found ?? false),
+    ...(repeated < again.size / 2
+      ? [
+          `With the action that it prefers at every step, it fails in ${repeated} of the ${again.size} that were played again.`,
+        ]
+      : []),
     ...(answer ? [answer.text] : []),
   ];
   const size = (recording.actions?.length ?? 0) / recording.count;
@@ -63,15 +73,11 @@ export function findingOf(examination: Examination, features: Features, group: G
   const rescued = answer?.found ? answer : undefined;
   // A check plays these. One that the agent's preferred actions do not lose would count as mended from the start.
   const own = members.filter(({ failure }) => again.size === 0 || again.get(failure));
-  const episodes = own.slice(0, MOST_EXAMPLES).map(({ failure, time, step }) => {
-    const { number, first } = failure.episode;
-    return {
-      episode: number,
-      step,
-      enough: enoughFor(failure),
-      action: [...(actionsOf(first + time, first + time + 1)[0] ?? [])],
-    };
-  });
+  const episodes = own.slice(0, MOST_EXAMPLES).map(({ failure, step }) => ({
+    episode: failure.episode.number,
+    step,
+    enough: enoughFor(failure),
+  }));
 
   let futures: Finding["futures"];
   const saved = recording.episodes.find(({ number }) => number === rescued?.episode);
@@ -87,13 +93,22 @@ export function findingOf(examination: Examination, features: Features, group: G
   const steps = [...(rescued ? [rescued.path.from] : []), ...members.map(({ step }) => step)];
   return {
     kind: "failure",
-    text: sentences.join(" "),
+    text: sentences.filter(Boolean).join(" "),
     cost: (shortfall.value * count) / ended,
     basis: rescued ? "simulator" : "estimate",
     evidence: [
       { name: "share of its episodes", value: count / ended, episodes: ended, share: true },
       measureOf("return lost in each of them", shortfall),
-      ...(again.size > 0 ? [{ name: "fail again with its preferred actions", value: repeated / again.size, episodes: again.size, share: true }] : []),
+      ...(again.size > 0
+        ? [
+            {
+              name: "fail again with its preferred actions",
+              value: repeated / again.size,
+              episodes: again.size,
+              share: true,
+            },
+          ]
+        : []),
       ...(rescued
         ? [{ name: "return gained by the rescue", value: rescued.after.return - rescued.before.return }]
         : []),
@@ -102,7 +117,8 @@ export function findingOf(examination: Examination, features: Features, group: G
     ...(futures && { futures }),
     details: {
       way,
-      moments_from: group.source, failed: members.map(({ failure }) => failure.episode.number),
+      moments_from: group.source,
+      failed: members.map(({ failure }) => failure.episode.number),
       episodes,
       ...(rescued && { rescue: rescued }),
       ...(scene && { scene: whenOf(scene.rule, features.list) }),
@@ -110,12 +126,13 @@ export function findingOf(examination: Examination, features: Features, group: G
   };
 }
 
-function momentText({ members, source, scene }: Group, features: Features): string {
+function momentText({ members, source, scene }: Group, features: Features, isRescued: boolean): string {
   const leads = members.map(({ failure: { episode }, time }) => episode.end - episode.first - time);
-  const lead = `${members.length > 1 ? "about " : ""}${counted(Math.round(medianOf(leads)), "step")} before the end`;
+  const lead = `${new Set(leads).size > 1 ? "about " : ""}${counted(Math.round(medianOf(leads)), "step")} before the end`;
   const where =
     scene &&
     `${scene.moments < members.length ? "mostly " : ""}${ruleText(scene.rule, features.list)} (${percent(scene.steps)} of all its steps)`;
+  if (source === "end" && isRescued) return where ? `The end comes ${where}.` : "";
   if (source === "end") return `The decisive moment is not known${where ? `; the end comes ${where}` : ""}.`;
   const moment = where ? `${lead}, ${where}` : lead;
   return source === "simulator"

@@ -25,8 +25,10 @@ async function examine(examination: Examination): Promise<Finding[]> {
   }
   const asking = simulator ? 0.2 : 1;
   const sample = await drawSample(examination, witness.memory !== undefined);
-  const sensitivity = await Sensitivity.of({ witness, layout, spec }, sample, createRandom(seed, 34));
   const inputs = inputsOf(layout, sample);
+  // That it relies on its only input goes without saying.
+  if (inputs.length < 2) return [];
+  const sensitivity = await Sensitivity.of({ witness, layout, spec }, sample, createRandom(seed, 34));
   const progress = (share: number): void => examination.progress(asking * share);
   const effects = await effectsOfEach(sensitivity, inputs, { signal, progress });
   const drivers = driversFrom("action", inputs, effects);

@@ -42,7 +42,6 @@ export function relianceFindings({ sensitivity, inputs, effects }: Survey, playe
   const drivers = driversFrom("action", inputs, effects);
   const isLastLeader = ({ share }: Driver, i: number): boolean => share >= STANDS_OUT * (drivers[i + 1]?.share ?? 0);
   const leaders = drivers.slice(0, drivers.slice(0, MOST_FINDINGS - 1).findIndex(isLastLeader) + 1);
-  const isSole = (share: number): boolean => share >= SOLE_SHARE && inputs.length > 1;
   const ranked = inputs
     .map((input, i) => {
       const lost = played?.lost.get(input);
@@ -51,17 +50,19 @@ export function relianceFindings({ sensitivity, inputs, effects }: Survey, playe
     })
     .sort((a, b) => b.proven - a.proven || b.share - a.share);
   const openingOf = ({ input, own, share, proven }: (typeof ranked)[number], place: number): string | undefined => {
-    if (isSole(share)) return `It acts on ${input.phrase} and on little else`;
+    if (share >= SOLE_SHARE) return `It acts on ${input.phrase} and on little else`;
     if (leaders.some(({ name }) => name === input.name)) return `It relies on ${input.phrase}`;
     if (proven > 0 && effectOnChoice(own) <= SLIGHT) return `It seldom heeds ${input.phrase}, and yet needs it`;
     return proven > 0 && place === 0 ? `It can least do without ${input.phrase}` : undefined;
   };
-  const told = ranked.map((one, place) => ({ ...one, opening: openingOf(one, place) })).filter(({ opening }) => opening);
+  const told = ranked
+    .map((one, place) => ({ ...one, opening: openingOf(one, place) }))
+    .filter(({ opening }) => opening);
   return told.slice(0, MOST_FINDINGS).map(({ input, own, share, lost, proven, opening }): Finding => {
     const sentences = [
       `${opening}: that has ${percent(share)} of all its inputs' effect on its action.`,
       ...(lost && played ? [lossText(lost, played)] : []),
-      ...(isSole(share) ? ["Make sure that this is no leak or shortcut."] : []),
+      ...(share >= SOLE_SHARE ? ["Make sure that this is no leak or shortcut."] : []),
     ];
     return {
       kind: "reliance",
@@ -99,7 +100,9 @@ export function driversFindings(survey: Survey, played?: Played): Finding[] {
       text: `Its ${outcome} depends most on ${named}${rest.length > 0 ? `, and not at all on ${none}` : ""}.`,
       cost: 0,
       basis: "recording",
-      evidence: most.slice(0, MOST_LISTED).map(({ name, share }) => ({ name: `share of ${name}`, value: share, share: true })),
+      evidence: most
+        .slice(0, MOST_LISTED)
+        .map(({ name, share }) => ({ name: `share of ${name}`, value: share, share: true })),
       steps: [],
       details: { outcome, inputs, drivers },
     };
@@ -111,7 +114,9 @@ export function driversFindings(survey: Survey, played?: Played): Finding[] {
 function ofAction(finding: Finding, survey: Survey, top: Driver, played?: Played): Finding {
   const { sensitivity, inputs, effects } = survey;
   const parts = partsOfAction(survey);
-  const told = parts.slice(0, 2 * MOST_TOLD).map(({ title, drivers }) => `${title} on ${driverText(drivers[0], inputs)}`);
+  const told = parts
+    .slice(0, 2 * MOST_TOLD)
+    .map(({ title, drivers }) => `${title} on ${driverText(drivers[0], inputs)}`);
   const sentences = [finding.text, ...(told.length > 0 ? [`Part by part: ${told.join("; ")}.`] : [])];
   const evidence = [...finding.evidence];
   if (played) {
