@@ -1,6 +1,6 @@
 // The server's memory, over all its processes, while it takes in Atari frames, trains, answers and serves the viewer.
 // It throws if that passes the default budget. Usage: node bench/dist/atari.js [FRAMES [SCREEN]], where SCREEN is 0 or 1.
-// A million frames take ten minutes or more. BENCH_TRACE=1 prints every sample.
+// A million frames take about seven CPU minutes. BENCH_TRACE=1 prints every sample.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";

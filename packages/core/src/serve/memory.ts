@@ -27,8 +27,8 @@ export function intakeShare(budget: number): number {
 }
 
 /**
- * Near the budget, processes that can work everything out again give way: the views, which keep a row for each episode,
- * and then those that are idle, the cheapest first. `complain` hears each time that the budget is passed all the same.
+ * Near the budget, processes that can work everything out again give way: idle ones, the cheapest first, and then the
+ * views, which keep a row for each episode. `complain` hears each time that the budget is passed all the same.
  * Returns a function that ends the watch.
  */
 export function watchMemory(budget: number, children: Children, complain: (message: string) => void): () => void {
@@ -40,8 +40,8 @@ export function watchMemory(budget: number, children: Children, complain: (messa
     const isFull = (): boolean =>
       all.reduce((sum, { pid, resident }) => sum + (pid ? Math.max(LEAST_CHILD_BYTES, resident) : 0), own) >=
       FULL_SHARE * budget;
+    for (const child of [views, feed, search]) if (child.idleMs > IDLE_MS && isFull()) child.retire();
     if (isFull()) views.retire();
-    for (const child of [feed, search]) if (child.idleMs > IDLE_MS && isFull()) child.retire();
     if (used < budget) return;
     const amounts = `the server is using ${Math.round(used / 1e6)} MB, and its budget is ${budget / 1e6} MB`;
     complain(`${amounts}: raise --memory of "elsewise serve"`);
