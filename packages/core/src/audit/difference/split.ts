@@ -54,7 +54,7 @@ export async function splitOf(
   return {
     kind: "split",
     text:
-      `Their futures part at step ${from}, ${described.rows[entry] - first} steps into episode ${number}. ` +
+      `Their futures part at step ${from}, at time ${described.rows[entry] - first} of episode ${number}. ` +
       `From there ${told(0)}, and ${told(1)}. That is the widest gap of ${tried.length} that were played.`,
     cost: 0,
     basis: "simulator",

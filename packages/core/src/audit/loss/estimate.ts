@@ -12,6 +12,7 @@ import { rowsOfTable } from "../rules/features.ts";
 import { type Fit, fitRules, type Gains, scalesOf } from "../rules/fit.ts";
 import { rowsWithin, ruleText, whenOf } from "../rules/rule.ts";
 import { capitalised, correctionText, estimateText, percent } from "../rules/words.ts";
+import { NEGLIGIBLE } from "./confirm.ts";
 import { type Exploration, explorationOf } from "./exploration.ts";
 import { gammaOf, returnsOf, unitOf } from "./units.ts";
 
@@ -28,7 +29,6 @@ interface Suspect {
 const PRICES = [0.03, 0.1, 0.3];
 /** There are two ways to find a loss here, so each must clear an interval that is this much wider. */
 const STRICTER = 1.3;
-const NEGLIGIBLE = 0.01;
 
 export async function estimatedLosses(examination: Examination): Promise<Finding[]> {
   const { recording, witness, note } = examination;

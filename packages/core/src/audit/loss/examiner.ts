@@ -14,8 +14,9 @@ import { playableIn } from "../rules/playable.ts";
 import { ruleOf, rowsWithin, ruleText, whenOf } from "../rules/rule.ts";
 import { capitalised, correctionText, estimateText, percent } from "../rules/words.ts";
 import { type Arena, arenaOf } from "./arena.ts";
+import type { Confirmed } from "./confirm.ts";
 import { estimatedLosses } from "./estimate.ts";
-import { budgetOf, type Confirmed, confirmedLosses } from "./search.ts";
+import { budgetOf, confirmedLosses } from "./search.ts";
 import { Trials } from "./trials.ts";
 
 /** Half of them find a loss, and half confirm it. */
@@ -64,7 +65,7 @@ export async function retestLoss(
   if (!rule) throw new ElsewiseError("bad_input", `the observations lack one of: ${Object.keys(when).join(", ")}`);
   const trials = new Trials(await arenaOf(examination, described, simulator, witness));
   const episodes = await playableIn(recording, simulator, EPISODES.most);
-  return meanOf(await Promise.all(episodes.map((episode) => trials.gainOf({ rule, correction }, episode))));
+  return meanOf(await Promise.all(episodes.map((episode) => trials.gainOf({ rule, correction }, { episode }))));
 }
 
 async function simulated(

@@ -8,7 +8,7 @@ import { conditionFor, overlap, type Rule, rowsWithin } from "../rules/rule.ts";
 import { outwards } from "../rules/sharpen.ts";
 import type { Alternatives } from "./alternatives.ts";
 import type { Arena } from "./arena.ts";
-import { distinct } from "./suggestions.ts";
+import { distinct, unique } from "./suggestions.ts";
 
 export interface Neighbourhood {
   arena: Arena;
@@ -38,7 +38,7 @@ export function fieldAround(leaders: readonly Patch[], most: number, neighbourho
       changesOf(leader, neighbourhood).flatMap((kind) => kind.map((patch, turn) => ({ patch, turn: turn * (i + 1) }))),
     );
   const all = [...leaders, ...crossed, ...turns.sort((a, b) => a.turn - b.turn).map(({ patch }) => patch)];
-  return [...new Map(all.map((patch) => [JSON.stringify(patch), patch])).values()].slice(0, most);
+  return unique(all).slice(0, most);
 }
 
 /** A list for each kind of change, the likeliest first. */

@@ -1,12 +1,23 @@
 // Plays episodes from their recorded starts with a patch and without it. The difference in return is its gain.
 
+import type { Random } from "@elsewise/gym";
 import pLimit, { type LimitFunction } from "p-limit";
 import { corrected } from "../../simulator/override.ts";
+import type { Rollout } from "../../simulator/types.ts";
+import type { Recording } from "../recording.ts";
+import { actionAt } from "../rules/examples.ts";
 import type { Table } from "../rules/features.ts";
 import { longestPlayOf } from "../rules/playable.ts";
 import { type Patch, patchedPlayer } from "../rules/player.ts";
 import { holds } from "../rules/rule.ts";
 import { type Arena, worthOf } from "./arena.ts";
+
+export interface Start {
+  /** A place in the recording's list of episodes. */
+  episode: number;
+  /** A first action in place of the agent's, which makes another episode of the same seed. */
+  opening?: number[];
+}
 
 /** An episode as the agent plays it alone. */
 interface Baseline {
@@ -19,12 +30,15 @@ interface Baseline {
   ended: boolean;
 }
 
+/** In an episode this long, another first action changes what follows but hardly what can be earned. */
+const REUSE = { fromSteps: 100, most: 3 };
+
 export class Trials {
   /** How many steps have been simulated. */
   steps = 0;
   private readonly arena: Arena;
   private readonly longest: number;
-  private readonly baselines = new Map<number, Promise<Baseline>>();
+  private readonly baselines = new Map<string, Promise<Baseline>>();
   private readonly gains = new Map<string, Promise<number>>();
   /** A baseline's observations are large until they are read as features. */
   private readonly limit: LimitFunction;
@@ -35,44 +49,48 @@ export class Trials {
     this.limit = pLimit(2 * arena.simulator.workers);
   }
 
-  /** `episode` is a place in the recording's list. Play stops `horizon` steps after the patch first matters. */
-  gainOf(patch: Patch, episode: number, horizon = Infinity): Promise<number> {
-    const key = JSON.stringify([patch, episode, horizon]);
-    const gain = this.gains.get(key) ?? this.play(patch, episode, horizon);
+  /** The time at which the patch first changes what the agent does, or -1. */
+  async firstChange({ rule, correction }: Patch, start: Start): Promise<number> {
+    const { table, actions } = await this.baselineOf(start);
+    return actions.findIndex((action, time) => {
+      const own = action[correction.dimension];
+      return holds(rule, table, time) && corrected(own, correction, this.arena.simulator.choices) !== own;
+    });
+  }
+
+  /** Play stops `horizon` steps after the patch first matters. */
+  gainOf(patch: Patch, start: Start, horizon = Infinity): Promise<number> {
+    const key = JSON.stringify([patch, start, horizon]);
+    const gain = this.gains.get(key) ?? this.play(patch, start, horizon);
     this.gains.set(key, gain);
     return gain;
   }
 
-  async returnOf(episode: number): Promise<number> {
-    return (await this.baselineOf(episode)).return;
+  async returnOf(start: Start): Promise<number> {
+    return (await this.baselineOf(start)).return;
   }
 
-  private async play(patch: Patch, episode: number, horizon: number): Promise<number> {
+  private async play(patch: Patch, start: Start, horizon: number): Promise<number> {
     const { simulator, player, described, examination, critic } = this.arena;
-    const { table, actions, rewards, values, ended } = await this.baselineOf(episode);
-    const { rule, correction } = patch;
-    const first = actions.findIndex((action, time) => {
-      const own = action[correction.dimension];
-      return holds(rule, table, time) && corrected(own, correction, simulator.choices) !== own;
-    });
+    const [{ rewards, values, ended }, first] = [await this.baselineOf(start), await this.firstChange(patch, start)];
     if (first < 0) return 0;
     const steps = Math.min(first + horizon, this.longest);
     // A gain that is reported comes from rewards alone.
     const arena = horizon < Infinity ? this.arena : { ...this.arena, critic: undefined };
-    const played = await simulator.run(
-      [{ from: this.startOf(episode), agentSteps: steps, observe: critic ? "last" : "none" }],
-      { player: patchedPlayer(player, patch, described.features), signal: examination.signal },
-    );
+    const played = await simulator.run([{ ...this.rolloutOf(start, steps), observe: critic ? "last" : "none" }], {
+      player: patchedPlayer(player, patch, described.features),
+      signal: examination.signal,
+    });
     this.steps += played[0].rewards.length;
     const [worth] = await worthOf(arena, played, 1);
     const beyond = arena.critic && !(ended && steps >= rewards.length) ? (values?.[steps] ?? 0) : 0;
     return worth - rewards.subarray(0, steps).reduce((sum, reward) => sum + reward, beyond);
   }
 
-  private baselineOf(episode: number): Promise<Baseline> {
+  private baselineOf(start: Start): Promise<Baseline> {
     const { simulator, player, described, examination, critic, spend } = this.arena;
     const play = async (): Promise<Baseline> => {
-      const rollout = { from: this.startOf(episode), agentSteps: this.longest, observe: "all" } as const;
+      const rollout = { ...this.rolloutOf(start, this.longest), observe: "all" } as const;
       const [played] = await simulator.run([rollout], { player, signal: examination.signal });
       const { observations, observed, masks, actions, rewards, terminated, truncated } = played;
       this.steps += rewards.length;
@@ -83,13 +101,28 @@ export class Trials {
       ];
       return { table, actions, rewards, return: played.return, values, ended: terminated || truncated };
     };
-    const baseline = this.baselines.get(episode) ?? this.limit(play);
-    this.baselines.set(episode, baseline);
+    const key = JSON.stringify(start);
+    const baseline = this.baselines.get(key) ?? this.limit(play);
+    this.baselines.set(key, baseline);
     return baseline;
   }
 
-  private startOf(episode: number): number {
-    const { steps, episodes } = this.arena.examination.recording;
-    return steps[episodes[episode].first];
+  private rolloutOf({ episode, opening }: Start, steps: number): Rollout {
+    const { recording } = this.arena.examination;
+    const actions = opening ? [opening] : [];
+    return { from: recording.steps[recording.episodes[episode].first], actions, agentSteps: steps - actions.length };
   }
+}
+
+/** About `wanted` starts, in a list for each episode. Where those are too few and long, each is used several times. */
+export function startsOf(recording: Recording, episodes: readonly number[], wanted: number, random: Random): Start[][] {
+  const { actions = [], count } = recording;
+  const isLong = count / recording.episodes.length >= REUSE.fromSteps;
+  const times = isLong ? Math.min(REUSE.most, Math.max(1, Math.round(wanted / episodes.length))) : 1;
+  const anyAction = (): number[] => actionAt(actions, actions.length / count, random.integer(count));
+  return episodes
+    .slice(0, wanted)
+    .map((episode) =>
+      Array.from({ length: times }, (_, i) => (i === 0 ? { episode } : { episode, opening: anyAction() })),
+    );
 }
