@@ -61,18 +61,39 @@ export async function arenaOf(
   return { ...arena, critic };
 }
 
-/** Each one's discounted rewards and, if its episode goes on, the critic's value of its last observation. */
-export async function worthOf(
-  { critic, spend }: Arena,
+/** The sum of its rewards and, if its episode goes on, the critic's value of its last observation. */
+export async function worthOf({ critic, spend }: Arena, played: Trajectory): Promise<number> {
+  spend(played.rewards.length);
+  if (!critic || played.terminated || played.truncated) return played.return;
+  return played.return + (await critic(played.observations, 1, played.masks))[0];
+}
+
+/**
+ * For each rollout, the mean of its n-step returns for every n up to `horizon`. The short ones have the critic's
+ * errors and the long ones have the noise of play, so their mean is better than any. Without a critic, the longest.
+ *
+ *   G(n) = r₀ + γ·r₁ + … + γⁿ·V(observation n)
+ */
+export async function meanWorthOf(
+  { critic, spend, gamma }: Arena,
   played: readonly Trajectory[],
-  gamma: number,
+  horizon: number,
 ): Promise<number[]> {
   spend(played.reduce((sum, { rewards }) => sum + rewards.length, 0));
-  const observations =
-    critic && played[0].observations.map((_, leaf) => concat(played.map((one) => one.observations[leaf])));
-  const masks = critic && played[0].masks && concat(played.map((one) => one.masks as Uint8Array));
-  const values = observations && (await critic(observations, played.length, masks));
-  return played.map(({ rewards, terminated, truncated }, i) =>
-    rewards.reduceRight((later, reward) => reward + gamma * later, terminated || truncated ? 0 : (values?.[i] ?? 0)),
-  );
+  if (!critic) return played.map(({ rewards }) => rewards.reduceRight((later, reward) => reward + gamma * later, 0));
+  const observations = played[0].observations.map((_, leaf) => concat(played.map((one) => one.observations[leaf])));
+  const masks = played[0].masks && concat(played.map((one) => one.masks as Uint8Array));
+  const count = played.reduce((sum, { observed }) => sum + observed, 0);
+  const values = await critic(observations, count, masks);
+  let first = 0;
+  return played.map(({ rewards, observed, terminated, truncated }) => {
+    let [earned, total] = [0, 0];
+    for (let n = 1; n <= horizon; n++) {
+      earned += gamma ** (n - 1) * (rewards[n - 1] ?? 0);
+      const isOver = n >= rewards.length && (terminated || truncated);
+      total += earned + (isOver ? 0 : gamma ** n * values[first + n]);
+    }
+    first += observed;
+    return total / horizon;
+  });
 }

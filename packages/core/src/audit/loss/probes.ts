@@ -1,7 +1,6 @@
 // One step acted otherwise, at many recorded steps: what each alternative gains a little later, by rewards and critic.
-// This only suggests where to look. A critic has errors of its own, and one step says little of a whole episode.
+// A critic has errors of its own, and one step says little of a whole episode, so no gain is reported from these.
 
-import { createRandom } from "@elsewise/gym";
 import pLimit from "p-limit";
 import { preferredOf } from "../../simulator/player.ts";
 import type { Rollout } from "../../simulator/types.ts";
@@ -9,39 +8,42 @@ import { outputsAt } from "../rules/described.ts";
 import { actionAt, correctedAt } from "../rules/examples.ts";
 import type { Gains } from "../rules/fit.ts";
 import type { Alternatives } from "./alternatives.ts";
-import { type Arena, worthOf } from "./arena.ts";
+import { type Arena, meanWorthOf } from "./arena.ts";
 
 export interface Probes {
   /** Of the described steps. */
   entries: number[];
-  /** For each dimension of the action. */
+  /** For each of the alternatives that were tried. */
   gains: Gains[];
 }
 
-/** With a critic, a probe's rollouts share about this many steps. Without one, each must see the rewards for itself. */
-const STEPS = { shared: 48, fewest: 3, withoutCritic: 60 };
+/** A rollout's steps. Without a critic, each must see the rewards for itself. */
+const HORIZONS = { continuous: 8, discrete: 24, withoutCritic: 60 };
+/** With a critic, a probe that has many rollouts has shorter ones, which share about this many steps. */
+const SHARED_STEPS = { continuous: 48, discrete: 96, fewestEach: 3 };
 /** Going back to a step takes about as long as this many steps. */
 const RESTORE_STEPS = 7;
 const MOST_PROBES = 4000;
+/** A batch of probes observes about this many values. */
+const BATCH_VALUES = 2 ** 22;
 
-/** It probes some of the `candidates`, with about `budget` steps of the simulator. */
+/** It probes the first of the `candidates`, with about `budget` steps of the simulator. */
 export async function probesOf(
   arena: Arena,
   alternatives: readonly Alternatives[],
   candidates: readonly number[],
   budget: number,
 ): Promise<Probes> {
-  const { examination, witness, simulator, player, described, critic, gamma } = arena;
-  const { recording, seed, signal } = examination;
+  const { examination, witness, simulator, player, described, critic } = arena;
+  const { recording, layout, signal } = examination;
   const { choices } = simulator;
   const tries = alternatives.reduce((sum, { options }) => sum + options.length - (choices.factors ? 1 : 0), 1);
-  const horizon = critic ? Math.max(STEPS.fewest, Math.round(STEPS.shared / tries)) : STEPS.withoutCritic;
+  const kind = choices.factors ? "discrete" : "continuous";
+  const share = Math.max(SHARED_STEPS.fewestEach, Math.round(SHARED_STEPS[kind] / tries));
+  const horizon = critic ? Math.min(HORIZONS[kind], share) : HORIZONS.withoutCritic;
   const length = Math.min(horizon, recording.count / recording.episodes.length);
   const count = Math.min(MOST_PROBES, Math.ceil(budget / (tries * (length + RESTORE_STEPS))));
-  const entries = createRandom(seed, 32)
-    .shuffle([...candidates])
-    .slice(0, count)
-    .sort((a, b) => a - b);
+  const entries = candidates.slice(0, count).sort((a, b) => a - b);
   const outputs = await outputsAt(examination, witness, described, entries);
   const preferred = preferredOf(outputs, entries.length, choices);
   const gains = alternatives.map(({ dimension, options, classOf }) => ({
@@ -57,7 +59,7 @@ export async function probesOf(
       const action = actionAt(preferred, choices.size, probe);
       const from = described.steps[entries[probe]];
       const add = (first: number[]): number =>
-        rollouts.push({ from, actions: [first], agentSteps: horizon - 1, observe: critic ? "last" : "none" }) - 1;
+        rollouts.push({ from, actions: [first], agentSteps: horizon - 1, observe: critic ? "all" : "none" }) - 1;
       const own = add(action);
       alternatives.forEach(({ dimension, options }, i) =>
         options.forEach((option, j) => {
@@ -67,16 +69,19 @@ export async function probesOf(
         }),
       );
     }
-    const worth = await worthOf(arena, await simulator.run(rollouts, { player, signal }), gamma);
+    const worth = await meanWorthOf(arena, await simulator.run(rollouts, { player, signal }), horizon);
     for (const { own, other, values, at } of results) values[at] = worth[other] - worth[own] || 0;
   };
-  const byEpisode = new Map<number, number[]>();
+  const batchSize = Math.ceil(BATCH_VALUES / (tries * horizon * layout.size));
+  const batches: number[][] = [];
   entries.forEach((entry, probe) => {
-    const episode = described.episodes[entry];
-    if (!byEpisode.get(episode)?.push(probe)) byEpisode.set(episode, [probe]);
+    const last = batches.at(-1);
+    const fits = last && last.length < batchSize && described.episodes[entries[last[0]]] === described.episodes[entry];
+    if (fits) last.push(probe);
+    else batches.push([probe]);
   });
   // Enough to keep the workers busy, and few enough that their observations fit in memory.
-  await pLimit(2 * simulator.workers).map([...byEpisode.values()], playAll);
+  await pLimit(2 * simulator.workers).map(batches, playAll);
   return { entries, gains: tempered(gains) };
 }
 

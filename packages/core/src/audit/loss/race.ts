@@ -16,6 +16,8 @@ const HORIZON = 300;
 const FEWEST_GAMES = 4;
 /** A patch drops out once it cannot be ahead of the leader by more than this share of the leader's gain. */
 const TRIFLING = 0.04;
+/** One patch beats another by far if it gains this many times as much. */
+const BY_FAR = 1.5;
 
 /** The winner first, then the others by how far they got. It takes about `budget` steps of the simulator, or fewer. */
 export async function race(trials: Trials, patches: Patch[], starts: Start[], budget: number): Promise<Entrant[]> {
@@ -45,22 +47,23 @@ export async function race(trials: Trials, patches: Patch[], starts: Start[], bu
   return [...field, ...out];
 }
 
-/** All play as many of the starts as the budget allows. Returns those within a standard error of the best. */
-export async function tiedAmong(trials: Trials, patches: Patch[], starts: Start[], budget: number): Promise<Entrant[]> {
+/** The first of the patches that no other clearly beats by far, on as many of the starts as the budget allows. */
+export async function firstUnbeaten(
+  trials: Trials,
+  patches: Patch[],
+  starts: Start[],
+  budget: number,
+): Promise<Entrant> {
   const before = trials.steps;
   let field: Entrant[] = patches.map((patch) => ({ patch, gains: [] }));
-  const mayLead = (entrant: Entrant, errors: number): boolean => {
-    const { value, interval } = leadOf(entrant, field[0]);
-    const margin = TRIFLING * Math.abs(meanOf(field[0].gains).value);
-    return entrant === field[0] || value + (errors / 2) * (interval[1] - value) >= -margin;
-  };
-  for (let played = 0; played < starts.length && trials.steps - before < budget; played += 2 * FEWEST_GAMES) {
-    await Promise.all(field.map((entrant) => playOn(trials, entrant, starts.slice(played, played + 2 * FEWEST_GAMES))));
-    field.sort((a, b) => meanOf(b.gains).value - meanOf(a.gains).value);
-    field = field.filter((entrant) => mayLead(entrant, 2));
-    if (field.length === 1) break;
-  }
-  return field.filter((entrant) => mayLead(entrant, 1));
+  let played = 0;
+  do {
+    const next = starts.slice(played, played + 4 * FEWEST_GAMES);
+    await Promise.all(field.map((entrant) => playOn(trials, entrant, next)));
+    played += next.length;
+    field = field.filter((entrant, _, all) => !all.some((other) => beatsByFar(other, entrant)));
+  } while (field.length > 1 && played < starts.length && trials.steps - before < budget);
+  return field[0];
 }
 
 async function playOn(trials: Trials, { patch, gains }: Entrant, starts: Start[]): Promise<void> {
@@ -69,4 +72,9 @@ async function playOn(trials: Trials, { patch, gains }: Entrant, starts: Start[]
 
 function leadOf({ gains }: Entrant, other: Entrant): Estimate {
   return meanOf(gains.map((gain, i) => gain - other.gains[i]));
+}
+
+function beatsByFar({ gains }: Entrant, other: Entrant): boolean {
+  const times = meanOf(other.gains).value > 0 ? BY_FAR : 1;
+  return meanOf(gains.map((gain, i) => gain - times * other.gains[i])).interval[0] > 0;
 }

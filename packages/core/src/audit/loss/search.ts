@@ -1,30 +1,27 @@
-// Where an agent loses return, by the simulator. Probes suggest patches, whole episodes choose among them and improve
-// the best, and episodes that played no part in that say what it gains.
+// Where an agent loses return, by the simulator. Probes suggest patches, whole episodes overrule them where they are
+// far wrong, and episodes that played no part in that say what it gains.
 
-import { isDeepStrictEqual } from "node:util";
 import { createRandom, isFine } from "@elsewise/gym";
 import { meanOf } from "../intervals.ts";
 import { isHeldOut } from "../rules/described.ts";
-import type { Patch } from "../rules/player.ts";
 import { rowsWithin } from "../rules/rule.ts";
-import { alternativesOf } from "./alternatives.ts";
+import { type Alternatives, alternativesOf } from "./alternatives.ts";
 import type { Arena } from "./arena.ts";
 import { confirm, type Confirmed } from "./confirm.ts";
 import { fieldAround } from "./neighbours.ts";
 import { probesOf } from "./probes.ts";
-import { type Entrant, race, tiedAmong } from "./race.ts";
-import { distinct, suggested, supportOf, unique } from "./suggestions.ts";
+import { firstUnbeaten, race } from "./race.ts";
+import { distinct, suggested, type Suggestions, unique } from "./suggestions.ts";
 import { startsOf, Trials } from "./trials.ts";
 
 /** The simulator takes this many steps for each that was recorded, within bounds. A screen's steps are far slower. */
 const BUDGET = { aStep: 16, least: 100_000, most: 640_000, screens: 1 / 8 };
 /** Shares of the budget. */
-const SHARES = { probes: 0.25, baselines: 0.1, firstRace: 0.15, laterRace: 0.15, final: 0.15 };
-const LATER_RACES = 3;
-/** So many unlike patches go on from one race to the next. */
+const SHARES = { probes: 0.55, screening: 0.2, baselines: 0.06, race: 0.1, final: 0.08 };
+/** So many unlike patches go on from the first race to the second. */
 const LEADERS = 3;
 const ENTRANTS = { fewest: 6, most: 32, stepsEach: 2200 };
-const SEARCH_EPISODES = 96;
+const SEARCH_EPISODES = 64;
 const MOST_FINDINGS = 3;
 /** A further finding shares no more than this of its steps with an earlier one. */
 const APART = 0.1;
@@ -44,9 +41,8 @@ export async function confirmedLosses(arena: Arena, playable: number[]): Promise
   const searched = new Set(playable.filter((_, i) => !isHeldOut(i)));
   const heldOut = random.shuffle(playable.filter((episode) => !searched.has(episode)));
   const alternatives = alternativesOf(simulator.choices, recording.actions ?? new Float64Array());
-  const candidates = [...described.episodes.keys()].filter((entry) => searched.has(described.episodes[entry]));
-  const probes = await probesOf(arena, alternatives, candidates, SHARES.probes * budget);
-  const suggestions = suggested(described, alternatives, probes);
+  const candidates = random.shuffle([...described.episodes.keys()].filter((entry) => searched.has(described.episodes[entry])));
+  const { favourites, others: suggestions } = await suggestionsOf(arena, alternatives, candidates, budget);
 
   const trials = new Trials(arena);
   const affordable = Math.ceil((SHARES.baselines * budget * recording.episodes.length) / recording.count);
@@ -58,31 +54,22 @@ export async function confirmedLosses(arena: Arena, playable: number[]): Promise
   ).flat();
   const size = Math.max(
     ENTRANTS.fewest,
-    Math.min(ENTRANTS.most, Math.floor((SHARES.firstRace * budget) / ENTRANTS.stepsEach)),
+    Math.min(ENTRANTS.most, Math.floor((SHARES.race * budget) / ENTRANTS.stepsEach)),
   );
-  const first = await race(trials, distinct(suggestions, described.table, size), starts, SHARES.firstRace * budget);
+  const first = await race(trials, distinct([...favourites, ...suggestions], described.table, size), starts, SHARES.race * budget);
   const promising = first.filter(({ gains }) => meanOf(gains).value > 0);
   if (promising.length === 0) return [];
-  const leadersOf = (ranking: Entrant[]): Patch[] =>
-    distinct(
-      ranking.map(({ patch }) => patch),
-      described.table,
-      LEADERS,
-    );
-  const leaders = [leadersOf(promising)];
-  for (let round = 0; round < LATER_RACES; round++) {
-    const field = fieldAround(leaders[round], size, { arena, alternatives, suggestions, random });
-    leaders.push(leadersOf(await race(trials, field, random.shuffle(starts), SHARES.laterRace * budget)));
-    if (round > 0 && isDeepStrictEqual(leaders[round + 1][0], leaders[round][0])) break;
+  // Half a correction often saves an episode, so returns cannot place a bound. The probes have the benefit of the doubt.
+  const finalists = unique([...favourites, promising[0].patch]);
+  let best = await firstUnbeaten(trials, finalists, random.shuffle(starts), SHARES.final * budget);
+  if (!favourites.includes(best.patch)) {
+    const leaders = distinct(promising.map(({ patch }) => patch), described.table, LEADERS);
+    const field = fieldAround(leaders, size, { arena, alternatives, suggestions, random });
+    [best] = await race(trials, field, random.shuffle(starts), SHARES.race * budget);
   }
-  // A race is short, so its winner may only have been lucky. Where even more episodes cannot tell, the probes decide.
-  const finalists = unique(leaders.reverse().flatMap((patches) => patches.slice(0, 2)));
-  const tied = await tiedAmong(trials, finalists, random.shuffle(starts), SHARES.final * budget);
-  const support = ({ patch }: Entrant): number => supportOf(patch, described, probes);
-  const best = tied.reduce((one, other) => (support(other) > support(one) ? other : one));
 
   const confirmed: Confirmed[] = [];
-  for (const entrant of [best, ...promising.slice(1)]) {
+  for (const entrant of [best, ...promising]) {
     const rows = rowsWithin(entrant.patch.rule, described.table);
     if (confirmed.some(({ patch }) => shared(rows, rowsWithin(patch.rule, described.table)) > APART)) continue;
     const loss = await confirm(trials, entrant, recording, heldOut, random);
@@ -90,6 +77,25 @@ export async function confirmedLosses(arena: Arena, playable: number[]): Promise
     if (!loss || confirmed.push(loss) === MOST_FINDINGS) break;
   }
   return confirmed;
+}
+
+/** Where the action has several parts, a few probes of all choose the part that gets the rest. */
+async function suggestionsOf(
+  arena: Arena,
+  alternatives: readonly Alternatives[],
+  candidates: readonly number[],
+  budget: number,
+): Promise<Suggestions> {
+  const by = async (tried: readonly Alternatives[], share: number): Promise<Suggestions> =>
+    suggested(arena.described, tried, await probesOf(arena, tried, candidates, share * budget));
+  if (alternatives.length === 1) return by(alternatives, SHARES.probes);
+  const screened = await by(alternatives, SHARES.screening);
+  const likeliest = screened.others.at(0);
+  if (!likeliest) return screened;
+  const { favourites, others } = await by([alternatives[likeliest.correction.dimension]], SHARES.probes - SHARES.screening);
+  // In turn, so that a flaw in another part is still raced.
+  const places = [others, screened.others].flatMap((list) => list.map((patch, place) => ({ patch, place })));
+  return { favourites, others: places.sort((a, b) => a.place - b.place).map(({ patch }) => patch) };
 }
 
 function shared(a: readonly number[], b: readonly number[]): number {

@@ -28,6 +28,8 @@ interface Baseline {
   /** The critic's, before each step and after the last. */
   values?: Float64Array;
   ended: boolean;
+  /** Up to this time it is the recorded episode, so a trial need not play that far again. */
+  asRecorded: number;
 }
 
 /** In an episode this long, another first action changes what follows but hardly what can be earned. */
@@ -72,19 +74,22 @@ export class Trials {
 
   private async play(patch: Patch, start: Start, horizon: number): Promise<number> {
     const { simulator, player, described, examination, critic } = this.arena;
-    const [{ rewards, values, ended }, first] = [await this.baselineOf(start), await this.firstChange(patch, start)];
+    const { rewards, values, ended, asRecorded } = await this.baselineOf(start);
+    const first = await this.firstChange(patch, start);
     if (first < 0) return 0;
     const steps = Math.min(first + horizon, this.longest);
     // A gain that is reported comes from rewards alone.
     const arena = horizon < Infinity ? this.arena : { ...this.arena, critic: undefined };
-    const played = await simulator.run([{ ...this.rolloutOf(start, steps), observe: critic ? "last" : "none" }], {
+    const skipped = horizon < Infinity ? Math.min(first, asRecorded) : 0;
+    const rollout = this.rolloutOf(start, steps, skipped);
+    const [played] = await simulator.run([{ ...rollout, observe: critic ? "last" : "none" }], {
       player: patchedPlayer(player, patch, described.features),
       signal: examination.signal,
     });
-    this.steps += played[0].rewards.length;
-    const [worth] = await worthOf(arena, played, 1);
+    this.steps += played.rewards.length;
+    const worth = await worthOf(arena, played);
     const beyond = arena.critic && !(ended && steps >= rewards.length) ? (values?.[steps] ?? 0) : 0;
-    return worth - rewards.subarray(0, steps).reduce((sum, reward) => sum + reward, beyond);
+    return worth - rewards.subarray(skipped, steps).reduce((sum, reward) => sum + reward, beyond);
   }
 
   private baselineOf(start: Start): Promise<Baseline> {
@@ -99,7 +104,8 @@ export class Trials {
         described.features.read(observations, observed),
         await critic?.(observations, observed, masks),
       ];
-      return { table, actions, rewards, return: played.return, values, ended: terminated || truncated };
+      const asRecorded = start.opening ? 0 : timeAsRecorded(examination.recording, start.episode, actions);
+      return { table, actions, rewards, return: played.return, values, ended: terminated || truncated, asRecorded };
     };
     const key = JSON.stringify(start);
     const baseline = this.baselines.get(key) ?? this.limit(play);
@@ -107,11 +113,21 @@ export class Trials {
     return baseline;
   }
 
-  private rolloutOf({ episode, opening }: Start, steps: number): Rollout {
+  private rolloutOf({ episode, opening }: Start, steps: number, time = 0): Rollout {
     const { recording } = this.arena.examination;
     const actions = opening ? [opening] : [];
-    return { from: recording.steps[recording.episodes[episode].first], actions, agentSteps: steps - actions.length };
+    const from = recording.steps[recording.episodes[episode].first + time];
+    return { from, actions, agentSteps: steps - time - actions.length };
   }
+}
+
+/** The last recorded time before which these actions are the recorded ones. */
+function timeAsRecorded(recording: Recording, episode: number, actions: readonly Float64Array[]): number {
+  const { first, end } = recording.episodes[episode];
+  const departs = (action: Float64Array, time: number): boolean =>
+    action.some((value, i) => value !== recording.actions?.[(first + time) * action.length + i]);
+  const departure = actions.findIndex(departs);
+  return Math.min(departure < 0 ? actions.length : departure, end - first - 1);
 }
 
 /** About `wanted` starts, in a list for each episode. Where those are too few and long, each is used several times. */

@@ -51,12 +51,15 @@ export function correctionText(correction: Correction, space: Space | undefined,
       .sort((a, b) => often(b) - often(a));
     const told = all.filter((own, i) => i === 0 || (i < MOST_TOLD && often(own) > 0));
     const name = (choice: number): string => choiceText(space, dimension, choice);
+    const isSwap = told.length === 2 && told.every((own, i) => replace[own] === told[1 - i]);
     const parts = [...new Set(told.map((own) => replace[own]))].map((other) => {
       const replaced = told.filter((own) => replace[own] === other);
       return `${name(other)} instead of ${listed(replaced.map(name), "or")}`;
     });
     const rest = all.some((own) => !told.includes(own) && often(own) > 0) ? ", with rarer changes," : "";
-    return `choosing ${listed(parts)}${factorText(space, dimension)}${rest}`;
+    // Each part may hold an "or", so two are parted by a comma too.
+    const choosing = `choosing ${parts.length === 2 ? parts.join(", and ") : listed(parts)}`;
+    return `${isSwap ? `swapping ${listed(told.map(name))}` : choosing}${factorText(space, dimension)}${rest}`;
   }
   const [name, { scale, offset }] = [dimensionText(space, dimension), correction];
   if (scale < 0) return `reversing ${name}`;
