@@ -10,6 +10,7 @@ const ALL = [
   "cases",
   "rescue",
   "rewind",
+  "audit",
   "settings",
   "scale",
   "nearest",

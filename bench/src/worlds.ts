@@ -29,12 +29,7 @@ export async function inWorlds(
   most: number,
   measure: (world: World) => Promise<Figure[]>,
 ): Promise<Figure[]> {
-  if (!existsSync(WORLDS)) {
-    console.error(`Skipping the ${kind}: there is no ${WORLDS}.`);
-    return [];
-  }
-  const own = { PYTHONPATH: WORLDS, PYTHONDONTWRITEBYTECODE: "1", ELSEWISE_PYTHON: process.env.BENCH_PYTHON };
-  Object.assign(process.env, own);
+  if (!enterWorlds(kind)) return [];
   const figures: Figure[] = [];
   for (const name of names) {
     figures.push(...(await inTemporaryFolder(async (folder) => measure(await recorded(name, folder, kind, most)))));
@@ -42,13 +37,29 @@ export async function inWorlds(
   return figures;
 }
 
+/** Lets Python and the command find the worlds. If there are none, it says that `work` is skipped. */
+export function enterWorlds(work: string): boolean {
+  if (!existsSync(WORLDS)) {
+    console.error(`Skipping the ${work}: there is no ${WORLDS}.`);
+    return false;
+  }
+  const own = { PYTHONPATH: WORLDS, PYTHONDONTWRITEBYTECODE: "1", ELSEWISE_PYTHON: process.env.BENCH_PYTHON };
+  Object.assign(process.env, own);
+  return true;
+}
+
+/** Records a world into the folder, with these further options, and imports it as `run`. Returns its Gymnasium id. */
+export async function recordWorld(name: string, folder: string, ...options: string[]): Promise<string> {
+  await python(["-m", "record", name, folder, ...options]);
+  await elsewise("import", join(folder, "recording.npz"), "--out", join(folder, "run"));
+  return JSON.parse(await readFile(join(folder, "world.json"), "utf8")).env;
+}
+
 async function recorded(name: string, folder: string, kind: keyof typeof QUERIES, most: number): Promise<World> {
   const at = (file: string): string => join(folder, file);
-  await python(["-m", "record", name, folder]);
+  const env = await recordWorld(name, folder);
   const queries = (await readFile(at(QUERIES[kind]), "utf8")).trim().split("\n").slice(0, most);
   await writeFile(at(QUERIES[kind]), queries.join("\n"));
-  await elsewise("import", at("recording.npz"), "--out", at("run"));
-  const { env } = JSON.parse(await readFile(at("world.json"), "utf8"));
 
   const scored = async (answer: () => Promise<{ stdout: string }>): Promise<Scores> => {
     const time = await milliseconds(async () => writeFile(at("answers.jsonl"), (await answer()).stdout));
