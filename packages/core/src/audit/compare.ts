@@ -38,7 +38,11 @@ export function pairOf(
   const { agent = kept.at(-1), against: other = kept.find((version) => version !== agent) } = options;
   if (agent === undefined || other === undefined) {
     const keeps = kept.length > 0 ? `only policy ${kept[0]}` : "none";
-    const advice = "name them with --agent FILE and --against FILE";
+    const missing = [
+      ...(agent === undefined ? ["--agent FILE"] : []),
+      ...(other === undefined ? ["--against FILE"] : []),
+    ];
+    const advice = `name ${missing.length > 1 ? "them" : "the other"} with ${missing.join(" and ")}`;
     throw new ElsewiseError("bad_input", `a comparison needs two policies, and the run keeps ${keeps}: ${advice}`);
   }
   const names: [string, string] = [

@@ -75,7 +75,9 @@ test("any two stored policies can be compared, and one that is not kept is refus
   expect(findings[0].text).toContain("Policy 10 does better: by acting as policy 20 does there, it would lose");
   expect(findings.at(-1).text).toMatch(/The way that policy 20 acts .* appeared with policy 17/);
   await expect(compare(folder, { against: 50 })).rejects.toThrow("the run does not keep policy 50");
-  await expect(compare(await record(flight(), SOUND))).rejects.toThrow("needs two policies, and the run keeps none");
+  const bare = await record(flight(), SOUND);
+  await expect(compare(bare)).rejects.toThrow("needs two policies, and the run keeps none: name them with");
+  await expect(compare(bare, { agent: SOUND })).rejects.toThrow("name the other with --against FILE");
 });
 
 test("two separate differences are both told, the costlier first, however rare it is", async () => {

@@ -3,10 +3,12 @@ import { box } from "@elsewise/gym";
 import { describe, expect, test } from "vitest";
 import { audit } from "../../src/audit/index.ts";
 import { lossExaminer, retestLoss } from "../../src/audit/loss/examiner.ts";
+import { correctionText } from "../../src/audit/rules/words.ts";
 import { RunReader } from "../../src/run/index.ts";
 import {
   bestEngine,
   choosing,
+  ENGINES,
   f1Of,
   flight,
   named,
@@ -58,6 +60,31 @@ describe("with a simulator", () => {
     expect(f1Of(one.findings[0].when, ([height]) => height < 0.3)).toBeGreaterThan(0.8);
     expect(one.findings[0].text).toContain("Reversing the side thrust there gains");
     expect(two.findings).toEqual(one.findings);
+  });
+
+  test("a flaw whose cost comes too late for a probe to see is found by the critic", async () => {
+    // Each wrong engine dents the craft, which is paid for only at the end.
+    const [length, flying] = [80, flight({ noise: 0 })];
+    const create = () => {
+      const env = flying();
+      let [dents, time] = [0, 0];
+      const seen = ({ observation, info }) => ({ observation: [...observation, dents], info });
+      return {
+        ...{ ...env, observationSpace: box([4], named("height", "drift", "fuel", "dents")) },
+        reset: (options) => (([dents, time] = [0, 0]), seen(env.reset(options))),
+        step(action) {
+          const stepped = env.step(action);
+          dents += 1 - stepped.reward;
+          const terminated = ++time === length;
+          return { ...seen(stepped), reward: terminated ? -dents : 0, terminated, truncated: false };
+        },
+      };
+    };
+    const agent = witnessOf((x) => ({ ...choosing(isFlawed(x) ? 1 : bestEngine(x)), value: -x[3] }));
+    const [finding] = (await losses(create, agent, { episodes: 24 })).findings;
+    expect(f1Of(finding.when, isFlawed)).toBeGreaterThan(0.85);
+    const [low, high] = finding.evidence[0].interval;
+    expect(Math.abs(finding.cost - length * 0.3 * 0.35)).toBeLessThan(high - low);
   });
 
   test("an optimal agent is blamed in at most one audit in twenty, though another action is as good", async () => {
@@ -152,6 +179,15 @@ describe("with a simulator", () => {
     expect(shares).toEqual(shares.toSorted((a, b) => a - b));
     expect(shares.at(-1)).toBeGreaterThan(0);
   });
+});
+
+test.each([
+  [{ 0: 1, 1: 0 }, 'swapping "left" and "right"'],
+  [{ 0: 1, 1: 2 }, 'choosing "right" instead of "left", and "idle" instead of "right"'],
+  [{ 0: 2, 1: 2 }, 'choosing "idle" instead of "left" or "right"'],
+])("the correction %j is told as %s", (replace, text) => {
+  const cases = [0, 1].map((entry) => ({ entry, action: [entry] }));
+  expect(correctionText({ dimension: 0, replace }, ENGINES, cases)).toBe(text);
 });
 
 describe("without a simulator", () => {

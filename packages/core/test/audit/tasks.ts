@@ -104,7 +104,7 @@ export async function record(create, witness, options = {}) {
       column((row) => [...row.outputs[name]], name === "mask" ? Uint8Array : Float32Array),
     ];
     await writer.append({
-      count: STEPS,
+      count: rows.length,
       observations: columnsOf(
         layout,
         rows.map(({ frame }) => frame),
@@ -112,11 +112,11 @@ export async function record(create, witness, options = {}) {
       actions: column(({ action }) => action),
       rewards: column(({ reward }) => reward),
       terminations: column(({ terminated }) => Number(terminated), Uint8Array),
-      truncations: new Uint8Array(STEPS),
-      episodes: new Uint32Array(STEPS).fill(episode),
+      truncations: new Uint8Array(rows.length),
+      episodes: new Uint32Array(rows.length).fill(episode),
       times: Uint32Array.from(rows.keys()),
-      policies: new Uint32Array(STEPS).fill(version),
-      seeds: seeds ? new Float64Array(STEPS).fill(seed + episode) : undefined,
+      policies: new Uint32Array(rows.length).fill(version),
+      seeds: seeds ? new Float64Array(rows.length).fill(seed + episode) : undefined,
       outputs: Object.fromEntries(Object.keys(rows[0].outputs).map(output)),
       custom: {},
     });

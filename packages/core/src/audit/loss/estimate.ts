@@ -144,7 +144,8 @@ function findingOf(
     ? `By the steps at which it explored, ${correctionText(change.correction, spec.action_space, cases)} there would gain ` +
       `${estimateText(gain)} an episode. That is only an estimate.`
     : `Things go worse there than its critic expects, by ${estimateText(gain)} an episode, and episodes with more such ` +
-      "steps end worse. That is only an estimate: it takes a simulator to tell whether another action does better.";
+      "steps end worse. That is only an estimate: the mistake may lie earlier, and it takes a simulator to tell " +
+      "whether another action does better.";
   return {
     kind: "loss",
     text: `${capitalised(ruleText(fit.rule, list))} (${percent(share)} of its steps), the agent seems to lose return. ${verdict}`,

@@ -16,7 +16,7 @@ import { startsOf, Trials } from "./trials.ts";
 
 /** The simulator takes this many steps for each that was recorded, within bounds. A screen's steps are far slower. */
 const BUDGET = { aStep: 16, least: 100_000, most: 640_000, screens: 1 / 8 };
-/** Shares of the budget. */
+/** Shares of the budget. Screening is part of the probes'. */
 const SHARES = { probes: 0.55, screening: 0.2, baselines: 0.06, race: 0.1, final: 0.08 };
 /** So many unlike patches go on from the first race to the second. */
 const LEADERS = 3;
@@ -41,7 +41,9 @@ export async function confirmedLosses(arena: Arena, playable: number[]): Promise
   const searched = new Set(playable.filter((_, i) => !isHeldOut(i)));
   const heldOut = random.shuffle(playable.filter((episode) => !searched.has(episode)));
   const alternatives = alternativesOf(simulator.choices, recording.actions ?? new Float64Array());
-  const candidates = random.shuffle([...described.episodes.keys()].filter((entry) => searched.has(described.episodes[entry])));
+  const candidates = random.shuffle(
+    [...described.episodes.keys()].filter((entry) => searched.has(described.episodes[entry])),
+  );
   const { favourites, others: suggestions } = await suggestionsOf(arena, alternatives, candidates, budget);
 
   const trials = new Trials(arena);
@@ -56,14 +58,23 @@ export async function confirmedLosses(arena: Arena, playable: number[]): Promise
     ENTRANTS.fewest,
     Math.min(ENTRANTS.most, Math.floor((SHARES.race * budget) / ENTRANTS.stepsEach)),
   );
-  const first = await race(trials, distinct([...favourites, ...suggestions], described.table, size), starts, SHARES.race * budget);
+  const first = await race(
+    trials,
+    distinct([...favourites, ...suggestions], described.table, size),
+    starts,
+    SHARES.race * budget,
+  );
   const promising = first.filter(({ gains }) => meanOf(gains).value > 0);
   if (promising.length === 0) return [];
-  // Half a correction often saves an episode, so returns cannot place a bound. The probes have the benefit of the doubt.
+  // Half a correction often saves an episode, so returns cannot place a bound. In doubt, the probes are believed.
   const finalists = unique([...favourites, promising[0].patch]);
   let best = await firstUnbeaten(trials, finalists, random.shuffle(starts), SHARES.final * budget);
   if (!favourites.includes(best.patch)) {
-    const leaders = distinct(promising.map(({ patch }) => patch), described.table, LEADERS);
+    const leaders = distinct(
+      promising.map(({ patch }) => patch),
+      described.table,
+      LEADERS,
+    );
     const field = fieldAround(leaders, size, { arena, alternatives, suggestions, random });
     [best] = await race(trials, field, random.shuffle(starts), SHARES.race * budget);
   }
@@ -92,7 +103,10 @@ async function suggestionsOf(
   const screened = await by(alternatives, SHARES.screening);
   const likeliest = screened.others.at(0);
   if (!likeliest) return screened;
-  const { favourites, others } = await by([alternatives[likeliest.correction.dimension]], SHARES.probes - SHARES.screening);
+  const { favourites, others } = await by(
+    [alternatives[likeliest.correction.dimension]],
+    SHARES.probes - SHARES.screening,
+  );
   // In turn, so that a flaw in another part is still raced.
   const places = [others, screened.others].flatMap((list) => list.map((patch, place) => ({ patch, place })));
   return { favourites, others: places.sort((a, b) => a.place - b.place).map(({ patch }) => patch) };
