@@ -77,6 +77,9 @@ test("each view shows all its text at 1280 and at 390 pixels", async () => {
   await page.getByRole("link", { name: "Inspect" }).click();
   await textOf(page.locator(".place")).toMatch(/took (−?[\d.]+, ){5}/);
   await expect.poll(async () => (await page.locator(".bars text").allTextContents()).join("")).toContain(NAMES[2]);
+  await page.getByRole("link", { name: "Elsewise" }).click();
+  const { width, height } = await page.getByRole("link", { name: "canniballs" }).boundingBox();
+  expect(width).toBeGreaterThan(2 * height);
 });
 
 test("both boards have one size, though the heading of one takes two lines", async () => {
