@@ -1,5 +1,7 @@
 // What a link, a reload or another view brings back, and what follows a run as it grows.
 
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Recorder } from "@elsewise/client";
 import { box, createRandom } from "@elsewise/gym";
 import { expect, onTestFinished, test } from "vitest";
@@ -105,6 +107,20 @@ test("every view that needs outcomes says so of a run without any", async () => 
     await page.locator("nav [aria-current=page]", { hasText: name }).waitFor();
     await textOf(page.locator("main .notice")).toMatch(/^Nothing to explain/);
   }
+});
+
+test("nothing waits for a model that cannot be trained", async () => {
+  const run = join(site.runs, "canniballs");
+  await site.stop();
+  for (const part of ["model", "policies"]) rmSync(join(run, part), { recursive: true });
+  writeFileSync(join(run, "model"), "a file in the folder's place");
+  await site.start();
+  const page = await site.visit({ run: "canniballs", view: "map" });
+  await page.getByText("This run has no model", { exact: true }).waitFor();
+  await page.getByRole("link", { name: "Study" }).click();
+  await page.getByRole("button", { name: "Build a study" }).click();
+  await textOf(page.locator(".design + .notice")).toMatch(/^This run has no model/);
+  await page.getByRole("button", { name: "Build a study", disabled: false }).waitFor();
 });
 
 test("a study outlasts the page that ordered it, keeps each person's place, and locks the viewer", async () => {

@@ -37,13 +37,14 @@ export function useSite(...options) {
   let server, browser;
 
   const site = {
+    runs: join(folder, "runs"),
     link: "",
     url: "",
     token: "",
     async start() {
       const port = site.url ? new URL(site.url).port : "0";
       const env = { ...process.env, ELSEWISE_HOME: join(folder, "home"), ELSEWISE_TOKEN: "" };
-      server = spawn(process.execPath, [COMMAND, "serve", join(folder, "runs"), "--port", port, ...options], {
+      server = spawn(process.execPath, [COMMAND, "serve", site.runs, "--port", port, ...options], {
         env,
         stdio: ["ignore", "pipe", "ignore"],
       });
@@ -73,7 +74,7 @@ export function useSite(...options) {
   };
 
   beforeAll(async () => {
-    cpSync(inject("runs"), join(folder, "runs"), { recursive: true });
+    cpSync(inject("runs"), site.runs, { recursive: true });
     [browser] = await Promise.all([BROWSERS[inject("browser")](), site.start()]);
   });
   afterEach(async () => {
