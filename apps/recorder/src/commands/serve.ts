@@ -58,7 +58,7 @@ async function serve(runs: string, given: Options): Promise<void> {
   if (idleExit) setInterval(() => server.idleFor() > 1000 * idleExit && exit(), 1000);
   console.error(`Serving the runs in ${server.runs}. Press Ctrl-C to stop.`);
   if (options.device === "cpu")
-    console.error("Training on cpu, which leaves the GPU to your own training; see --device.");
+    console.error("Training on cpu, which leaves any GPU to your own training; see --device.");
   if (options.host === "0.0.0.0" || options.host === "::") {
     console.error(`On other machines, set ELSEWISE_URL to this link, with ${hostname()} as its host.`);
   }

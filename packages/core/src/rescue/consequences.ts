@@ -2,7 +2,7 @@
 
 import type { Consequences, Future } from "@elsewise/client";
 import { type Frame, frameAt } from "@elsewise/gym";
-import { figure } from "../english/grammar.ts";
+import { counted, figure } from "../english/grammar.ts";
 import { isClose } from "../simulator/matching.ts";
 import type { Player } from "../simulator/player.ts";
 import type { Simulator } from "../simulator/simulator.ts";
@@ -31,18 +31,21 @@ export async function consequencesOf(
   signal?: AbortSignal,
 ): Promise<Consequences> {
   const { gamma } = simulator.episodes.reader.spec;
-  const futureOf = async (arrival: Rollout): Promise<Future> => {
-    const [played] = await simulator.run([{ ...arrival, agentSteps: MOST_STEPS }], { player, signal });
-    const rewards = played.rewards.subarray(arrival.actions?.length ?? 0);
-    const sum = (discount: number): number => rewards.reduceRight((later, reward) => reward + discount * later, 0);
-    return { return: sum(1), ...(gamma !== undefined && { discounted: sum(gamma) }), steps: rewards.length };
-  };
   const arrival = subject.path ?? (await stateOf(simulator, subject, signal));
   if (typeof arrival === "string") return { text: `The simulator cannot play on from there: ${arrival}.` };
-  const [after, before] = await Promise.all([
-    futureOf(arrival),
-    subject.step === undefined ? undefined : futureOf({ from: subject.step }),
-  ]);
+  const starts: Rollout[] = subject.step === undefined ? [arrival] : [arrival, { from: subject.step }];
+  const rollouts = starts.map((start) => ({ ...start, agentSteps: MOST_STEPS }));
+  const played = (await simulator.run(rollouts, { player, signal })).map(({ rewards, terminated }, i) => ({
+    rewards: rewards.subarray(starts[i].actions?.length ?? 0),
+    terminated,
+  }));
+  // The two may begin at different times of their episodes, and a time limit must not decide between them.
+  const horizon = Math.min(...played.map(({ rewards, terminated }) => (terminated ? Infinity : rewards.length)));
+  const isCut = played.some(({ rewards }) => rewards.length > horizon);
+  const [after, before]: [Future, Future?] = [
+    futureOf(played[0].rewards.subarray(0, horizon), gamma),
+    played[1] && futureOf(played[1].rewards.subarray(0, horizon), gamma),
+  ];
   const from = `In the simulator the agent goes on from there to a return of ${figure(after.return, before?.return)}`;
   if (!before) return { after, text: `${from}.` };
   const critic = verdictOf(subject.values, (after.discounted ?? after.return) - (before.discounted ?? before.return));
@@ -52,8 +55,14 @@ export async function consequencesOf(
       : ` Discounted, that is ${figure(after.discounted, before.discounted)} and ${figure(before.discounted, after.discounted)}.`;
   const expected = subject.values && subject.values[1] > subject.values[0] ? "more" : "less";
   const verdict = critic ? ` Its critic expected ${expected} from the change, and is ${critic} here.` : "";
-  const text = `${from}, and from the actual moment to ${figure(before.return, after.return)}.${discounted}${verdict}`;
+  const cut = isCut ? ` Both count ${counted(horizon, "step")}, after which one meets the time limit.` : "";
+  const text = `${from}, and from the actual moment to ${figure(before.return, after.return)}.${cut}${discounted}${verdict}`;
   return { before, after, ...(critic && { critic }), text };
+}
+
+function futureOf(rewards: Float64Array, gamma?: number): Future {
+  const sum = (discount: number): number => rewards.reduceRight((later, reward) => reward + discount * later, 0);
+  return { return: sum(1), ...(gamma !== undefined && { discounted: sum(gamma) }), steps: rewards.length };
 }
 
 /** The rollout that sets the simulator's state, or why there is none. */

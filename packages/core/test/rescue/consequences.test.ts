@@ -1,3 +1,4 @@
+import { box, discrete } from "@elsewise/gym";
 import { expect, onTestFinished, test } from "vitest";
 import { consequencesOf } from "../../src/rescue/index.ts";
 import { inProcess, playerOf, simulatorOnDemand } from "../../src/simulator/index.ts";
@@ -28,4 +29,28 @@ test("the agent plays on from the end of a path, and the critic is held to what 
   expect((await ask({ path, values: [1, 5] })).critic).toBe("right");
   expect((await ask({ path, values: [5, 5.01] })).critic).toBeUndefined();
   expect(await ask({})).toEqual({ text: expect.stringContaining("its state cannot be set") });
+});
+
+test("a time limit does not decide between futures that begin at different times", async () => {
+  /** Each of its twenty steps pays 1, and 2 from the tenth on. */
+  function wage() {
+    let time = 0;
+    return {
+      id: "Wage-v0",
+      observationSpace: box([2]),
+      actionSpace: discrete(3),
+      reset: () => ({ observation: [(time = 0), 0] }),
+      step: () => ({ reward: time < 10 ? 1 : 2, observation: [++time, 0], terminated: false, truncated: time === 20 }),
+    };
+  }
+  const opening = simulatorOnDemand(await recordedRun(wage), inProcess("wage", wage));
+  onTestFinished(opening.close);
+  const simulator = await opening.get();
+  const subject = { step: 0, frame: Float64Array.of(15, 0), path: { from: 15, actions: [] }, values: [1, 2] };
+  expect(await consequencesOf(simulator, playerOf(FINISHER, simulator.layout), subject)).toMatchObject({
+    before: { return: 5, steps: 5 },
+    after: { return: 10, steps: 5 },
+    critic: "right",
+    text: expect.stringContaining("Both count 5 steps, after which one meets the time limit."),
+  });
 });
