@@ -26,7 +26,9 @@ export const BASIS_TITLES: Record<Finding["basis"], string> = {
 export function measureWords({ value, interval, episodes, share }: Measure): { value: string; doubt: string } {
   const format = (number: number): string => (share ? `${+(100 * number).toPrecision(2)}%` : formatNumber(number));
   const count = episodes === undefined ? undefined : `on ${episodes} episode${episodes === 1 ? "" : "s"}`;
-  return { value: format(value), doubt: [interval?.map(format).join(" to "), count].filter(Boolean).join(", ") };
+  const [low, high] = interval?.map(format) ?? [];
+  const range = low === high ? undefined : `${low} to ${high}`;
+  return { value: format(value), doubt: [range, count].filter(Boolean).join(", ") };
 }
 
 const SHOWN_MEASURES = 4;
@@ -35,17 +37,6 @@ const SHOWN_MEASURES = 4;
 export function splitEvidence(measures: readonly Measure[]): [shown: Measure[], further: Measure[]] {
   const count = measures.length > SHOWN_MEASURES + 1 ? SHOWN_MEASURES : measures.length;
   return [measures.slice(0, count), measures.slice(count)];
-}
-
-/** One for each feature that bounds the region: "altitude ≤ 0.2". */
-export function boundsWords({ when = {} }: Finding): string[] {
-  return Object.entries(when).map(([name, [low, high]]) => {
-    if (low !== null && high === null) return `${name} ≥ ${formatNumber(low)}`;
-    if (low !== null && low === high) return `${name} = ${formatNumber(low)}`;
-    return [low, name, high]
-      .flatMap((part) => (part === null ? [] : typeof part === "number" ? formatNumber(part) : part))
-      .join(" ≤ ");
-  });
 }
 
 /** Empty for a finding that only describes. */

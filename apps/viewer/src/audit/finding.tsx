@@ -8,23 +8,17 @@ import {
   type Playable,
   playableOf,
 } from "@elsewise/client";
-import {
-  BASIS_TITLES,
-  boundsWords,
-  costWords,
-  KIND_TITLES,
-  measureWords,
-  splitEvidence,
-} from "@elsewise/client/finding-words";
+import { BASIS_TITLES, costWords, KIND_TITLES, measureWords, splitEvidence } from "@elsewise/client/finding-words";
 import { frameAt } from "@elsewise/gym";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { FuturesPlayer } from "../futures/player.tsx";
 import { VideoButtons } from "../futures/save.tsx";
+import { useSimulator } from "../futures/simulator.tsx";
 import { count } from "../parts/controls.tsx";
 import { Modal } from "../parts/modal.tsx";
 import { SceneView } from "../parts/scene.tsx";
-import { useView } from "../remote.ts";
+import { useRemote, useView } from "../remote.ts";
 import { linkTo } from "../route.ts";
 import type { Run } from "../run.ts";
 import { observer } from "../server.ts";
@@ -52,13 +46,6 @@ export function FindingCard({ run, finding, rank }: FindingProps): VNode {
           <small>{costWords(finding)}</small>
         </div>
         <p class="sentence">{text}</p>
-        <div class="chips">
-          {boundsWords(finding).map((bound) => (
-            <span key={bound} class="bound">
-              {bound}
-            </span>
-          ))}
-        </div>
         <Evidence measures={evidence} />
         <div class="row">
           {steps.length > 0 && <span class="muted">Open step</span>}
@@ -102,13 +89,17 @@ function Evidence({ measures }: { measures: Measure[] }): VNode {
   );
 }
 
-/** The step that shows the finding best. */
+/** The step that shows the finding best. Where the agent sees only numbers, a simulator's rendering says more. */
 function Telling({ run, step }: { run: Run; step: number }): VNode {
   const { data } = useView(run.name, "observation", { step });
   const frame = useMemo(() => data && frameAt(run.layout, data, 0), [data]);
+  const isRendered = useSimulator(run).data?.name && run.layout.leaves.every(({ grid }) => !grid);
+  const address = useRemote(isRendered ? [run.name, step] : undefined, (signal) =>
+    observer.view<AuditViewReplies["scene"]>(run.name, "scene", { step }, { signal }),
+  ).data?.address;
   return (
     <a class="telling" aria-label={`The scene at step ${step}`} href={linkTo(undefined, { step })}>
-      {frame && <SceneView run={run} frame={frame} small />}
+      {address ? <img alt="" src={address} /> : frame && <SceneView run={run} frame={frame} small />}
     </a>
   );
 }

@@ -76,6 +76,7 @@ export const auditViewSchemas = {
     findings: z.array(findingSchema).max(256),
     notes: z.array(sentence).max(256),
   }),
+  scene: z.strictObject({ step: z.int().min(0) }),
   check: z.strictObject({ finding: findingSchema, keep: z.boolean().default(false) }),
 };
 
@@ -83,4 +84,6 @@ export interface AuditViewReplies {
   /** A check's file, with a name that no other check has. */
   check: { name: string; text: string };
   report: { html: string };
+  /** The simulator's rendering of a step as a `data:` address, or null if there is none. */
+  scene: { address: string | null };
 }

@@ -1,14 +1,7 @@
 // An audit or a comparison as one page to send to a colleague.
 
 import type { Finding, Measure, TitledReport } from "@elsewise/client";
-import {
-  BASIS_TITLES,
-  boundsWords,
-  costWords,
-  KIND_TITLES,
-  measureWords,
-  splitEvidence,
-} from "@elsewise/client/finding-words";
+import { BASIS_TITLES, costWords, KIND_TITLES, measureWords, splitEvidence } from "@elsewise/client/finding-words";
 import { element } from "@elsewise/gym/picture";
 import { openRun } from "../kinds/recognise.ts";
 import { pageOf, text } from "./page.ts";
@@ -24,14 +17,13 @@ p, ul { margin: 0.5rem 0; }
 article { display: flex; flex-wrap: wrap; gap: 0.75rem 1.5rem; margin: 1rem 0; padding: 1rem 1.25rem; border: 1px solid var(--faint); border-radius: 8px; break-inside: avoid; }
 article > div { flex: 1 1 26rem; min-width: 0; }
 .sentence { font-size: 1.07rem; }
-.bound { display: inline-block; margin: 0 0.4rem 0.25rem 0; padding: 0 0.6rem; border-radius: 1rem; background: var(--faint); font-size: 0.87rem; }
 table { border-collapse: collapse; font-size: 0.87rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.15rem 1rem 0.15rem 0; text-align: left; font-weight: 400; vertical-align: top; }
 .figure { text-align: right; font-weight: 600; white-space: nowrap; }
 summary { cursor: pointer; }
 figure { margin: 0; width: 320px; max-width: 100%; }
 figure.video { width: 780px; }
-img { display: block; width: 100%; margin-bottom: 0.25rem; border-radius: 8px; background: white; }
+img { display: block; width: 100%; margin-bottom: 0.25rem; box-sizing: border-box; border: 1px solid var(--faint); border-radius: 8px; background: white; }
 `;
 
 /** `against` makes it a comparison's. */
@@ -62,14 +54,12 @@ export async function reportHtml(folder: string, report: TitledReport, options: 
 
 function findingHtml(finding: Finding, rank: number, illustration?: Illustration): string {
   const { kind, basis, evidence, steps } = finding;
-  const bounds = boundsWords(finding).map((bound) => text("span", bound, "bound"));
-  const { images = [], isVideo, problem } = illustration ?? {};
+  const problem = illustration?.problem;
   const [shown, further] = splitEvidence(evidence);
   const words = [
     text("h2", `${rank}. ${KIND_TITLES[kind]}`),
     text("div", [BASIS_TITLES[basis], costWords(finding)].filter(Boolean).join(" · "), "muted"),
     text("p", finding.text, "sentence"),
-    bounds.length > 0 ? element("p", {}, bounds.join("")) : "",
     tableOf(shown),
     further.length > 0
       ? element("details", {}, text("summary", `${further.length} more`, "muted") + tableOf(further))
@@ -77,11 +67,16 @@ function findingHtml(finding: Finding, rank: number, illustration?: Illustration
     steps.length > 0 ? text("p", `Steps to open: ${steps.join(", ")}`, "muted") : "",
     problem ? text("p", problem, "muted") : "",
   ];
-  const tags = images.map(({ address, description }) =>
-    element("img", { alt: description, src: address }).replace(/<\/img>$/, ""),
-  );
-  const figure = tags.length > 0 ? element("figure", { class: isVideo ? "video" : undefined }, tags.join("")) : "";
-  return element("article", {}, element("div", {}, words.join("")) + figure);
+  return element("article", {}, element("div", {}, words.join("")) + (illustration ? figureOf(illustration) : ""));
+}
+
+/** The first image, with the others folded away beneath it. */
+function figureOf({ images, isVideo }: Illustration): string {
+  const tags = images.map(({ address, description }, i) => {
+    const image = element("img", { alt: description, src: address }).replace(/<\/img>$/, "");
+    return i === 0 ? image : element("details", {}, text("summary", description, "muted") + image);
+  });
+  return tags.length > 0 ? element("figure", { class: isVideo ? "video" : undefined }, tags.join("")) : "";
 }
 
 function tableOf(measures: readonly Measure[]): string {

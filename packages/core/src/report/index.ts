@@ -1,2 +1,2 @@
 export { reportHtml, titleOf } from "./findings.ts";
-export type { PictureOptions } from "./pictures.ts";
+export { type PictureOptions, sceneAt } from "./pictures.ts";

@@ -47,8 +47,12 @@ export async function illustrationsOf(
   return illustrations;
 }
 
+function isExcusable(error: unknown): error is ElsewiseError {
+  return error instanceof ElsewiseError && error.code !== "cancelled";
+}
+
 function excuse(error: unknown): Illustration {
-  if (!(error instanceof ElsewiseError) || error.code === "cancelled") throw error;
+  if (!isExcusable(error)) throw error;
   return { images: [], problem: `There is no picture: ${error.message}` };
 }
 
@@ -81,17 +85,23 @@ async function stillOf(
     description: `The observation at step ${step}`,
   };
   const isOnlyNumbers = !picture && layout.leaves.every(({ grid }) => !grid);
-  const scene = isOnlyNumbers ? await sceneOf(step, options).catch(excuse) : undefined;
-  return { images: [...(scene?.images ?? []), observation] };
+  const scene = isOnlyNumbers ? await sceneAt(step, options) : undefined;
+  return {
+    images: scene ? [{ address: scene, description: `The scene at step ${step}` }, observation] : [observation],
+  };
 }
 
-/** The simulator's own rendering of that step, if it has one. */
-async function sceneOf(step: number, { signal, ...options }: PictureOptions): Promise<Illustration> {
-  const simulator = await options.simulator?.();
-  if (!simulator?.canDraw) return { images: [] };
-  const { images } = await simulator.draw({ from: step }, { width: SCENE_WIDTH, png: true, signal });
-  const description = `The scene at step ${step}`;
-  return { images: images.flatMap(({ png }) => (png ? { address: addressOf("image/png", png), description } : [])) };
+/** The simulator's own rendering of that step, as a `data:` address. None if it cannot draw, or cannot get there. */
+export async function sceneAt(step: number, { signal, ...options }: PictureOptions): Promise<string | undefined> {
+  try {
+    const simulator = await options.simulator?.();
+    if (!simulator?.canDraw) return undefined;
+    const { images } = await simulator.draw({ from: step }, { width: SCENE_WIDTH, png: true, signal });
+    return images[0]?.png && addressOf("image/png", images[0].png);
+  } catch (error) {
+    if (isExcusable(error)) return undefined;
+    throw error;
+  }
 }
 
 function addressOf(type: string, bytes: Uint8Array): string {

@@ -11,7 +11,7 @@ import {
 import pLimit from "p-limit";
 import { adaptersFor } from "../../adapters/index.ts";
 import { audit, type AuditOptions, checkFileName, checkOf, checkText, compare } from "../../audit/index.ts";
-import { reportHtml, titleOf } from "../../report/index.ts";
+import { reportHtml, sceneAt, titleOf } from "../../report/index.ts";
 import { remoteAdapter } from "./adapters.ts";
 import type { AuditCalls, RunRef } from "./calls.ts";
 import type { CallContext } from "./channel.ts";
@@ -24,6 +24,8 @@ const PROGRESS_MS = 100;
 
 /** Each job keeps all of a simulator's workers busy. */
 const oneAtATime = pLimit(1);
+
+const VIEWS = { report: reportView, scene: sceneView, check: checkView };
 
 serveParent<AuditCalls>({
   examine({ run, job }, context) {
@@ -38,7 +40,7 @@ serveParent<AuditCalls>({
   },
 
   async view({ run, name, params = {} }, { signal }) {
-    return encodeMessage(await (name === "check" ? checkView(run, params) : reportView(run, params, signal)));
+    return encodeMessage(await VIEWS[name as keyof AuditViewReplies](run, params, signal));
   },
 });
 
@@ -81,6 +83,11 @@ async function reportView(run: RunRef, params: unknown, signal: AbortSignal): Pr
     },
   );
   return { html };
+}
+
+async function sceneView(run: RunRef, params: unknown, signal: AbortSignal): Promise<AuditViewReplies["scene"]> {
+  const { step } = parse(auditViewSchemas.scene, params, 'the view "scene"');
+  return { address: (await sceneAt(step, { simulator: () => simulatorOf(run), signal })) ?? null };
 }
 
 async function checkView(run: RunRef, params: unknown): Promise<AuditViewReplies["check"]> {
