@@ -1,5 +1,6 @@
 // The `--agent FILE` option, and those that say how to take the file.
 
+import { existsSync } from "node:fs";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -37,7 +38,9 @@ export async function agentFor(run: string, file: string, flags: AgentFlags = {}
 
 /** As ONNX. A zip is exported by the user's own Python, for the observations of `spec`. */
 export async function readAgent(file: string, spec: RunSpec): Promise<Uint8Array> {
-  if (!/\.zip$/i.test(file)) return (await import("@elsewise/core/agent")).readPolicyFile(file);
+  // Stable-Baselines3 adds the ending by itself, so people leave it out.
+  const isZip = /\.zip$/i.test(file) || (!existsSync(file) && existsSync(`${file}.zip`));
+  if (!isZip) return (await import("@elsewise/core/agent")).readPolicyFile(file);
   const { runPython } = await import("./python.ts");
   const folder = await mkdtemp(join(tmpdir(), "elsewise-export-"));
   const [space, out] = [join(folder, "space.json"), join(folder, "agent.onnx")];

@@ -15,7 +15,7 @@ interface Question {
   options: string;
 }
 
-export async function showFirstAnswers(run: string, { adapter = [] }: AdapterFlags): Promise<void> {
+export async function showFirstAnswers(run: string, env: string, { adapter = [] }: AdapterFlags): Promise<void> {
   const flags = adapter.map((module) => ` --adapter ${quoted(module)}`).join("");
   const explainer = await openFor([], run, await adaptersOf(run, { adapter }));
   const questions = await questionsAbout(run, explainer);
@@ -24,7 +24,9 @@ export async function showFirstAnswers(run: string, { adapter = [] }: AdapterFla
     console.log(`\n$ elsewise explain ${quoted(run)} --step ${query.step} ${options}${flags}\n${text}`);
   }
   await explainer.close();
-  console.log(`\nFor the viewer: elsewise serve ${quoted(dirname(run))}${flags}`);
+  const simulating = `--env ${quoted(env)}${flags}`;
+  console.log(`\nFor what is wrong with it: elsewise audit ${quoted(run)} ${simulating}`);
+  console.log(`For the viewer: elsewise serve ${quoted(dirname(run))} ${simulating}`);
 }
 
 /** The value at each of its extremes, and the action in the middle of the run. */

@@ -28,7 +28,7 @@ export async function main(argv: string[]): Promise<void> {
   guard(process.stderr);
   const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
   const program = new Command("elsewise")
-    .description("Counterfactual explanations for reinforcement-learning agents")
+    .description("A debugger for reinforcement-learning agents: audits, counterfactuals and rescues")
     .version(version);
 
   // Loading only the command that was named keeps start-up short.

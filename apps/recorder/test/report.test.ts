@@ -59,3 +59,7 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test("someone who names the folder of runs is shown a run in it", async () => {
+  expect((await elsewise("audit", "runs")).stderr).toContain(`such as ${RUN}`);
+});

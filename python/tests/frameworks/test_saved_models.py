@@ -198,7 +198,7 @@ def test_a_zip_is_compared_as_the_policy_that_it_recorded(algorithm, policy, mon
     monkeypatch.setenv("ELSEWISE_PYTHON", sys.executable)
     trained(algorithm, "CartPole-v1", policy=policy).save("model")
     command("record", "CartPole-v1", "--agent", "model.zip", "--out", "run", "--episodes", 20, "--no-explain")
-    assert "Nothing found" in command("compare", "run", "--against", "model.zip")
+    assert "Nothing found" in command("compare", "run", "--against", "model")
 
 
 def test_inspect_opens_the_viewer_on_a_run_that_the_agent_vouches_for(server, monkeypatch):

@@ -44,7 +44,7 @@ export async function recordGymnasium(env: string, options: GymnasiumOptions & {
   if (stop.signal.aborted || !options.explain) return;
   const { showFirstAnswers } = await import("../first-answers.ts");
   // The recording is what was asked for, and it stands.
-  await showFirstAnswers(out, options).catch((error) => {
+  await showFirstAnswers(out, env, options).catch((error) => {
     if (!(error instanceof ElsewiseError)) throw error;
     console.error(`warning: there are no answers yet: ${error.message}`);
   });

@@ -1,17 +1,25 @@
 // run.json: the format version, and what the run is about.
 
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { ElsewiseError, type RunSpec } from "@elsewise/client";
 import { layoutOf } from "@elsewise/gym";
-import { codeOf, writeAtomically } from "./files.ts";
+import { codeOf, namesIn, writeAtomically } from "./files.ts";
 
 export const FORMAT = 1;
 export const MANIFEST = "run.json";
 
 export function writeManifest(folder: string, spec: RunSpec): Promise<void> {
   return writeAtomically(join(folder, MANIFEST), `${JSON.stringify({ format: FORMAT, ...spec }, null, 2)}\n`);
+}
+
+/** For someone who named the folder of runs in place of a run. */
+async function runsWithin(folder: string): Promise<string> {
+  const paths = (await namesIn(folder).catch(() => [])).map((name) => join(folder, name));
+  const run = paths.find((path) => existsSync(join(path, MANIFEST)));
+  return run ? `. Name one of the runs in it, such as ${run}` : "";
 }
 
 export async function readManifest(folder: string): Promise<RunSpec> {
@@ -23,7 +31,7 @@ export async function readManifest(folder: string): Promise<RunSpec> {
     return spec;
   } catch (cause) {
     if (codeOf(cause) === "ENOENT" || codeOf(cause) === "ENOTDIR") {
-      throw new ElsewiseError("not_found", `${folder} is not a run: it has no ${MANIFEST}`);
+      throw new ElsewiseError("not_found", `${folder} is not a run: it has no ${MANIFEST}${await runsWithin(folder)}`);
     }
     throw new ElsewiseError("bad_input", `cannot read ${path}: ${(cause as Error).message}`, { cause });
   }
