@@ -1,4 +1,4 @@
-"""Trains a lander in calm air, flies it in wind, and finds what would have saved a flight: lander.py [STEPS]."""
+"""Trains a lander in calm air, flies it in wind, and audits it: lander.py [STEPS]."""
 
 import sys
 
@@ -16,6 +16,11 @@ model = PPO("MlpPolicy", calm, seed=0, device="cpu", **settings).learn(steps)
 
 windy = gym.make("LunarLander-v3", enable_wind=True)
 with elsewise.inspect(model, windy, episodes=20, run="lander") as run:
+    report = run.audit()
+    print(report)
+    report.save("audit.html")
+    print("\nThe report is in audit.html.\n")
+
     for episode in sorted(run.episodes(), key=lambda row: row["return"]):
         rescue = run.rescue(episode["episode"])
         print(rescue.text)

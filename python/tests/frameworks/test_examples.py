@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from harness import ROOT
+from harness import elsewise as command
 
 
 def run_script(server, *arguments):
@@ -26,10 +27,13 @@ def test_an_example_ends_with_an_answer_that_the_agent_has_checked(own_server, e
     assert [own_server.info(run.name)[key] for key in ("state", "vanished", "dropped")] == ["finished", 0, 0]
 
 
-def test_the_readmes_lander_is_rescued(own_server, tmp_path, monkeypatch):
+def test_the_readmes_lander_is_audited_and_rescued(own_server, tmp_path, monkeypatch):
     monkeypatch.setenv("BROWSER", "true")
     assert "have had a return of" in run_script(own_server, ROOT / "examples/lander.py", "1")
     assert (tmp_path / "rescue.gif").read_bytes().startswith(b"GIF89a")
+    report = (tmp_path / "audit.html").read_text(encoding="utf-8")
+    assert "How it fails" in report
+    assert {"gif", "png"} <= set(re.findall(r'src="data:image/(\w+)', report))
 
 
 def script_of(page):
@@ -37,8 +41,16 @@ def script_of(page):
 
 
 PAGES = [str(path.relative_to(ROOT)) for pattern in ("*.md", "docs/*/*.md") for path in sorted(ROOT.glob(pattern))]
+STORY = "docs/guide/audit.md"
 
 
-@pytest.mark.parametrize("page", list(filter(script_of, PAGES)))
+def test_the_worked_story_finds_its_flaw_and_keeps_it_fixed(own_server, monkeypatch):
+    monkeypatch.setenv("BROWSER", "true")
+    monkeypatch.setenv("ELSEWISE_PYTHON", sys.executable)
+    assert "ignores the pole angular velocity" in run_script(own_server, "-c", script_of(STORY))
+    assert "1 of 1 check holds" in command("check", "checks/ignored.json", "--agent", "model.zip")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if script_of(page) and page != STORY])
 def test_the_python_blocks_of_a_page_run_in_order(own_server, page):
     run_script(own_server, "-c", script_of(page))
