@@ -10,7 +10,6 @@ import { enterWorlds, recordWorld } from "./worlds.ts";
 
 /** The search's settings were chosen on lower seeds. */
 const FIRST_SEED = 11;
-const LANDER_STEPS = 40_000;
 
 interface Score {
   f1: number;
@@ -20,8 +19,6 @@ interface Score {
 interface Flawed {
   audit(workers: number): Promise<Score>;
   compare(): Promise<Score>;
-  /** The seconds that the command takes to record so many of this agent's steps. */
-  record(steps: number): Promise<number>;
 }
 
 export async function run(): Promise<Figure[]> {
@@ -50,9 +47,10 @@ export async function run(): Promise<Figure[]> {
 }
 
 async function speedsOf(flawed: Flawed, { seconds }: Score): Promise<Figure[]> {
-  const [recording, shared] = [await flawed.record(LANDER_STEPS), await flawed.audit(2)];
+  const recording = await inTemporaryFolder((folder) => milliseconds(() => python(["-m", "record", "lander", folder])));
+  const shared = await flawed.audit(2);
   return [
-    { name: "lander, audit: time", value: seconds / recording, unit: `× recording ${LANDER_STEPS} steps` },
+    { name: "lander, audit: time", value: (1000 * seconds) / recording, unit: "× recording it" },
     { name: "lander, audit on two workers", value: shared.seconds, unit: "s", peer: { name: "one", value: seconds } },
   ];
 }
@@ -72,9 +70,5 @@ async function planted(world: string, seed: number, folder: string): Promise<Fla
   return {
     audit: (workers) => scored("audit", "--workers", `${workers}`),
     compare: () => scored("compare", "--against", at("sound.onnx")),
-    async record(steps) {
-      const options = ["--steps", `${steps}`, "--no-explain", "--out", at("recorded")];
-      return (await milliseconds(() => elsewise("record", env, ...agent, ...options))) / 1000;
-    },
   };
 }
