@@ -13,7 +13,7 @@ const TASKS = [
 
 type Trained = Record<"wall" | "thread" | "plugin" | "weights" | "steps", number>;
 
-export async function run(pairs = 3): Promise<Figure[]> {
+export async function run(pairs = 2): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const { task, name, steps } of TASKS) {
     const [alone, recorded]: Trained[][] = [[], []];
