@@ -91,13 +91,14 @@ export function driversFindings(survey: Survey, played?: Played): Finding[] {
   return ["action", ...others].flatMap((outcome): Finding[] => {
     const drivers = driversFrom(outcome, inputs, effects);
     if (drivers.length === 0) return [];
-    const most = drivers.filter(({ share }, i) => i === 0 || share >= TELLING_SHARE);
+    const most = drivers.filter((driver, i) => i === 0 || isTelling(driver));
     const rest = inputs.filter((_, i) => effects[i].asked > 0 && effectOn(outcome, effects[i]) === 0);
     const none = rest.length > MOST_TOLD ? `${rest.length} of its inputs` : listed(rest.map(shortPhrase), "or");
     const named = listed(most.slice(0, MOST_TOLD).map((driver) => driverText(driver, inputs)));
+    const depends = isTelling(drivers[0]) ? `most on ${named}` : `on many inputs, none with over ${percent(TELLING_SHARE)} of the effect`;
     const finding: Finding = {
       kind: "reliance",
-      text: `Its ${outcome} depends most on ${named}${rest.length > 0 ? `, and not at all on ${none}` : ""}.`,
+      text: `Its ${outcome} depends ${depends}${rest.length > 0 ? `, and not at all on ${none}` : ""}.`,
       cost: 0,
       basis: "recording",
       evidence: most
@@ -115,6 +116,7 @@ function ofAction(finding: Finding, survey: Survey, top: Driver, played?: Played
   const { sensitivity, inputs, effects } = survey;
   const parts = partsOfAction(survey);
   const told = parts
+    .filter(({ drivers }) => isTelling(drivers[0]))
     .slice(0, 2 * MOST_TOLD)
     .map(({ title, drivers }) => `${title} on ${driverText(drivers[0], inputs)}`);
   const sentences = [finding.text, ...(told.length > 0 ? [`Part by part: ${told.join("; ")}.`] : [])];
@@ -125,7 +127,7 @@ function ofAction(finding: Finding, survey: Survey, top: Driver, played?: Played
     const items = clear.map(([input, { value }]) => `${figure(value)} without ${shortPhrase(input)}`);
     const loses = items.length > 0 ? listed(items) : "nothing that is clear without any one of them";
     sentences.push(`Of a return of ${figure(played.usual)} ${spanOf(played)}, it loses ${loses}.`);
-    evidence.push(...losses.map(([{ name }, lost]) => lossMeasure(`without ${name}`, lost, played)));
+    evidence.unshift(...losses.map(([{ name }, lost]) => lossMeasure(`without ${name}`, lost, played)));
   }
   return {
     ...finding,
@@ -190,6 +192,10 @@ function driverText({ name, share, sign }: Driver, inputs: readonly Input[]): st
   const input = inputs.find((one) => one.name === name) as Input;
   const way = Math.abs(sign) < CLEAR_SIGN ? "" : `, which ${sign > 0 ? "raises" : "lowers"} it`;
   return `${shortPhrase(input)} (${percent(share)}${way})`;
+}
+
+function isTelling({ share }: Driver): boolean {
+  return share >= TELLING_SHARE;
 }
 
 function isClear({ interval: [low] }: Estimate): boolean {
