@@ -25,10 +25,11 @@ export function plausibleForecasts(recording: Recording, { value, explored }: Be
     if (!Number.isFinite(explained)) return [];
     return [{ forecasts, explained, inUnits: likeliestLine(forecasts, rows) === AS_THEY_ARE }];
   }).sort((a, b) => b.explained - a.explained);
-  if (fits.length === 0) return [forecastsOf(recording, value, USUAL_DISCOUNT, explored)];
-  // The near future is always the easier to foretell, so a discount under which the values need no rescaling comes first.
-  const candidates = fits.some(({ inUnits }) => inUnits) ? fits.filter(({ inUnits }) => inUnits) : fits;
-  return candidates
-    .filter((fit) => fit.explained >= candidates[0].explained - NEARLY_AS_WELL)
-    .map((fit) => fit.forecasts);
+  const bestOf = (some: typeof fits): Forecasts[] =>
+    some.filter((fit) => fit.explained >= some[0].explained - NEARLY_AS_WELL).map((fit) => fit.forecasts);
+  const inUnits = fits.filter((fit) => fit.inUnits);
+  if (inUnits.length > 0) return bestOf(inUnits);
+  // The near future is always the easier to foretell, so with the scale unknown too, the best fit cannot be trusted alone.
+  const others = bestOf(fits).filter((forecasts) => forecasts.gamma !== USUAL_DISCOUNT);
+  return [forecastsOf(recording, value, USUAL_DISCOUNT, explored), ...others];
 }

@@ -126,7 +126,7 @@ function findingOf(
     .map(({ gamma }) => gamma)
     .sort((a, b) => a - b)
     .map(String);
-  const alsoUnder = discounts.length > 0 ? `; it also holds under ${listed(discounts)}` : ", which fits best";
+  const alsoUnder = discounts.length > 0 ? `; it also holds under ${listed(discounts)}` : "";
   const sentences = [
     `Its critic expects too ${sign > 0 ? "much" : "little"} ${ruleText(rule, features.list)}${rule.length > 0 ? ` (${percent(share)} of its steps)` : ""}:`,
     `a discounted return of ${figure(expected, got)}, when ${figure(got, expected)} follows.`,

@@ -95,7 +95,9 @@ export function driversFindings(survey: Survey, played?: Played): Finding[] {
     const rest = inputs.filter((_, i) => effects[i].asked > 0 && effectOn(outcome, effects[i]) === 0);
     const none = rest.length > MOST_TOLD ? `${rest.length} of its inputs` : listed(rest.map(shortPhrase), "or");
     const named = listed(most.slice(0, MOST_TOLD).map((driver) => driverText(driver, inputs)));
-    const depends = isTelling(drivers[0]) ? `most on ${named}` : `on many inputs, none with over ${percent(TELLING_SHARE)} of the effect`;
+    const depends = isTelling(drivers[0])
+      ? `most on ${named}`
+      : `on many inputs, none with over ${percent(TELLING_SHARE)} of the effect`;
     const finding: Finding = {
       kind: "reliance",
       text: `Its ${outcome} depends ${depends}${rest.length > 0 ? `, and not at all on ${none}` : ""}.`,
