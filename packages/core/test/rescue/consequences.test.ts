@@ -51,6 +51,6 @@ test("a time limit does not decide between futures that begin at different times
     before: { return: 5, steps: 5 },
     after: { return: 10, steps: 5 },
     critic: "right",
-    text: expect.stringContaining("Both count 5 steps, after which one meets the time limit."),
+    text: expect.stringContaining("Both count five steps, after which one meets the time limit."),
   });
 });
