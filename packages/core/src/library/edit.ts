@@ -60,7 +60,13 @@ export function editBetween(origin: Frame, frame: Frame): Edit {
 
 /** The part of the edit at the positions that pass. */
 export function only({ at, to }: Edit, keep: (position: number) => boolean): Edit {
-  return { at: at.filter(keep), to: to.filter((_, i) => keep(at[i])) };
+  const part: Edit = { at: [], to: [] };
+  for (let i = 0; i < at.length; i++) {
+    if (!keep(at[i])) continue;
+    part.at.push(at[i]);
+    part.to.push(to[i]);
+  }
+  return part;
 }
 
 export function distanceOf(metric: Metric, origin: Frame, { at, to }: Edit): number {

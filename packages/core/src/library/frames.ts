@@ -147,5 +147,7 @@ export function shareDiffering(sample: NumericArray, background: NumericArray): 
 
 export function rowsWithout(count: number, leftOut: Iterable<number> = []): number[] {
   const gone = new Set(leftOut);
-  return [...Array(count).keys()].filter((row) => !gone.has(row));
+  const rows: number[] = [];
+  for (let row = 0; row < count; row++) if (gone.size === 0 || !gone.has(row)) rows.push(row);
+  return rows;
 }

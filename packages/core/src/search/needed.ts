@@ -16,9 +16,11 @@ export async function neededPart(problem: Problem, answer: Edit, restsOnModel: b
     changes.slice(i * each, (i + 1) * each).flat(),
   );
   if (problem.recent ? !isApartFromItsPast(problem, answer) : pieces.length < 2) return answer;
+  const isUndone = new Uint8Array(problem.origin.length);
   const without = (undone: number[][]): Edit => {
-    const positions = new Set(undone.flat());
-    return { ...only(answer, (position) => !positions.has(position)), ...(answer.past && { past: answer.past }) };
+    isUndone.fill(0);
+    for (const piece of undone) for (const position of piece) isUndone[position] = 1;
+    return { ...only(answer, (position) => !isUndone[position]), ...(answer.past && { past: answer.past }) };
   };
   const slacksOf = (edits: Edit[]): Promise<number[]> => slacks(problem, edits, restsOnModel);
 

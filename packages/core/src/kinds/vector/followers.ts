@@ -45,19 +45,29 @@ export class Followers {
   private readonly elements: Element[];
   private readonly origin: Frame;
   private readonly originalTerms: Float64Array;
+  /** A search completes thousands of edits, and typed arrays are slow to make. */
+  private readonly scratch: Record<"way" | "terms" | "moves" | "changes", Float64Array> & { starts: Uint32Array };
 
   constructor(dependence: Dependence, elements: Element[], origin: Frame) {
     this.dependence = dependence;
     this.elements = elements;
     this.origin = origin;
     this.positions = dependence.followers.map((i) => elements[i].position);
-    this.originalTerms = this.termsAt(origin);
+    const { tied, terms, followers } = dependence;
+    this.scratch = {
+      way: new Float64Array(tied.length),
+      terms: new Float64Array(terms.length),
+      moves: new Float64Array(followers.length),
+      changes: new Float64Array(terms.length + 3),
+      starts: new Uint32Array(terms.length + 3),
+    };
+    this.originalTerms = this.termsAt(origin).slice();
     this.anchorAt(origin);
   }
 
   /** The frame must be a recorded one, and stay as it is. */
   anchorAt(frame: Frame): Anchor {
-    const line = this.wayTo(frame);
+    const line = this.wayTo(frame).slice();
     const known = this.anchors.find((anchor) => anchor.line.every((value, i) => value === line[i]));
     if (!known) this.anchors.push({ frame, line, length: Math.sqrt(dot(line, line)) });
     return known ?? this.anchors[this.anchors.length - 1];
@@ -98,7 +108,8 @@ export class Followers {
     const { anchor, share, doubt } = this.placeOf(frame);
     if (doubt > TOLERANCE) return undefined;
     if (share === 1 && doubt < NEGLIGIBLE && positions.every(isFree)) return positions.map((at) => anchor.frame[at]);
-    const [moves, misses] = [this.movesTo(frame), this.missesAt(anchor)];
+    const misses = this.missesAt(anchor);
+    const moves = this.movesTo(frame);
     const values: number[] = [];
     for (let rank = 0; rank < positions.length; rank++) {
       const i = this.dependence.followers[rank];
@@ -120,9 +131,14 @@ export class Followers {
     const leaders = new Map<number, number>();
     this.positions.forEach((position, rank) => {
       if (frame[position] === this.origin[position]) return;
-      const pushes = way.map((length, i) => Math.abs(length) * effects[rank * tied.length + i]);
-      const strongest = Math.max(...pushes);
-      if (strongest > 0) leaders.set(position, this.elements[tied[pushes.indexOf(strongest)]].position);
+      let leader = -1;
+      let strongest = 0;
+      for (let i = 0; i < tied.length; i++) {
+        const push = Math.abs(way[i]) * effects[rank * tied.length + i];
+        if (push > strongest) leader = i;
+        strongest = Math.max(strongest, push);
+      }
+      if (leader >= 0) leaders.set(position, this.elements[tied[leader]].position);
     });
     return leaders;
   }
@@ -131,9 +147,10 @@ export class Followers {
     return this.dependence.typicalError * (ROUGH * length + (CURVED * length ** 2) / line.length);
   }
 
+  /** This array, and those of `movesTo` and `termsAt`, are valid until the next call. */
   private wayTo(frame: Frame): Float64Array {
     const { tied, deviations } = this.dependence;
-    const way = new Float64Array(tied.length);
+    const { way } = this.scratch;
     for (let i = 0; i < tied.length; i++) {
       const { position } = this.elements[tied[i]];
       way[i] = (frame[position] - this.origin[position]) / deviations[tied[i]];
@@ -152,17 +169,22 @@ export class Followers {
   private movesTo(frame: Frame): Float64Array {
     const { coefficients } = this.dependence;
     const terms = this.termsAt(frame);
-    const moves = new Float64Array(this.positions.length);
+    const { moves, changes, starts } = this.scratch;
+    let count = 0;
     for (let term = 0; term < terms.length; term++) {
-      const change = terms[term] - this.originalTerms[term];
-      if (change !== 0) addTimes(moves, change, coefficients, term * moves.length);
+      changes[count] = terms[term] - this.originalTerms[term];
+      starts[count] = term * moves.length;
+      if (changes[count] !== 0) count++;
     }
+    changes.fill(0, count, count + 3);
+    moves.fill(0);
+    for (let first = 0; first < count; first += 4) addFourRows(moves, coefficients, changes, starts, first);
     return moves;
   }
 
   private termsAt(frame: Frame): Float64Array {
     const { terms, means, deviations } = this.dependence;
-    const values = new Float64Array(terms.length);
+    const values = this.scratch.terms;
     for (let i = 0; i < terms.length; i++) {
       const { feature, parent } = terms[i];
       const factor = (frame[this.elements[feature].position] - means[feature]) / deviations[feature];
@@ -172,7 +194,23 @@ export class Followers {
   }
 }
 
-/** sums += factor × the row of a table that begins at `start`. */
-function addTimes(sums: Float64Array, factor: number, table: Float64Array, start: number): void {
-  for (let i = 0; i < sums.length; i++) sums[i] += factor * table[start + i];
+/** sums += factors[k] × the row of a table that begins at starts[k], for four k from `first`, in one pass. */
+function addFourRows(
+  sums: Float64Array,
+  table: Float64Array,
+  factors: Float64Array,
+  starts: Uint32Array,
+  first: number,
+): void {
+  const a = factors[first],
+    b = factors[first + 1],
+    c = factors[first + 2],
+    d = factors[first + 3];
+  const p = starts[first],
+    q = starts[first + 1],
+    r = starts[first + 2],
+    s = starts[first + 3];
+  for (let i = 0; i < sums.length; i++) {
+    sums[i] += a * table[p + i] + b * table[q + i] + (c * table[r + i] + d * table[s + i]);
+  }
 }

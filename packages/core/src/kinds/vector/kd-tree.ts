@@ -115,58 +115,90 @@ export function distanceWithin(
 }
 
 /** The order of rows in which every node's range is split across its widest dimension. */
-export function treeOrder({ values, width: d, plain }: Points, rows: number): Uint32Array {
+export function treeOrder(points: Points, rows: number): Uint32Array {
   const order = new Uint32Array(rows).map((_, i) => i);
-  const [keys, ranked] = [new Float64Array(rows), new Float64Array(rows)];
-  const unsplit = new Uint32Array(rows);
-  const split = (start: number, end: number): void => {
-    if (end - start <= LEAF_ROWS || d === 0) return;
-    let [widest, width] = [0, -1];
-    const stride = Math.ceil((end - start) / 64);
-    for (let j = 0; j < d; j++) {
-      let [low, high] = [Infinity, -Infinity];
-      for (let i = start; i < end; i += stride) {
-        low = Math.min(low, values[order[i] * d + j]);
-        high = Math.max(high, values[order[i] * d + j]);
-      }
-      const span = j < plain ? high - low : Number(high > low);
-      if (span > width) [widest, width] = [j, span];
-    }
+  const scratch = { keys: new Float64Array(rows), ranked: new Float64Array(rows), unsplit: new Uint32Array(rows) };
+  const ranges = points.width > 0 ? [{ start: 0, end: rows }] : [];
+  for (const { start, end } of ranges) {
+    if (end - start <= LEAF_ROWS) continue;
     const middle = (start + end) >>> 1;
-    // Selecting among a run of plain numbers is much faster than among rows, whose values lie all over the memory.
-    for (let i = start; i < end; i++) ranked[i] = keys[i] = values[(unsplit[i] = order[i]) * d + widest];
-    quickselect(ranked as unknown as number[], middle, start, end - 1);
-    let [below, above] = [start, end];
-    for (let i = start; i < end; i++) {
-      if (keys[i] < ranked[middle]) order[below++] = unsplit[i];
-      else if (keys[i] > ranked[middle]) order[--above] = unsplit[i];
-    }
-    for (let i = start; below < above; i++) if (keys[i] === ranked[middle]) order[below++] = unsplit[i];
-    split(start, middle);
-    split(middle, end);
-  };
-  split(0, rows);
+    const range = order.subarray(start, end);
+    splitRows(points, widestOf(points, range), range, middle - start, scratch);
+    ranges.push({ start, end: middle }, { start: middle, end });
+  }
   return order;
+}
+
+/** The dimension along which a sample of the rows spreads furthest. */
+function widestOf({ values, width, plain }: Points, rows: Uint32Array): number {
+  const stride = Math.ceil(rows.length / 64);
+  let widest = 0;
+  let most = -1;
+  for (let j = 0; j < width; j++) {
+    let low = Infinity;
+    let high = -Infinity;
+    for (let i = 0; i < rows.length; i += stride) {
+      low = Math.min(low, values[rows[i] * width + j]);
+      high = Math.max(high, values[rows[i] * width + j]);
+    }
+    const span = j < plain ? high - low : Number(high > low);
+    if (span > most) widest = j;
+    most = Math.max(most, span);
+  }
+  return widest;
+}
+
+/** Reorders the rows so that none before `middle` lies further along the dimension than any from there on. */
+function splitRows(
+  { values, width }: Points,
+  dimension: number,
+  rows: Uint32Array,
+  middle: number,
+  { keys, ranked, unsplit }: { keys: Float64Array; ranked: Float64Array; unsplit: Uint32Array },
+): void {
+  unsplit.set(rows);
+  // Selecting among a run of plain numbers is much faster than among rows, whose values lie all over the memory.
+  for (let i = 0; i < rows.length; i++) ranked[i] = keys[i] = values[rows[i] * width + dimension];
+  quickselect(ranked as unknown as number[], middle, 0, rows.length - 1);
+  const median = ranked[middle];
+  let below = 0;
+  let above = rows.length;
+  for (let i = 0; i < rows.length; i++) {
+    if (keys[i] < median) rows[below++] = unsplit[i];
+    else if (keys[i] > median) rows[--above] = unsplit[i];
+  }
+  for (let i = 0; below < above; i++) if (keys[i] === median) rows[below++] = unsplit[i];
 }
 
 function boundsOf(values: Float64Array, width: number, order: Uint32Array): Bounds {
   const nodes = 2 ** (Math.ceil(Math.log2(Math.max(1, order.length / LEAF_ROWS))) + 1);
   const low = new Float64Array(nodes * width).fill(Infinity);
   const high = new Float64Array(nodes * width).fill(-Infinity);
-  const cover = (node: number, from: number, lows: Float64Array, highs: Float64Array): void => {
-    for (let j = 0, at = node * width; j < width; j++, at++) {
-      if (lows[from + j] < low[at]) low[at] = lows[from + j];
-      if (highs[from + j] > high[at]) high[at] = highs[from + j];
-    }
-  };
+  const bounds = { low, high };
   const visit = (node: number, start: number, end: number): void => {
-    if (end - start <= LEAF_ROWS) for (let i = start; i < end; i++) cover(node, order[i] * width, values, values);
-    else {
+    if (end - start <= LEAF_ROWS) {
+      for (let i = start; i < end; i++) cover(bounds, node * width, values, values, order[i] * width, width);
+    } else {
       visit(2 * node, start, (start + end) >>> 1);
       visit(2 * node + 1, (start + end) >>> 1, end);
     }
-    if (node > 1) cover(node >>> 1, node * width, low, high);
+    if (node > 1) cover(bounds, (node >>> 1) * width, low, high, node * width, width);
   };
   visit(1, 0, order.length);
-  return { low, high };
+  return bounds;
+}
+
+/** Widens the bounds that start at `at` to those that start at `from`. */
+function cover(
+  { low, high }: Bounds,
+  at: number,
+  lows: Float64Array,
+  highs: Float64Array,
+  from: number,
+  width: number,
+): void {
+  for (let j = 0; j < width; j++) {
+    if (lows[from + j] < low[at + j]) low[at + j] = lows[from + j];
+    if (highs[from + j] > high[at + j]) high[at + j] = highs[from + j];
+  }
 }

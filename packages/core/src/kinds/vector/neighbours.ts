@@ -48,9 +48,10 @@ function scaledRows({ layout, cases, count }: Library, positions: number[], scal
   const rows = new Float64Array(count * d);
   layout.leaves.forEach(({ offset, size }, leaf) => {
     const { values } = cases.frames.leaves[leaf];
-    const own = [...positions.keys()].filter((j) => positions[j] >= offset && positions[j] < offset + size);
+    const own = Int32Array.from(positions.keys()).filter((j) => positions[j] >= offset && positions[j] < offset + size);
+    const sources = own.map((j) => positions[j] - offset);
     for (let row = 0; row < count; row++) {
-      for (const j of own) rows[row * d + j] = scales[j] * values[row * size + positions[j] - offset];
+      for (let i = 0; i < own.length; i++) rows[row * d + own[i]] = scales[own[i]] * values[row * size + sources[i]];
     }
   });
   return rows;

@@ -108,10 +108,10 @@ export function wideEditor(context: EditorContext, settings: VectorSettings, wid
     // Otherwise most of the reach is in doubt, and looking for frames that only nearly meet the goals is wasted time.
     reach: isPrecise ? wide.vicinities.at(-1)?.reach : undefined,
 
-    grow(base, room, limit, emit) {
+    grow(base, room, limit, emit, leads) {
       if (isPrecise || base.at.length <= settings.units)
-        tied.grow(base, Math.min(room, sureStep), limit / 3, completing(emit));
-      loose.grow(base, room, limit / 6, keeping(base, emit));
+        tied.grow(base, Math.min(room, sureStep), limit / 3, completing(emit), leads);
+      loose.grow(base, room, limit / 6, keeping(base, emit), leads);
     },
 
     shrink(edit, spare, emit) {
