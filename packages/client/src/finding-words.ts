@@ -22,11 +22,20 @@ export const BASIS_TITLES: Record<Finding["basis"], string> = {
   estimate: "Only an estimate",
 };
 
+/** Two digits, but none past a thousandth of a percent. */
+const PERCENT = new Intl.NumberFormat("en", {
+  style: "percent",
+  maximumSignificantDigits: 2,
+  maximumFractionDigits: 3,
+  roundingPriority: "lessPrecision",
+  signDisplay: "negative",
+});
+
 /** "12.5" or "40%", and what is known of its error: "8.1 to 17, on 40 episodes". */
 export function measureWords({ value, interval, episodes, share }: Measure): { value: string; doubt: string } {
-  const format = (number: number): string => (share ? `${+(100 * number).toPrecision(2)}%` : formatNumber(number));
+  const format = share ? PERCENT.format : formatNumber;
   const count = episodes === undefined ? undefined : `on ${episodes} episode${episodes === 1 ? "" : "s"}`;
-  const [low, high] = interval?.map(format) ?? [];
+  const [low, high] = interval?.map((bound) => format(bound)) ?? [];
   const range = low === high ? undefined : `${low} to ${high}`;
   return { value: format(value), doubt: [range, count].filter(Boolean).join(", ") };
 }
