@@ -243,9 +243,11 @@ def test_a_frame_stacking_connector_is_a_memory(server):
     step = int(np.flatnonzero(stored["time"] == 1)[0])
     first, second = np.reshape(stored["observation"][step - 1 : step + 1], (2, 3, 3, 1))
     expected = outputs_by_the_learner(algorithm, np.concatenate([0 * first, first, second], 2)[None])
+    versions = stored.policies()[-1], elsewise.add_witness("stacked", algorithm, other_policy=True)
     with elsewise.connect("stacked") as run:
-        answer = run.explain(step=step, goals=elsewise.up("value"), policy=stored.policies()[-1], timeout=240)
-    assert answer.before["value"] == pytest.approx(float(expected["value"]), abs=1e-4)
+        for version in versions:
+            answer = run.explain(step=step, goals=elsewise.up("value"), policy=version, timeout=240)
+            assert answer.before["value"] == pytest.approx(float(expected["value"]), abs=1e-4)
 
 
 class Unknown(ConnectorV2):

@@ -7,8 +7,9 @@ import { answersTo } from "../../src/analysis/survey.ts";
 import { Explainer } from "../../src/explain/index.ts";
 import { trainRun } from "../../src/model/index.ts";
 import { inProcess, simulatorOnDemand } from "../../src/simulator/index.ts";
+import { BAT, GROUND } from "../kinds/court.ts";
 import { scratch } from "./graphs.ts";
-import { corridor, DOOR, GREEN, PIT, puck, recorded, RED, TRACKER, WALKER } from "./remembering.ts";
+import { corridor, court, DOOR, GREEN, PIT, PLAYER, puck, recorded, RED, TRACKER, WALKER } from "./remembering.ts";
 
 const PATIENT = { timeout_ms: 60_000 };
 
@@ -111,4 +112,33 @@ describe("a value that depends on the last few places", () => {
     const answer = await alone.explain({ ...queries[0], method: "interpolation", raw: true });
     expect(gainOf(answer, queries[0])).toBeGreaterThan(0.1);
   });
+});
+
+describe("a screen", () => {
+  const folder = mkdtempSync(join(scratch, "court-"));
+  let run, explainer;
+  beforeAll(async () => {
+    run = await recorded(folder, court(), PLAYER, 60);
+    explainer = await Explainer.open(folder, { witness: () => PLAYER });
+  });
+  afterAll(() => explainer.close());
+
+  test("where the way that the bat came matters, that alone changes", async () => {
+    for (const episode of [0, 1, 2, 3]) {
+      const goals = [{ outcome: "action", direction: "change" }];
+      const answer = await explainer.explain({ step: 20 * episode + 10, goals, ...PATIENT });
+      const [frames, actual] = [framesOf(run, answer), run.episodes[episode].slice(0, 11)];
+      const withoutBat = (frame) => [...frame].map((shade) => (shade === BAT ? GROUND : shade));
+      expect(answer.text).toMatch(/steps? earlier, the tall bright thing on the right had been (higher|lower)/);
+      expect(frames.map(withoutBat)).toEqual(actual.map(withoutBat));
+      expect(PLAYER.after(frames).logits).not.toEqual(PLAYER.after(actual).logits);
+    }
+  }, 60_000);
+
+  test("a ball that nothing could have sent elsewhere is shown at another recorded step", async () => {
+    const step = run.episodes[0].findIndex((frame, time) => time > 5 && PLAYER.after([frame]).value < 20);
+    const answer = await explainer.explain({ step, goals: [{ outcome: "value", direction: "up", by: 8 }], ...PATIENT });
+    expect(answer.path.actions).toEqual([]);
+    expect(PLAYER.after(framesOf(run, answer)).value).toBeGreaterThanOrEqual(answer.before.value + 8);
+  }, 60_000);
 });

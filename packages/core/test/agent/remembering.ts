@@ -1,7 +1,8 @@
-// Two small worlds whose agents need a memory, and runs of them.
+// Small worlds whose agents need a memory, and runs of them.
 
 import { box, columnsOf, createRandom, discrete, flatten, frameAt, layoutOf } from "@elsewise/gym";
 import { RunWriter } from "../../src/run/index.ts";
+import { BALL, BAT, draw, SIDE, stateAt } from "../kinds/court.ts";
 
 export const [KEY_UNTIL, PIT, DOOR] = [4, 10, 18];
 export const [RED, GREEN, CRATE] = [1, 2, 3];
@@ -75,6 +76,28 @@ export const TRACKER = withMemory(puck().observationSpace, 1, ([place], [mean]) 
   value: place - mean,
   logits: [0, place - mean],
 }));
+
+/** A ball and a bat on a screen, one frame at a time. */
+export function court() {
+  let episode, time;
+  const seen = () => draw(stateAt(episode, time));
+  return {
+    id: "Court-v0",
+    observationSpace: box([SIDE, SIDE], { dtype: "uint8" }),
+    actionSpace: discrete(2),
+    reset({ seed }) {
+      [episode, time] = [seed, 0];
+      return { observation: seen() };
+    },
+    step: () => ({ terminated: ++time === 20, observation: seen(), reward: 0, truncated: false }),
+  };
+}
+
+/** It acts on whether its bat has just come down, and values the ball's being far to the right. */
+export const PLAYER = withMemory(court().observationSpace, 1, (frame, [before]) => {
+  const top = Math.floor(frame.indexOf(BAT) / SIDE);
+  return { state: [top], value: frame.indexOf(BALL) % SIDE, logits: [0, top > before ? 1 : -1] };
+});
 
 /** `think(frame, state)` gives one row's outputs and next `state`. `after(frames)` is that for an episode's last. */
 function withMemory(space, size, think) {
