@@ -26,6 +26,8 @@ export interface Editor {
    * gone, towards recorded rows with slack. Each group is of one family, likeliest first.
    */
   histories?(frames: Frame[], slackOf: (row: number) => number): History[][];
+  /** Where this kind knows what the agent steers: rows with slack that steering would bring near, likeliest first. */
+  steerable?(slackOf: (row: number) => number): Steerable[];
   /** Moves the edit to values that its elements can take. */
   repair(edit: Edit): Edit;
   isPossible(edit: Edit): boolean;
@@ -49,6 +51,12 @@ export interface History {
   frames(): Frame[] | undefined;
   /** The same with one of its changes undone at every step, in each way. */
   smaller?(): History[];
+}
+
+export interface Steerable {
+  row: number;
+  /** About the odiff to the origin that no steering removes. */
+  left: number;
 }
 
 export interface EditorContext {

@@ -35,6 +35,10 @@ export class Neighbours {
     return this.search(k, shortfall, limits);
   }
 
+  /** Zero or more if the row meets the goals. */
+  readonly slackOf = (row: number): number =>
+    this.question.goals.slack(this.y, this.y, row * this.library.schema.width);
+
   /** The row that comes nearest to the goals, or furthest past them, and its slack. */
   best(): { row: number; slack: number } {
     const { count, schema } = this.library;

@@ -124,12 +124,15 @@ describe("a screen", () => {
   afterAll(() => explainer.close());
 
   test("where the way that the bat came matters, that alone changes", async () => {
-    for (const episode of [0, 1, 2, 3]) {
-      const goals = [{ outcome: "action", direction: "change" }];
-      const answer = await explainer.explain({ step: 20 * episode + 10, goals, ...PATIENT });
-      const [frames, actual] = [framesOf(run, answer), run.episodes[episode].slice(0, 11)];
+    // A bat that is going up at full speed could not have been above where it is, so these are at rest.
+    const resting = run.episodes.filter((frames) => frames[9].indexOf(BAT) === frames[10].indexOf(BAT));
+    expect(resting.length).toBeGreaterThan(4);
+    for (const episode of resting.slice(0, 4)) {
+      const step = 20 * run.episodes.indexOf(episode) + 10;
+      const answer = await explainer.explain({ step, goals: [{ outcome: "action", direction: "change" }], ...PATIENT });
+      const [frames, actual] = [framesOf(run, answer), episode.slice(0, 11)];
       const withoutBat = (frame) => [...frame].map((shade) => (shade === BAT ? GROUND : shade));
-      expect(answer.text).toMatch(/steps? earlier, the tall bright thing on the right had been (higher|lower)/);
+      expect(answer.text).toMatch(/steps? earlier, the tall bright thing on the right had been higher/);
       expect(frames.map(withoutBat)).toEqual(actual.map(withoutBat));
       expect(PLAYER.after(frames).logits).not.toEqual(PLAYER.after(actual).logits);
     }
@@ -140,5 +143,18 @@ describe("a screen", () => {
     const answer = await explainer.explain({ step, goals: [{ outcome: "value", direction: "up", by: 8 }], ...PATIENT });
     expect(answer.path.actions).toEqual([]);
     expect(PLAYER.after(framesOf(run, answer)).value).toBeGreaterThanOrEqual(answer.before.value + 8);
+  }, 60_000);
+
+  test("a simulator steers the bat of another step back to where it is, so that only the ball differs", async () => {
+    const simulator = simulatorOnDemand(folder, inProcess("court", court), 1);
+    const simulated = await Explainer.open(folder, { witness: () => PLAYER, simulator: simulator.get });
+    // The nearest recorded step will do for the first. For the second, one that is further must be steered.
+    for (const step of [15, 403]) {
+      const query = { step, goals: [{ outcome: "value", direction: "up", by: 8 }], ...PATIENT };
+      const [recordedOnly, steered] = [await explainer.explain(query), await simulated.explain(query)];
+      expect(recordedOnly.changes.length).toBeGreaterThan(1);
+      expect(steered.changes).toMatchObject([{ name: "small bright thing" }]);
+    }
+    await Promise.all([simulated.close(), simulator.close()]);
   }, 60_000);
 });

@@ -77,26 +77,32 @@ export const TRACKER = withMemory(puck().observationSpace, 1, ([place], [mean]) 
   logits: [0, place - mean],
 }));
 
-/** A ball and a bat on a screen, one frame at a time. */
+/** A ball and a bat on a screen, one frame at a time. The bat wanders, and actions 2 and 3 push it up and down. */
 export function court() {
-  let episode, time;
-  const seen = () => draw(stateAt(episode, time));
+  let episode, time, pushed;
+  const seen = () => {
+    const state = stateAt(episode, time);
+    return draw({ ...state, bat: Math.max(4, Math.min(32, state.bat + pushed)) });
+  };
   return {
     id: "Court-v0",
     observationSpace: box([SIDE, SIDE], { dtype: "uint8" }),
-    actionSpace: discrete(2),
+    actionSpace: discrete(4),
     reset({ seed }) {
-      [episode, time] = [seed, 0];
+      [episode, time, pushed] = [seed, 0, 0];
       return { observation: seen() };
     },
-    step: () => ({ terminated: ++time === 20, observation: seen(), reward: 0, truncated: false }),
+    step(action) {
+      pushed += [0, 0, -2, 2][action];
+      return { terminated: ++time === 20, observation: seen(), reward: 0, truncated: false };
+    },
   };
 }
 
 /** It acts on whether its bat has just come down, and values the ball's being far to the right. */
 export const PLAYER = withMemory(court().observationSpace, 1, (frame, [before]) => {
   const top = Math.floor(frame.indexOf(BAT) / SIDE);
-  return { state: [top], value: frame.indexOf(BALL) % SIDE, logits: [0, top > before ? 1 : -1] };
+  return { state: [top], value: frame.indexOf(BALL) % SIDE, logits: [0, top > before ? 1 : -1, -9, -9] };
 });
 
 /** `think(frame, state)` gives one row's outputs and next `state`. `after(frames)` is that for an episode's last. */

@@ -10,6 +10,7 @@ import { screenHistories } from "./histories.ts";
 import { centresOf, costOf, distanceOf } from "./paths.ts";
 import type { Catalogue } from "./rules.ts";
 import { Stage } from "./stage.ts";
+import { steerableRows } from "./steerable.ts";
 import { differencesOf, type Match, replaced, type Scene, type Track } from "./tracks.ts";
 
 export const SCREEN_SETTINGS = {
@@ -149,6 +150,7 @@ export function screenEditor(
     },
     ...(screen.positions.length === 1 && {
       histories: (frames, slackOf) => screenHistories(library, index, catalogue, frames, slackOf),
+      steerable: (slackOf) => steerableRows(library, catalogue, origin, slackOf),
     }),
     borrow(source, emit) {
       for (const scene of borrowings(recordedLike(source))) offer(NO_EDIT, scene, emit);

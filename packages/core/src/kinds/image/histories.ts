@@ -7,7 +7,7 @@ import { grouped } from "../../library/grouped.ts";
 import type { Library } from "../../library/library.ts";
 import type { History } from "../editor.ts";
 import { montageOf, type Shot } from "./montage.ts";
-import { footageOf, isSeen, type Motion, motionsOf, type Place, type Rail, recordedFootage } from "./motion.ts";
+import { footageOf, type Motion, motionsOf, odiffBetween, type Place, type Rail, recordedFootage } from "./motion.ts";
 import { type Play, playOf, steeredSorts, wholePlace } from "./play.ts";
 import { type Junctions, junctionsOf, routesFrom } from "./routes.ts";
 import type { Catalogue } from "./rules.ts";
@@ -92,7 +92,7 @@ export function screenHistories(
   );
 }
 
-function recordedIn(library: Library, catalogue: Catalogue): Recorded {
+export function recordedIn(library: Library, catalogue: Catalogue): Recorded {
   let recorded = known.get(catalogue);
   if (!recorded) {
     const footage = recordedFootage(library, catalogue);
@@ -114,7 +114,7 @@ function* routePlans(recorded: Recorded, own: Play, slackOf: (scene: number) => 
   for (const [scene, toll] of routes.costs.entries()) {
     const promise = toll < Infinity ? slackOf(scene) : -Infinity;
     if (!(promise >= -NEAR_MISS)) continue;
-    const costs = motions.map((motion, sort) => costOf(motion, now[sort], wholePlace(play, sort, scene)));
+    const costs = motions.map((motion, sort) => odiffBetween(motion, now[sort], wholePlace(play, sort, scene)));
     const cost = costs.reduce((a, b) => a + b, toll);
     const route = (): number[] => routes.to(scene);
     yield { route, wanted: () => undefined, cost, label: "lent", promise };
@@ -146,7 +146,7 @@ function* visitPlans({ motions, steered }: Recorded, own: Play): Generator<Plan>
     for (const [first, last] of VISITS) {
       const obscured = own.obscurity.subarray(Math.max(0, present - first)).reduce((a, b) => a + b, 0);
       for (const stop of last === 0 ? [...stops, ...nudged] : stops) {
-        const moved = last === 0 ? costOf(motion, now, now.with(axis, stop) as Place) : 0;
+        const moved = last === 0 ? odiffBetween(motion, now, now.with(axis, stop) as Place) : 0;
         const placeAt = (lag: number): number | undefined => (lag < last ? now[axis] : lag <= first ? stop : undefined);
         yield {
           route: () => [],
@@ -171,11 +171,4 @@ function waypointsOf({ axis }: Rail, sort: number, shots: Shot[], plan: Plan): W
 
 function unitOf(motions: Motion[]): number {
   return Math.min(...motions.map(({ odiff }) => odiff));
-}
-
-/** About the odiff between a thing at two places. */
-function costOf({ odiff, height, width }: Motion, a: Place, b: Place): number {
-  if (!isSeen(a) || !isSeen(b)) return odiff * Number(isSeen(a) !== isSeen(b));
-  const overlap = Math.max(0, 1 - Math.abs(a[0] - b[0]) / height) * Math.max(0, 1 - Math.abs(a[1] - b[1]) / width);
-  return 2 * odiff * (1 - overlap);
 }

@@ -51,6 +51,13 @@ export function reachOf(one: Motion, other: Pick<Motion, "height" | "width" | "s
   return size / 2 + Math.max(one.speed[axis], other.speed[axis]) + 1;
 }
 
+/** About the odiff between a thing at two places. */
+export function odiffBetween({ odiff, height, width }: Motion, a: Place, b: Place): number {
+  if (!isSeen(a) || !isSeen(b)) return odiff * Number(isSeen(a) !== isSeen(b));
+  const overlap = Math.max(0, 1 - Math.abs(a[0] - b[0]) / height) * Math.max(0, 1 - Math.abs(a[1] - b[1]) / width);
+  return 2 * odiff * (1 - overlap);
+}
+
 /** Its scenes are those of the catalogue's paths. */
 export function recordedFootage({ cases }: Library, { paths, movers, encounters }: Catalogue): Footage {
   const sceneOfRow = new Map(Array.from(paths.rows, (row, scene) => [row, scene]));

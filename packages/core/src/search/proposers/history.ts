@@ -132,9 +132,8 @@ async function tryHistories(problem: Problem, settings: Settings, recent: Recent
 }
 
 function familiesOf(problem: Problem, recent: Recent): History[][] {
-  const { library, goals, origin, editors, relabelled } = problem;
-  const labels = relabelled ?? library.cases.y;
-  const slackOf = (row: number): number => goals.slack(labels, labels, row * library.schema.width);
+  const { library, origin, editors } = problem;
+  const { slackOf } = problem.neighbours;
   const frames = [...recent.frames, origin];
   const knowing = editors.filter((editor) => editor.histories);
   if (knowing.length > 0) return knowing.flatMap((editor) => editor.histories?.(frames, slackOf) ?? []);

@@ -4,7 +4,7 @@ import type { Random } from "@elsewise/gym";
 import { type Path, type Place, recordedPath } from "../../../simulator/path.ts";
 import type { Arrival, Paths } from "./paths.ts";
 
-type Factors = Record<"factors" | "starts", number[]>;
+export type Factors = Record<"factors" | "starts", number[]>;
 
 /** Paths in a generation, and how many arrivals are kept to alter. */
 const [GENERATION, PARENTS] = [12, 4];
@@ -17,9 +17,8 @@ export async function evolve(paths: Paths, anchors: Place[], choices: Factors): 
   const { trials } = paths;
   const { problem, settings } = trials;
   const { random } = problem;
-  const draw = (): Float64Array =>
-    Float64Array.from(choices.factors, (size, i) => choices.starts[i] + random.integer(size));
-  const openings = openingsOf(anchors, settings.rewindDepth, random, () => someActions(choices, draw));
+  const draw = (): Float64Array => randomAction(choices, random);
+  const openings = openingsOf(anchors, settings.rewindDepth, random, () => someActions(choices, random));
   let parents: Arrival[] = [];
   for (const anchor of anchors) await paths.approach(anchor);
 
@@ -55,9 +54,13 @@ function openingsOf(anchors: Place[], deepest: number, random: Random, actions: 
   return (lists[0] ?? []).flatMap((_, turn) => lists.map((list) => list[turn]));
 }
 
+export function randomAction({ factors, starts }: Factors, random: Random): Float64Array {
+  return Float64Array.from(factors, (size, i) => starts[i] + random.integer(size));
+}
+
 /** Every action of a single factor, and else a sample. */
-function someActions({ factors, starts }: Factors, draw: () => Float64Array): Float64Array[] {
-  if (factors.length > 1) return Array.from({ length: GENERATION }, draw);
+export function someActions({ factors, starts }: Factors, random: Random): Float64Array[] {
+  if (factors.length > 1) return Array.from({ length: GENERATION }, () => randomAction({ factors, starts }, random));
   return Array.from({ length: factors[0] }, (_, choice) => Float64Array.of(starts[0] + choice));
 }
 

@@ -8,6 +8,7 @@ import type { Simulation } from "../../problem.ts";
 import type { Proposal, Proposer } from "../../proposer.ts";
 import { nearestAnchors, steerableAnchors } from "./anchors.ts";
 import { evolve } from "./evolve.ts";
+import { homeIn } from "./home.ts";
 import { actionControls } from "./offsets.ts";
 import { type Arrival, Paths, type Reached } from "./paths.ts";
 import { steer } from "./steer.ts";
@@ -48,8 +49,11 @@ async function explore(paths: Paths, place: Place | undefined): Promise<Arrival[
   const { choices } = paths.simulator;
   const count = Math.max(trials.settings.rewindNeighbours, Number(!place || trials.bound === Infinity));
   const nearest = count > 0 ? await nearestAnchors(paths, 1) : [];
-  if (choices.factors) await evolve(paths, [...(place ? [place] : []), ...nearest], choices);
-  else {
+  if (choices.factors) {
+    await evolve(paths, [...(place ? [place] : []), ...nearest], choices);
+    // It has a budget of its own, since the search above spends all that it is given.
+    if (count > 0) await homeIn(new Paths(trials, paths.simulator), count, choices);
+  } else {
     const steerFrom = async (anchor: Place): ReturnType<typeof steer> => {
       if (paths.isSpent()) return undefined;
       await paths.approach(anchor);
