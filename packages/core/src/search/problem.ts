@@ -11,9 +11,9 @@ import type { Recall } from "../model/past/recall.ts";
 import type { Place } from "../simulator/path.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 import type { World } from "../world/world.ts";
+import type { Candidate } from "./candidate.ts";
 import type { Neighbours } from "./neighbours.ts";
 import type { Question } from "./question.ts";
-import type { Screener } from "./screeners.ts";
 
 export interface Problem extends Question {
   /** Gives a row of outcomes for each edit of the origin. */
@@ -43,6 +43,16 @@ export interface Problem extends Question {
   isOver(): boolean;
   /** The same moment with other goals or constraints, and with its random numbers started again. */
   with(changes: Partial<Pick<Question, "goals" | "constraints">>): Problem;
+}
+
+/** Each is rows × outcomes. `errors` has the expected absolute error of each. */
+export type Expected = Record<"y" | "errors", Float64Array>;
+
+export interface Screener {
+  /** The outcomes are NaN for a candidate that it has no opinion of. */
+  expect(problem: Problem, candidates: Candidate[]): Promise<Expected>;
+  /** It is the agent's own word, and so can be believed. */
+  exact: boolean;
 }
 
 export interface Recent {

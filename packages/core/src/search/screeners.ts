@@ -1,17 +1,6 @@
 // Who takes the first look at a round's candidates: the model, or the agent itself.
 
-import type { Candidate } from "./candidate.ts";
-import type { Guide, Problem } from "./problem.ts";
-
-/** Each is rows × outcomes. `errors` has the expected absolute error of each. */
-export type Expected = Record<"y" | "errors", Float64Array>;
-
-export interface Screener {
-  /** The outcomes are NaN for a candidate that it has no opinion of. */
-  expect(problem: Problem, candidates: Candidate[]): Promise<Expected>;
-  /** It is the agent's own word, and so can be believed. */
-  exact: boolean;
-}
+import type { Guide, Problem, Screener } from "./problem.ts";
 
 /** The error of an outcome that the agent gave, as a share of its natural size. It keeps near misses in the running. */
 const TOLD_ERROR = 1e-4;

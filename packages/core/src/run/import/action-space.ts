@@ -1,16 +1,8 @@
 // The action space that a recording's actions and outputs imply, and whether they agree with each other.
 
 import { actionShapeOf, box, discrete, type Feature, type LeafSpace, multiDiscrete, type Space } from "@elsewise/gym";
-import type { Arrays, Loaded } from "./arrays.ts";
+import type { Arrays, Extent, Loaded } from "./arrays.ts";
 import { type ImportOptions, refuse } from "./source.ts";
-
-/** What the actions that were taken show of their space. */
-export interface Extent {
-  whole: boolean;
-  /** For each factor, the least choice and one more than the greatest. Zero is always a choice. */
-  starts: number[];
-  ends: number[];
-}
 
 export function extentOf({ values, width }: Loaded): Extent {
   const extent = { whole: true, starts: Array<number>(width).fill(0), ends: Array<number>(width).fill(1) };

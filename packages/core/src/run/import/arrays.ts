@@ -1,8 +1,8 @@
 // Sorts a recording's arrays by what they are, with one row for each step.
 
 import type { NumericArray } from "@elsewise/gym";
-import type { Extent } from "./action-space.ts";
-import { lineUp, type Sorted } from "./line-up.ts";
+import { lineUp } from "./line-up.ts";
+import type { Sorted } from "./sorted.ts";
 import { fold, IDENTIFIERS, partOf, type Role, roleOf, SINGLE } from "./roles.ts";
 import {
   type ImportOptions,
@@ -21,6 +21,14 @@ import { categoriesOf } from "./words.ts";
 export interface Loaded extends Source {
   values: NumericArray;
   width: number;
+}
+
+/** What the actions that were taken show of their space. */
+export interface Extent {
+  whole: boolean;
+  /** For each factor, the least choice and one more than the greatest. Zero is always a choice. */
+  starts: number[];
+  ends: number[];
 }
 
 export interface Arrays {

@@ -3,7 +3,7 @@
 
 import type { NumericArray } from "@elsewise/gym";
 import { widthOf } from "../arrow.ts";
-import type { Arrangement, Sorted } from "./line-up.ts";
+import type { Arrangement, Sorted } from "./sorted.ts";
 import { ENDS, type Role, SINGLE } from "./roles.ts";
 import { type ImportOptions, readWhole, refuse, shapeText, type Source } from "./source.ts";
 import { isLength, rowsOf } from "./trajectories.ts";

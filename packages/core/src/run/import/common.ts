@@ -1,8 +1,7 @@
 // What several files have between them. Alone, each shows only the words, actions and kinds of number that occur in it.
 
 import { ARRAYS, type DType, type Feature, type NumericArray } from "@elsewise/gym";
-import type { Extent } from "./action-space.ts";
-import type { Arrays, Loaded } from "./arrays.ts";
+import type { Arrays, Extent, Loaded } from "./arrays.ts";
 import { numberChoices } from "./choices.ts";
 import { fold } from "./roles.ts";
 import type { ImportOptions, Source, Take } from "./source.ts";

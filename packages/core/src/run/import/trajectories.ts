@@ -1,6 +1,6 @@
 // Episodes that follow one another in flat arrays, where each may have one more observation than it has steps.
 
-import type { Arrangement, Sorted } from "./line-up.ts";
+import type { Arrangement, Sorted } from "./sorted.ts";
 import { ENDS } from "./roles.ts";
 import { readWhole, refuse, type Source } from "./source.ts";
 
