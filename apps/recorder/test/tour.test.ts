@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { trainPpo } from "@elsewise/agents";
 import { Recorder } from "@elsewise/client";
 import { createServer } from "@elsewise/core/serve";
-import { box, createRandom, layoutOf, multiDiscrete } from "@elsewise/gym";
+import { box, createRandom, multiDiscrete } from "@elsewise/gym";
 import { expect, onTestFinished, test } from "vitest";
 import { copies, quiz } from "../../../packages/agents/test/toys.ts";
 import { specOf } from "../src/environments/session.ts";
@@ -29,13 +29,12 @@ test("asks about an action with several factors, as Assault has, and calls each 
     await rm(runs, { recursive: true });
   });
 
-  const layout = layoutOf(box([2]));
-  const stops = tour(recorder.observer, "quiz", layout, createRandom(0), new AbortController().signal);
+  const stops = tour(recorder.observer, "quiz", specOf(envs[0]), createRandom(0), new AbortController().signal);
   const first = stops.next();
   await recorder.observer.runs();
   await trainPpo(envs, { steps: 2000, roundSteps: 128, recorder });
   const { answer, ...view } = (await first).value;
   await stops.return(undefined);
   expect(answer.text).toMatch(/"(wait|attack)" for the Marine if/);
-  expect(renderAnswer(answer, { ...view, layout })).toMatch(/action\[1\] Marauder +(wait|attack)/);
+  expect(renderAnswer(answer, view)).toMatch(/action\[1\] Marauder +(wait|attack)/);
 });

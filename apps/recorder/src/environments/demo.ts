@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { play, randomPlayer, type Progress as Score } from "@elsewise/agents";
 import { adapterFor, Recorder, type RunSpec } from "@elsewise/client";
-import { createRandom, layoutOf } from "@elsewise/gym";
+import { createRandom } from "@elsewise/gym";
 import { type AdapterFlags, adaptersOf } from "../adapters.ts";
 import { startServer } from "../commands/serve.ts";
 import { renderAnswer } from "../terminal/answer.ts";
@@ -73,12 +73,11 @@ async function act(environment: Environment, { recorder, bar, seed, signal }: St
 }
 
 async function narrate(spec: RunSpec, { recorder, bar, seed, json, signal, adapter: modules }: Stage): Promise<void> {
-  const layout = layoutOf(spec.observation_space);
   const adapter = adapterFor(spec, await adaptersOf(spec, { adapter: modules }));
-  for await (const { answer, ...view } of tour(recorder.observer, recorder.run, layout, createRandom(seed), signal)) {
+  for await (const { answer, ...view } of tour(recorder.observer, recorder.run, spec, createRandom(seed), signal)) {
     if (answer.found) {
       bar.clear();
-      console.log(json ? JSON.stringify(answer) : `\n${renderAnswer(answer, { ...view, layout, adapter })}`);
+      console.log(json ? JSON.stringify(answer) : `\n${renderAnswer(answer, { ...view, adapter })}`);
     }
     await rest(answer.found ? READING_MS : RETRY_MS, signal);
   }

@@ -1,8 +1,10 @@
 // The demo's questions: each goal in turn, asked of a moment that leaves room for it.
 
 import { EventEmitter, once } from "node:events";
-import type { Answer, Goal, Observer, OutcomeInfo } from "@elsewise/client";
-import { type Frame, frameAt, type Layout, nest, type Random } from "@elsewise/gym";
+import type { Answer, Goal, Observer, RunSpec } from "@elsewise/client";
+import { actionNamesOf, type Frame, frameAt, layoutOf, nest, type Random } from "@elsewise/gym";
+import { actionName } from "@elsewise/interestingness";
+import type { AnswerView } from "../terminal/answer.ts";
 
 const GOALS: Goal[] = [
   { outcome: "value", direction: "down" },
@@ -22,20 +24,23 @@ interface Moment {
   frame: Frame;
 }
 
-export interface Stop {
+export interface Stop extends AnswerView {
   answer: Answer;
-  original: Frame;
-  outcomes?: OutcomeInfo[];
 }
 
-/** Answers for as long as they are asked for. The first waits for the model. */
+/** Answers for as long as they are asked for. */
 export async function* tour(
   observer: Observer,
   run: string,
-  layout: Layout,
+  spec: RunSpec,
   random: Random,
   signal: AbortSignal,
 ): AsyncGenerator<Stop> {
+  const layout = layoutOf(spec.observation_space);
+  const actions = actionNamesOf(spec.action_space).map((names, i, all) => ({
+    ...names,
+    name: actionName(i, all.length),
+  }));
   const moments: Moment[] = [];
   const arrivals = new EventEmitter();
   const subscription = observer.subscribe({ topic: "steps", run, observations: true }, (event) => {
@@ -66,8 +71,7 @@ export async function* tour(
       const goal = goals[turn % goals.length];
       const { step, frame } = await momentFor(goal);
       const answer = await observer.explain(run, { step, goals: [goal] }, asking);
-      const model = (await observer.runs()).find(({ name }) => name === run)?.model;
-      yield { answer, original: frame, outcomes: model?.outcomes };
+      yield { answer, layout, original: frame, outcomes: actions };
     }
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -19,13 +19,15 @@ import { plain } from "./plain.ts";
 import { styled } from "./styled.ts";
 import { screenText } from "./screen.ts";
 
+type OutcomeNames = Pick<OutcomeInfo, "name" | "title" | "labels">;
+
 export interface AnswerView {
   layout: Layout;
   /** The frame that was asked about. */
   original: Frame;
   adapter?: AdapterParts;
   /** Gives the names of classes. */
-  outcomes?: readonly OutcomeInfo[];
+  outcomes?: readonly OutcomeNames[];
 }
 
 const VOUCHERS: Record<Evidence, string> = {
@@ -55,7 +57,7 @@ function renderOne(counterfactual: Counterfactual, before: OutcomeValues, source
   const { text, changes, after, evidence, measures, observation, earlier, history } = counterfactual;
   const when = earlier && `${earlier.steps} ${earlier.steps === 1 ? "step" : "steps"} earlier`;
   const { layout, original, adapter, outcomes = [] } = view;
-  const infoOf = (name: string): OutcomeInfo | undefined => outcomes.find((outcome) => outcome.name === name);
+  const infoOf = (name: string): OutcomeNames | undefined => outcomes.find((outcome) => outcome.name === name);
   const shown = (name: string, value: number): string => infoOf(name)?.labels?.[value] ?? formatNumber(value);
   const rows = [
     ["changed", "actual", "counterfactual"],
