@@ -21,7 +21,11 @@ export function columnsFrom({ leaves }: Layout, lists: FrameList[]): Columns {
   return columns;
 }
 
-function writeEdits(column: NumericArray, { offset, size }: Leaf, { origin, edits }: Required<FrameList>["edited"]): void {
+function writeEdits(
+  column: NumericArray,
+  { offset, size }: Leaf,
+  { origin, edits }: Required<FrameList>["edited"],
+): void {
   column.set(origin.subarray(offset, offset + size));
   for (let filled = size; filled < column.length; filled *= 2) column.copyWithin(filled, 0, filled);
   edits.forEach(({ at, to }, row) => {
