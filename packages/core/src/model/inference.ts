@@ -29,10 +29,11 @@ const BOUNDED = ["confidence", "riskiness"];
 export class Model {
   readonly vae: Vae;
   readonly layout: Layout;
+  /** The most rows of one call. */
+  readonly chunk: number;
   private readonly weights: Float32Array;
   private readonly options: SessionOptions;
   private readonly programs = new Map<string, Promise<Program>>();
-  private readonly chunk: number;
 
   constructor(layout: Layout, design: Design, weights: Float32Array, options: SessionOptions = {}) {
     this.layout = layout;

@@ -29,7 +29,8 @@ export interface Step {
   traces?: Float32Array;
 }
 
-type Stepper = (step: Step) => Promise<Point & { roundTripError: number }>;
+type Stepped = Point & { roundTripError: number };
+type Stepper = (step: Step) => Promise<Stepped>;
 
 export class Latent {
   readonly encode: (frames: FrameList) => Promise<Encoded>;
@@ -76,7 +77,7 @@ export class Latent {
       sizes: { shape: [null, 2 + names.length] },
       ...(this.past && { traces: { shape: [null, tracesWidth(design.shared)] } }),
     };
-    const stepper: Stepper = batched(async (steps) => {
+    const take = async (steps: Step[]): Promise<Stepped[]> => {
       const program = await model.program(key, specs, (weights, inputs) => this.step(names, weights, inputs));
       const inputs: Arrays = {};
       for (const name in specs) inputs[name] = stacked(steps.map((step) => step[name as keyof Step] as Float32Array));
@@ -87,6 +88,12 @@ export class Latent {
         y: unscaled.subarray(i * schema.width, (i + 1) * schema.width),
         roundTripError: error?.[i],
       }));
+    };
+    // A slope holds every layer of every row, and the runtime never gives that memory back.
+    const stepper: Stepper = batched(async (steps) => {
+      const points: Stepped[] = [];
+      for (let at = 0; at < steps.length; at += model.chunk) points.push(...(await take(steps.slice(at, at + model.chunk))));
+      return points;
     });
     this.steppers.set(key, stepper);
     return stepper;
