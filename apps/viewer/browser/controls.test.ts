@@ -3,7 +3,7 @@
 import { Recorder } from "@elsewise/client";
 import { box } from "@elsewise/gym";
 import { expect, test } from "vitest";
-import { answerOn, cellOn, CHANGE, holdRequests, linked, optionsOf, stroke, type } from "./pages.ts";
+import { answerOn, cellOn, CHANGE, holdRequests, jump, linked, optionsOf, stroke, type } from "./pages.ts";
 import { downloaded, textOf, useSite } from "./site.ts";
 
 const site = useSite();
@@ -75,7 +75,7 @@ test("a drag freezes a region once, a click frees it, and the reason and the ima
 test("a goal that is picked from its list leads to where there is room, and the keys still act on it", async () => {
   const page = await site.visit({ run: "cartpole", view: "highlights", of: "confidence" });
   const highest = await page.locator(".gallery a").first().getAttribute("href");
-  await page.goto(`${site.url}#run=cartpole&step=${new URLSearchParams(highest).get("step")}`);
+  await jump(page, `${site.url}#run=cartpole&step=${new URLSearchParams(highest).get("step")}`);
   const outcome = page.getByLabel("Outcome", { exact: true });
   await outcome.focus();
   await outcome.selectOption({ label: "confidence" });
@@ -121,7 +121,7 @@ test("an action that rests at a bound has both extremes and leads away from each
     [5, "down"],
     [6, "up"],
   ]) {
-    await page.goto(`${site.url}#run=throttle&step=${step}`);
+    await jump(page, `${site.url}#run=throttle&step=${step}`);
     await textOf(page.locator(".sides h3 small").first()).toBe(`step ${step}`);
     await page.getByLabel("Outcome", { exact: true }).selectOption({ index: 1 });
     await linked(page, "ask").toMatch(new RegExp(`"action.*"${direction}"`));

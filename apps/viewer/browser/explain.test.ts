@@ -1,6 +1,6 @@
 import { connect } from "@elsewise/client";
 import { expect, test } from "vitest";
-import { answerOn, cellOn, CHANGE, optionsOf, stroke, type } from "./pages.ts";
+import { answerOn, cellOn, CHANGE, jump, optionsOf, stroke, type } from "./pages.ts";
 import { downloaded, textOf, useSite } from "./site.ts";
 
 const site = useSite();
@@ -165,6 +165,6 @@ test("a missing or wrong token, an unknown run and a step out of range each say 
   await page.getByText("step 999999 is out of range").waitFor();
   await page.getByRole("button", { name: "Go to the latest episode" }).click();
   await page.getByRole("button", { name: "Explain this moment" }).waitFor();
-  await page.goto(`${site.url}#run=nothing`);
+  await jump(page, `${site.url}#run=nothing`);
   await page.getByText("There is no run named “nothing” yet").waitFor();
 });

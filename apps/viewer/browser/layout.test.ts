@@ -3,7 +3,7 @@
 import { Recorder } from "@elsewise/client";
 import { box, createRandom } from "@elsewise/gym";
 import { beforeAll, expect, test } from "vitest";
-import { CHANGE } from "./pages.ts";
+import { CHANGE, jump } from "./pages.ts";
 import { shoot, textOf, useSite } from "./site.ts";
 
 const site = useSite();
@@ -64,7 +64,7 @@ test("each view shows all its text at 1280 and at 390 pixels", async () => {
   const page = await site.open(site.link);
   const cut = {};
   for (const [name, [route, ready]] of Object.entries(VIEWS)) {
-    await page.goto(`${site.url}#${new URLSearchParams(route)}`);
+    await jump(page, `${site.url}#${new URLSearchParams(route)}`);
     await page.locator(ready).first().waitFor();
     for (const width of [1280, 390]) {
       await page.setViewportSize({ width, height: 800 });

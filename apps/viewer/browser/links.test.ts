@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { Recorder } from "@elsewise/client";
 import { box, createRandom } from "@elsewise/gym";
 import { expect, onTestFinished, test } from "vitest";
-import { answerOn, CHANGE, holdRequests, linked } from "./pages.ts";
+import { answerOn, CHANGE, holdRequests, jump, linked } from "./pages.ts";
 import { downloaded, textOf, useSite } from "./site.ts";
 
 const site = useSite();
@@ -53,14 +53,14 @@ test("a link keeps the answer that was on show, whatever the agent learns, and i
   await later.getByRole("button", { name: "Ask again" }).click();
   await textOf(later.locator(".sentence")).toContain("had been lower");
 
-  await later.goto(link.replace(/answer=\w+/, `answer=${"0".repeat(12)}`));
+  await jump(later, link.replace(/answer=\w+/, `answer=${"0".repeat(12)}`));
   await later.getByText("The link names an answer, but this run does not hold it").waitFor();
   for (const cut of [link.slice(0, -5), link.slice(0, link.indexOf("&ask"))]) {
-    await later.goto(cut);
+    await jump(later, cut);
     await textOf(later.locator(".banner")).toMatch(/^This link is damaged: its (question|answer) cannot be read/);
     await later.getByRole("button", { name: "Explain this moment" }).waitFor();
   }
-  await later.goto(`${site.url}#run=learning&step=5&mode=edit&edit=(0_0.1`);
+  await jump(later, `${site.url}#run=learning&step=5&mode=edit&edit=(0_0.1`);
   await textOf(later.locator(".banner")).toContain("its edits cannot be read");
 });
 
@@ -91,7 +91,7 @@ test("standing questions stay through other views and a reload, and stop at sixt
 test("a mistyped token leaves the working one in place", async () => {
   const page = await site.open(site.link);
   await page.getByRole("link", { name: "cartpole" }).waitFor();
-  await page.goto(`${site.link}x`);
+  await jump(page, `${site.link}x`);
   await page.getByText("The server refused the link's token").waitFor();
   await page.reload();
   await page.getByRole("link", { name: "cartpole" }).waitFor();

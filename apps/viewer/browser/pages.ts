@@ -60,3 +60,8 @@ export async function holdRequests(page) {
   });
   return () => page.evaluate(() => window.release());
 }
+
+/** To an address that differs only in its fragment. In Firefox, `goto` may wait for a load that never comes. */
+export async function jump(page, address) {
+  await page.evaluate((to) => location.assign(to), address);
+}

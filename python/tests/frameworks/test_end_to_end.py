@@ -81,7 +81,7 @@ def test_counterfactuals_are_confirmed_during_training_and_after(own_server, tmp
 
     saved = getattr(stable_baselines3, algorithm).load("model", device="cpu")
     with elsewise.connect("agent") as run:
-        until(lambda: run.info()["model"]["policy_version"] == run.info()["policies"][-1], 600)
+        until(lambda: (run.info()["model"] or {}).get("policy_version") == run.info()["policies"][-1], 600)
         final = run.info()["policies"][-1]
         check(run.explain_all, lambda _, seen: values_by(saved, seen), policy=final)
     own_server.kill()

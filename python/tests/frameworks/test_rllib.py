@@ -287,7 +287,7 @@ def test_an_unknown_connector_is_recorded_but_is_no_witness(server):
         elsewise.add_witness("unknown", algorithm)
 
 
-@pytest.mark.parametrize(("module", "name"), [("default_policy", "lstm"), ("p1", "lstms-p1")])
+@pytest.mark.parametrize(("module", "name"), [("default_policy", "lone"), ("p1", "lstms-p1")])
 def test_an_lstm_is_asked_with_its_memory_alone_or_in_a_team(server, module, name):
     config = configure() if module == "default_policy" else two_agents()
     config.rl_module(model_config={"fcnet_hiddens": [8], "use_lstm": True, "lstm_cell_size": 4, "max_seq_len": 4})
