@@ -3,6 +3,7 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
@@ -147,7 +148,8 @@ it("answers after its working folder is deleted, and brings back no run that was
   source.recordBatch(batch(10, 600));
   await training;
   await source.close();
-  rmSync(runs, { recursive: true, maxRetries: 5 });
+  // Unlike `rmSync`, it lists the folder again when the server has just written to it.
+  await rm(runs, { recursive: true, maxRetries: 5 });
   await until(() => server.stderr().includes('training on "run" has stopped'));
   expect(existsSync(runs)).toBe(false);
 });

@@ -92,7 +92,8 @@ export class Latent {
     // A slope holds every layer of every row, and the runtime never gives that memory back.
     const stepper: Stepper = batched(async (steps) => {
       const points: Stepped[] = [];
-      for (let at = 0; at < steps.length; at += model.chunk) points.push(...(await take(steps.slice(at, at + model.chunk))));
+      for (let at = 0; at < steps.length; at += model.chunk)
+        points.push(...(await take(steps.slice(at, at + model.chunk))));
       return points;
     });
     this.steppers.set(key, stepper);
