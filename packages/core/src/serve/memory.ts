@@ -10,6 +10,8 @@ const FIXED_BYTES = 6.8e8;
 const MOST_OWN_BYTES = 2.5e8;
 /** A child that has just started will soon need this much. */
 const LEAST_CHILD_BYTES = 1e8;
+/** A view may load a model, and cannot tell of its growth while it computes. */
+const WORKING_VIEWS_BYTES = 2.8e8;
 const WATCH_MS = 250;
 /** A child that is called more often than this would only be started again. */
 const IDLE_MS = 1000;
@@ -34,12 +36,14 @@ export function intakeShare(budget: number): number {
 export function watchMemory(budget: number, children: Children, complain: (message: string) => void): () => void {
   const { views, feed, search } = children;
   const all = Object.values(children);
+  const expectedOf = (child: (typeof all)[number]): number => {
+    const least = child === views && child.idleMs === 0 ? WORKING_VIEWS_BYTES : LEAST_CHILD_BYTES;
+    return child.pid ? Math.max(least, child.resident) : 0;
+  };
   const look = (): void => {
     const own = Math.min(MOST_OWN_BYTES, process.memoryUsage.rss());
     const used = all.reduce((sum, { resident }) => sum + resident, own);
-    const isFull = (): boolean =>
-      all.reduce((sum, { pid, resident }) => sum + (pid ? Math.max(LEAST_CHILD_BYTES, resident) : 0), own) >=
-      FULL_SHARE * budget;
+    const isFull = (): boolean => all.reduce((sum, child) => sum + expectedOf(child), own) >= FULL_SHARE * budget;
     for (const child of [views, feed, search]) if (child.idleMs > IDLE_MS && isFull()) child.retire();
     if (isFull()) views.retire();
     if (used < budget) return;
