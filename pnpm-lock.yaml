@@ -206,6 +206,9 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@foxglove/wasm-lz4':
+        specifier: ^1.0.2
+        version: 1.0.2
       '@uwdata/flechette':
         specifier: ^2.8.1
         version: 2.8.1
@@ -481,6 +484,9 @@ packages:
     peerDependenciesMeta:
       '@noble/hashes':
         optional: true
+
+  '@foxglove/wasm-lz4@1.0.2':
+    resolution: {integrity: sha512-qwGOVLITlMBwuI+Vf09xWkTtbQldaCKchGEiFNZzsY0Q6ZXnHFhFgl4UAew7Xaq0wCv5YB7hqYsHmSrFIVSjCg==}
 
   '@humanfs/core@0.19.2':
     resolution: {integrity: sha512-UhXNm+CFMWcbChXywFwkmhqjs3PRCmcSa/hfBgLIb7oQ5HNb1wS0icWsGtSAUNgefHeI+eBrA8I1fxmbHsGdvA==}
@@ -2247,6 +2253,8 @@ snapshots:
       levn: 0.4.1
 
   '@exodus/bytes@1.16.0': {}
+
+  '@foxglove/wasm-lz4@1.0.2': {}
 
   '@humanfs/core@0.19.2':
     dependencies:

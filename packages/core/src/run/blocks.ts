@@ -1,17 +1,11 @@
 // Steps as the named columns that a segment holds, and back.
 
-import { createRequire } from "node:module";
 import { OUTPUT_NAMES, type Steps } from "@elsewise/client";
 import { ARRAYS, type Layout, type Leaf, type NumericArray } from "@elsewise/gym";
-import type * as Lz4 from "lz4-napi";
 import type { Block, Column } from "./arrow.ts";
 import { bytesOf, joinable, joinSteps, sliceSteps } from "./batches.ts";
-import { type Allocate, fresh } from "./buffers.ts";
 import { COLUMN_OF, CUSTOM, leafColumn, TEXT_COLUMN_OF, TEXTS } from "./fields.ts";
-import { decodeFrame } from "./lz4.ts";
-
-// Required and not imported, for the reason given in arrow.ts.
-const { compressFrame } = createRequire(import.meta.url)("lz4-napi") as typeof Lz4;
+import { compressFrame, decompressFrame } from "./lz4.ts";
 
 /** A reader holds one block unpacked at a time, so this bounds its memory and the cost of reading one step. */
 export const BLOCK_BYTES = 2 << 20;
@@ -76,7 +70,7 @@ async function blockOf(steps: Steps, layout: Layout, first: number): Promise<Blo
 }
 
 /** Without a layout, observations are left out, final ones too, and nothing is decompressed. */
-export function unpackBlock({ count, columns }: Block, layout?: Layout, allocate = fresh): Steps {
+export function unpackBlock({ count, columns }: Block, layout?: Layout): Steps {
   const steps = { count, observations: [], outputs: {}, custom: {} } as unknown as Steps;
   const plain = (name: string): NumericArray | undefined => columns.get(name)?.values as NumericArray | undefined;
   for (const [key, name] of Object.entries(COLUMN_OF))
@@ -96,9 +90,7 @@ export function unpackBlock({ count, columns }: Block, layout?: Layout, allocate
   // A copy, because views would keep the whole file, with its observations, in memory.
   if (!layout) return joinSteps([steps]);
   const leaves = (kind: "observation" | "final"): NumericArray[] =>
-    layout.leaves.map((leaf, i) =>
-      unpack(columns.get(leafColumn(kind, layout, i)) as Column, leaf, kind === "final" ? fresh : allocate),
-    );
+    layout.leaves.map((leaf, i) => unpack(columns.get(leafColumn(kind, layout, i)) as Column, leaf));
   steps.observations = leaves("observation");
   const finals = columns.get(leafColumn("final", layout, 0));
   if (finals) steps.finals = { rows: Uint32Array.from(rowsOf(finals, count)), observations: leaves("final") };
@@ -111,12 +103,11 @@ async function pack(values: NumericArray, leaf: Leaf): Promise<Column["values"]>
   return frame.length < 0.9 * values.byteLength ? { frame, byteLength: values.byteLength } : values;
 }
 
-function unpack({ values }: Column, leaf: Leaf, allocate: Allocate): NumericArray {
+function unpack({ values }: Column, leaf: Leaf): NumericArray {
   if (!("frame" in values)) return values;
   const Type = ARRAYS[leaf.dtype];
-  const bytes = allocate(values.byteLength);
-  decodeFrame(values.frame, bytes);
-  return new Type(bytes.buffer as ArrayBuffer, 0, bytes.length / Type.BYTES_PER_ELEMENT);
+  const bytes = decompressFrame(values.frame, values.byteLength);
+  return new Type(bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length / Type.BYTES_PER_ELEMENT);
 }
 
 /** Arrow's layout for rows of differing length, some of them null. */

@@ -101,13 +101,13 @@ export class RunReader {
     const { observations = true, reuse = false } = options;
     const end = Math.min(to, this.count);
     // One file is in use while the next is read.
-    const [forFiles, forLeaves] = reuse ? [recycling(2), recycling(this.layout.leaves.length)] : [];
+    const forFiles = reuse ? recycling(2) : undefined;
     let reached = from;
     for await (const [block, start] of this.#blocks(Math.max(0, from), end, forFiles)) {
       // After a merge, a block may begin with steps that have already come from its parts.
       const first = Math.max(reached, start);
       reached = start + block.count;
-      const steps = unpackBlock(block, observations ? this.layout : undefined, forLeaves);
+      const steps = unpackBlock(block, observations ? this.layout : undefined);
       yield { ...sliceSteps(steps, first - start, Math.min(block.count, end - start)), first };
     }
   }

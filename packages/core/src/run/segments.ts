@@ -9,6 +9,7 @@ import { type Block, decodeBlocks, encodeBlocks, type Field } from "./arrow.ts";
 import { type Allocate, fresh } from "./buffers.ts";
 import { lengthOf, namesIn, writeAtomically } from "./files.ts";
 import { emptyLedger, type Ledger, ledgerFromText } from "./ledger.ts";
+import { decompressFrame } from "./lz4.ts";
 
 /** Holds steps `from` up to, but not including, `to`. */
 export interface Segment {
@@ -101,6 +102,8 @@ export async function readSegment(run: string, segment: Segment, allocate = fres
   if (!segment.name.endsWith(`${checksum([bytes])}.arrow`)) {
     throw lost(`${pathOf(run, segment)} is damaged`, segment.from, segment.to);
   }
+  // Blocks are unpacked later, by code that cannot wait.
+  await decompressFrame.isLoaded;
   return decodeBlocks(bytes);
 }
 
