@@ -16,7 +16,7 @@ export const SETTINGS = {
   /** An answer is far when it costs this many times the recording's reach. Lower looks harder at more queries. */
   far: 2,
   /** Rounds without progress that end the search for a far answer. More finds nearer answers, in more time. */
-  farStalls: 3,
+  farStalls: 4,
   /** What each further changed element adds to the cost, as a share of the odiff, up to double. More changes fewer. */
   crowding: 0.06,
 
@@ -44,9 +44,9 @@ export const SETTINGS = {
   /** The most ways to grow an edit in a round. More tries more places on a grid, for more screening. */
   growths: 1024,
   /** After the first round, a vector grows only in so many of the directions that did best. More finds other answers, for more screening. */
-  directions: 6,
+  directions: 8,
   /** Rounds after the first in which near misses are grown, for a far answer. More finds other answers, in more time. */
-  growingRounds: 2,
+  growingRounds: 3,
   /** Other far answers that each round shrinks beside the best. More escapes a poor first answer, for more screening. */
   rivals: 2,
   /** Hopeful but impossible edits that a round repairs. Each costs a search of the recording. */
