@@ -22,6 +22,17 @@ export function measureOf(name: string, { value, interval, episodes }: Estimate)
   return { name, value, ...(interval.every(Number.isFinite) && { interval }), episodes };
 }
 
+/** Stretches of episodes are not passed off as episodes. */
+export function measureOver({ areEpisodes }: { areEpisodes: boolean }, name: string, estimate: Estimate): Measure {
+  return { ...measureOf(name, estimate), ...(!areEpisodes && { episodes: undefined }) };
+}
+
+/** NaN of none. */
+export function medianOf(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
 /** The 97.5% quantile of t, by Fisher's expansion around the normal's. It is within 1% from 3 degrees of freedom. */
 function studentQuantile(freedom: number): number {
   if (freedom < 3) return freedom === 1 ? 12.706 : 4.303;

@@ -111,7 +111,7 @@ test("continuous policies that differ a little everywhere are told apart where t
   expect(findings[0].text).toMatch(
     /new sets the side thrust about 0.6 lower than old does\. old may do better.* only an estimate/,
   );
-  expect(notes).toEqual([expect.stringContaining("Without a simulator")]);
+  expect(notes).toEqual([expect.stringContaining("usually 3%"), expect.stringContaining("Without a simulator")]);
 });
 
 test("no region is made up for differences that follow no rule, and none at all for the same policy", async () => {
@@ -123,4 +123,23 @@ test("no region is made up for differences that follow no rule, and none at all 
     findings: [],
     notes: [expect.stringContaining("act alike")],
   });
+});
+
+test("continuous policies that are as far apart at every step do not act alike, and the better one is named", async () => {
+  const [agent, against] = [0.3, 0].map((lift) => other((x) => ({ mean: [lift, -x[1]] })));
+  const folder = await record(thrusters, agent);
+  const simulator = await simulatorOf(folder, thrusters);
+  const { findings } = await compare(folder, { agent, against, names: ["new", "old"], simulator, comparers });
+  expect(findings[0].text).toMatch(
+    /^All over the recording.* 100% of the time: new sets the lift about 0.3 higher.* old does better/,
+  );
+  expect(findings[0].cost).toBeCloseTo(12 * 0.3 ** 2);
+});
+
+test("the evidence from one episode agrees with the sentence, and counts no episodes that are not there", async () => {
+  const idle = other(() => choosing(2));
+  const folder = await record(flight(), idle, { episodes: 1 });
+  const { findings } = await compare(folder, { agent: idle, against: SOUND, comparers });
+  expect(findings[0].text).toContain("100% of the time");
+  expect(findings[0].evidence[0]).toMatchObject({ value: 1, episodes: undefined });
 });

@@ -4,13 +4,14 @@ import { ElsewiseError, type Finding, type When } from "@elsewise/client";
 import { counted, figure } from "../../english/grammar.ts";
 import { spreadOf } from "../../library/outcomes.ts";
 import type { Examination, Examiner } from "../examiner.ts";
-import { failuresIn, medianOf } from "../failure/failed.ts";
+import { failuresIn } from "../failure/failed.ts";
+import { measureOver, medianOf } from "../intervals.ts";
 import type { Recording } from "../recording.ts";
 import { describedOf, spreadOver } from "../rules/described.ts";
 import { holds, rowsWithin, ruleText, whenOf } from "../rules/rule.ts";
 import { percent } from "../rules/words.ts";
 import { beliefsOf } from "./beliefs.ts";
-import { bestRule, FEWEST_UNITS, meanOver, measureOver, savedRule, splitOf } from "./regions.ts";
+import { bestRule, FEWEST_UNITS, meanOver, savedRule, splitOf } from "./regions.ts";
 
 export const confidenceExaminer: Examiner = { title: "where its confidence is misplaced", weight: 0.3, examine };
 

@@ -4,6 +4,7 @@ import { ElsewiseError, type Finding, type When } from "@elsewise/client";
 import { createRandom } from "@elsewise/gym";
 import { figure, listed } from "../../english/grammar.ts";
 import type { Examination, Examiner } from "../examiner.ts";
+import { measureOver } from "../intervals.ts";
 import { type Described, describedOf, spreadOver } from "../rules/described.ts";
 import { holds, rowsWithin, ruleText, whenOf } from "../rules/rule.ts";
 import { percent } from "../rules/words.ts";
@@ -11,7 +12,7 @@ import { beliefsOf } from "./beliefs.ts";
 import { plausibleForecasts } from "./discounts.ts";
 import { deviationOf, errorAt, explainedBy, type Forecasts, outcomeAt, rowsOf } from "./forecasts.ts";
 import { confirmed, measured, type Miss, type Suspicion, suspicionOf } from "./misses.ts";
-import { FEWEST_UNITS, measureOver, savedRule, type Split, splitOf } from "./regions.ts";
+import { FEWEST_UNITS, savedRule, type Split, splitOf } from "./regions.ts";
 import { AS_THEY_ARE, likeliestLine } from "./units.ts";
 
 export const criticExaminer: Examiner = { title: "where its critic is wrong", weight: 0.5, examine };

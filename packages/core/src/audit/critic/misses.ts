@@ -1,7 +1,6 @@
 // A miss: a region in which a critic's values stay above or below the rewards that followed.
 
-import { medianOf } from "../failure/failed.ts";
-import type { Estimate } from "../intervals.ts";
+import { type Estimate, medianOf } from "../intervals.ts";
 import type { Recording } from "../recording.ts";
 import type { Described } from "../rules/described.ts";
 import { holds, type Rule } from "../rules/rule.ts";

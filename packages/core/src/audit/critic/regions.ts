@@ -1,8 +1,8 @@
 // Finds regions of the observations on some episodes, and measures them on the others.
 
-import { ElsewiseError, type Measure, type When } from "@elsewise/client";
+import { ElsewiseError, type When } from "@elsewise/client";
 import type { Examination } from "../examiner.ts";
-import { type Estimate, meanOf, measureOf } from "../intervals.ts";
+import { type Estimate, meanOf } from "../intervals.ts";
 import { type Described, isHeldOut } from "../rules/described.ts";
 import { rowsOfTable, type Table } from "../rules/features.ts";
 import { fitRules, scalesOf } from "../rules/fit.ts";
@@ -68,11 +68,6 @@ export function meanOver(
   const sums = groups.map((own) => own.reduce((sum, entry) => sum + valueAt(entry), 0));
   const mean = sums.reduce((sum, one) => sum + one, 0) / entries.length;
   return meanOf(sums.map((sum, i) => mean + ((sum - mean * groups[i].length) * groups.length) / entries.length));
-}
-
-/** Stretches are not passed off as episodes. */
-export function measureOver({ areEpisodes }: Split, name: string, estimate: Estimate): Measure {
-  return { ...measureOf(name, estimate), ...(!areEpisodes && { episodes: undefined }) };
 }
 
 /** A check's region. One that names a feature which is not there would hold no step, and so pass. */

@@ -1,6 +1,6 @@
 // Whether a critic's values are in the rewards' units, and if not, the line that takes them there.
 
-import { medianOf } from "../failure/failed.ts";
+import { medianOf } from "../intervals.ts";
 import { errorAt, type Forecasts, type Line, lineOf } from "./forecasts.ts";
 
 export const AS_THEY_ARE: Line = { scale: 1, shift: 0 };

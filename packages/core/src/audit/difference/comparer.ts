@@ -4,7 +4,7 @@ import { ElsewiseError, type Finding } from "@elsewise/client";
 import { choicesOf } from "../../simulator/actions.ts";
 import { preferredOf } from "../../simulator/player.ts";
 import type { Comparer, Comparison } from "../examiner.ts";
-import { type Estimate, measureOf } from "../intervals.ts";
+import { type Estimate, measureOf, measureOver, medianOf } from "../intervals.ts";
 import { type Described, describedOf, outputsAt } from "../rules/described.ts";
 import { actionAt, examplesOf, MOST_STEPS } from "../rules/examples.ts";
 import { playableIn } from "../rules/playable.ts";
@@ -12,7 +12,7 @@ import { ruleText, whenOf } from "../rules/rule.ts";
 import { capitalised, percent } from "../rules/words.ts";
 import { outcomesIn } from "../sample.ts";
 import { expectedGain, playedGains } from "./contest.ts";
-import { type Preferences, preferencesOf, type Region, regionsOf } from "./disagreement.ts";
+import { APART, type Preferences, preferencesOf, type Region, regionsOf } from "./disagreement.ts";
 import { type Onset, onsetsOf } from "./onset.ts";
 import { splitOf } from "./split.ts";
 import { contrastText, expectedText, leadOf, playedText } from "./words.ts";
@@ -34,11 +34,17 @@ export const differenceComparer: Comparer = {
       preferredOf(outputs[0], count, choices),
       preferredOf(outputs[1], count, choices),
     ]);
-    const regions = regionsOf(described, preferences.differs);
+    const regions = regionsOf(described, preferences);
     if (regions.length === 0) {
-      note(`The two act alike at all ${count} recorded steps that they were asked about.`);
+      const within = choices.factors ? "" : `, to within ${100 * APART}% of the action's range`;
+      note(`The two act alike at all ${count} recorded steps that they were asked about${within}.`);
       return [];
     }
+    const usualGap = medianOf([...preferences.gaps]);
+    if (!choices.factors && usualGap > APART && regions[0].rule.length > 0)
+      note(
+        `Their actions are usually ${percent(usualGap)} of the range apart. The rules tell only where they differ more.`,
+      );
 
     const playable = simulator ? await playableIn(recording, simulator, EPISODES.most) : [];
     const playing = playable.length >= EPISODES.fewest ? simulator : undefined;
@@ -104,8 +110,9 @@ function differenceOf(
     cost: isPlayed && gain ? lead * gain.value : 0,
     basis: isPlayed ? "simulator" : lead === 0 ? "recording" : "estimate",
     evidence: [
-      ...(gain && (isPlayed || lead !== 0) ? [measureOf(measured, gain)] : []),
-      { ...measureOf("steps there at which they differ", differing), share: true },
+      ...(gain && isPlayed ? [measureOf(measured, gain)] : []),
+      ...(gain && !isPlayed && lead !== 0 ? [measureOver(described, measured, gain)] : []),
+      { ...measureOver(described, "steps there at which they differ", differing), share: true },
       { name: "steps within the rule", value: share, share: true },
     ],
     steps: examples.slice(0, MOST_STEPS).map(({ step }) => step),

@@ -17,6 +17,8 @@ export interface Preferences {
   gaps: Float64Array;
   /** Whether that counts as acting differently. */
   differs: Uint8Array;
+  /** Whether it also stands out from their usual gap. Rules are about these steps. */
+  standsOut: Uint8Array;
   /** The same measure for any two flat actions. */
   gapBetween(a: ArrayLike<number>, b: ArrayLike<number>): number;
 }
@@ -27,12 +29,14 @@ export interface Region {
   entries: number[];
   /** Of all steps, the share within it. */
   share: number;
-  /** In the episodes that were not used to find it: the share of its steps at which the two differ. */
+  /** In the episodes that were not used to find its rule: the share of its steps at which the two differ. */
   differing: Estimate;
 }
 
-/** Continuous actions differ if one dimension does by this share of its range, and by this many times the median. */
-const APART = { share: 0.025, medians: 2 };
+/** Continuous actions differ if one dimension does by this share of its range. */
+export const APART = 0.025;
+/** A gap stands out from this many times the median, and always from this share of the range. */
+const STANDS_OUT = { medians: 2, share: 0.25 };
 const MOST_REGIONS = 3;
 /** A further region must hold this share of all the steps at which the two differ. */
 const WORTH_TELLING = 0.1;
@@ -54,12 +58,23 @@ export function preferencesOf(choices: Choices, actions: Preferences["actions"])
     gapBetween(actionAt(actions[0], size, entry), actionAt(actions[1], size, entry)),
   );
   const median = gaps.toSorted()[gaps.length >> 1];
-  const least = choices.factors ? 0 : Math.min(0.25, Math.max(APART.share, APART.medians * median));
-  return { choices, actions, gaps, gapBetween, differs: Uint8Array.from(gaps, (gap) => Number(gap > least)) };
+  const over = (least: number): Uint8Array => Uint8Array.from(gaps, (gap) => Number(gap > least));
+  const differs = over(choices.factors ? 0 : APART);
+  const unusual = Math.min(STANDS_OUT.share, Math.max(APART, STANDS_OUT.medians * median));
+  return { choices, actions, gaps, gapBetween, differs, standsOut: choices.factors ? differs : over(unusual) };
 }
 
-/** Each is found among the steps that the earlier ones leave. If none stands out, there is one that holds everywhere. */
-export function regionsOf(described: Described, differs: Uint8Array): Region[] {
+/** If the two differ and no rule says where, there is one region that holds everywhere. */
+export function regionsOf(described: Described, { differs, standsOut }: Preferences): Region[] {
+  const regions = regionsWithRules(described, standsOut);
+  const all = [...differs.keys()];
+  const entries = all.filter((entry) => differs[entry]);
+  if (regions.length > 0 || entries.length === 0) return regions;
+  return [{ rule: [], entries, share: 1, differing: rateOf(described, differs, all, () => true) }];
+}
+
+/** Each is found among the steps that the earlier ones leave. */
+function regionsWithRules(described: Described, differs: Uint8Array): Region[] {
   const all = [...differs.keys()];
   const total = all.filter((entry) => differs[entry]).length;
   const regions: Region[] = [];
@@ -74,15 +89,15 @@ export function regionsOf(described: Described, differs: Uint8Array): Region[] {
     const within = new Set(rowsWithin(rule, described.table));
     left = left.filter((entry) => !within.has(entry));
     const elsewhere = rateOf(described, differs, left);
-    const standsOut = region.differing.interval[0] > (left.length > 0 ? elsewhere.interval[1] : 1);
-    if (!standsOut || (regions.length > 0 && region.entries.length < WORTH_TELLING * total)) break;
+    const isClear = region.differing.interval[0] > (left.length > 0 ? elsewhere.interval[1] : 1);
+    if (!isClear || (regions.length > 0 && region.entries.length < WORTH_TELLING * total)) break;
     regions.push(region);
   }
-  return regions.length > 0 || total === 0 ? regions : [regionOf(described, differs, [], all)];
+  return regions;
 }
 
 function regionOf(described: Described, differs: Uint8Array, rule: Rule, left: number[]): Region {
-  const within = new Set(rule.length > 0 ? rowsWithin(rule, described.table) : left);
+  const within = new Set(rowsWithin(rule, described.table));
   const own = left.filter((entry) => within.has(entry));
   const entries = own.filter((entry) => differs[entry]);
   return { rule, entries, share: within.size / differs.length, differing: rateOf(described, differs, own) };
@@ -111,10 +126,10 @@ function ruleIn({ features, table: whole }: Described, differs: Uint8Array, entr
   return rules.find((rule) => found(rule) >= WORTH_TELLING * usual * entries.length) ?? rules.at(-1);
 }
 
-/** The share of these entries that differ, in the held-out groups. Its interval is that of a ratio of two sums. */
-function rateOf(described: Described, differs: Uint8Array, entries: number[]): Estimate {
-  const counts = sumsByGroup(described, isHeldOut, entries, () => 1);
-  const hits = sumsByGroup(described, isHeldOut, entries, (entry) => differs[entry]);
+/** The share of these entries that differ, in the wanted groups. Its interval is that of a ratio of two sums. */
+function rateOf(described: Described, differs: Uint8Array, entries: number[], wanted = isHeldOut): Estimate {
+  const counts = sumsByGroup(described, wanted, entries, () => 1);
+  const hits = sumsByGroup(described, wanted, entries, (entry) => differs[entry]);
   const size = meanOf(counts).value;
   if (size === 0) return { value: 0, interval: [0, 1], episodes: counts.length };
   const value = meanOf(hits).value / size;

@@ -2,10 +2,9 @@
 
 import type { Finding, PlayedFuture } from "@elsewise/client";
 import { layoutOf, nest } from "@elsewise/gym";
-import { figure } from "../../english/grammar.ts";
+import { counted, figure } from "../../english/grammar.ts";
 import { playerOf } from "../../simulator/player.ts";
 import type { Simulator } from "../../simulator/simulator.ts";
-import type { Trajectory } from "../../simulator/types.ts";
 import type { Comparison } from "../examiner.ts";
 import { type Described, spreadOver } from "../rules/described.ts";
 import { actionAt } from "../rules/examples.ts";
@@ -43,7 +42,7 @@ export async function splitOf(
     return: pair[i].return,
   });
   const told = (i: number): string =>
-    `${names[i]} gets ${figure(pair[i].return, pair[1 - i].return)} ${lengthText(pair[i])}`;
+    `${names[i]} gets ${figure(pair[i].return, pair[1 - i].return)} in ${counted(pair[i].rewards.length, "step")}`;
   const { number, first } = recording.episodes[described.episodes[entry]];
   const [worse, better] = pair[0].return < pair[1].return ? actions : actions.toReversed();
   const example = {
@@ -63,8 +62,4 @@ export async function splitOf(
     futures: [futureOf(0), futureOf(1)],
     details: { examples: [example] },
   };
-}
-
-function lengthText({ rewards: { length } }: Trajectory): string {
-  return `in ${length} step${length === 1 ? "" : "s"}`;
 }

@@ -1,6 +1,7 @@
 // Which episodes failed. No environment says so, so it is read from how each ended and what it earned.
 
 import { spreadOf } from "../../library/outcomes.ts";
+import { medianOf } from "../intervals.ts";
 import type { RecordedEpisode, Recording } from "../recording.ts";
 
 export interface Failure {
@@ -54,12 +55,6 @@ export function failuresIn(recording: Recording): Failure[] {
     .map((failure) => (Number.isNaN(sound) ? failure : { ...failure, shortfall: sound - failure.episode.return }))
     .filter(({ shortfall }) => shortfall > 0)
     .sort((a, b) => a.episode.number - b.episode.number);
-}
-
-/** NaN of none. */
-export function medianOf(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 /** Some environments report their time limit as a termination. Lengths then pile up at it, and not just below it. */

@@ -6,11 +6,11 @@ import { layoutOf, nest } from "@elsewise/gym";
 import { counted, figure } from "../../english/grammar.ts";
 import { rowsOf } from "../../simulator/actions.ts";
 import type { Examination } from "../examiner.ts";
-import { meanOf, measureOf } from "../intervals.ts";
+import { meanOf, measureOf, medianOf } from "../intervals.ts";
 import type { Features } from "../rules/features.ts";
 import { type Rule, ruleText, whenOf } from "../rules/rule.ts";
 import { percent } from "../rules/words.ts";
-import { type Failure, medianOf } from "./failed.ts";
+import type { Failure } from "./failed.ts";
 import { enoughFor } from "./replays.ts";
 
 export interface Group {

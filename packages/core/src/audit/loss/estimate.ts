@@ -5,7 +5,7 @@
 import type { Finding } from "@elsewise/client";
 import { beliefsOf } from "../critic/beliefs.ts";
 import type { Examination } from "../examiner.ts";
-import { type Estimate, meanOf, measureOf } from "../intervals.ts";
+import { type Estimate, meanOf, measureOver } from "../intervals.ts";
 import { type Described, describedOf, isHeldOut, sumsByGroup } from "../rules/described.ts";
 import { actionAt, examplesOf, MOST_STEPS } from "../rules/examples.ts";
 import { rowsOfTable } from "../rules/features.ts";
@@ -153,7 +153,7 @@ function findingOf(
     cost: gain.value,
     basis: "estimate",
     evidence: [
-      measureOf(change ? "return gained an episode" : "return short of the critic's an episode", gain),
+      measureOver(described, change ? "return gained an episode" : "return short of the critic's an episode", gain),
       { name: "steps within the rule", value: share, share: true },
     ],
     steps: examples.slice(0, MOST_STEPS).map(({ step }) => step),

@@ -17,6 +17,7 @@ export interface Described {
   episodes: number[];
   /** Whole episodes or, where those are few, stretches of the recording. */
   groups: number[];
+  areEpisodes: boolean;
   features: Features;
   table: Table;
 }
@@ -37,11 +38,13 @@ export async function describedOf({ reader, layout, recording, seed }: Examinati
     return episode;
   });
   const stretches = rows.map((_, i) => Math.floor((i * FEWEST_GROUPS) / count));
-  const groups = recording.episodes.length >= FEWEST_GROUPS ? episodes : stretches;
+  const areEpisodes = recording.episodes.length >= FEWEST_GROUPS;
+  const groups = areEpisodes ? episodes : stretches;
   const sample = await sampleOf(reader, recording, rows.map(clipOf));
   const features = featuresOf(layout, sample.observations, count);
   const steps = rows.map((row) => recording.steps[row]);
-  return { sample, rows, steps, episodes, groups, features, table: features.read(sample.observations, count) };
+  const table = features.read(sample.observations, count);
+  return { sample, rows, steps, episodes, groups, areEpisodes, features, table };
 }
 
 /** Every other episode or group plays no part in finding a rule, so that it can confirm it. */

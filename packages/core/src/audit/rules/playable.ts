@@ -1,6 +1,7 @@
 // The recorded episodes that the simulator can start again, and how long a policy is left to play one.
 
 import type { Simulator } from "../../simulator/simulator.ts";
+import { canStart } from "../../simulator/starts.ts";
 import type { Recording } from "../recording.ts";
 
 /** A better policy may last far longer than the recorded one, and an endless episode must still be cut off. */
@@ -11,7 +12,7 @@ export async function playableIn({ episodes }: Recording, simulator: Simulator, 
   const playable: number[] = [];
   for (let i = 0; i < episodes.length && playable.length < most; i++) {
     const { start, steps } = await simulator.episodes.get(episodes[i].number);
-    if (steps.length > 0 && (start?.after || start?.seed !== undefined)) playable.push(i);
+    if (steps.length > 0 && canStart(start)) playable.push(i);
   }
   return playable;
 }
