@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { failureExaminer } from "../../src/audit/failure/examiner.ts";
 import { failuresIn } from "../../src/audit/failure/failed.ts";
 import { groupsOf } from "../../src/audit/failure/groups.ts";
+import { checkOf, runChecks } from "../../src/audit/index.ts";
+import { inProcess } from "../../src/simulator/index.ts";
 import { auditOf, JUMPER, playedRun, RUNNER, track } from "./played.ts";
 
 test("failed episodes are grouped by their decisive moment, each group with a rescue", async () => {
@@ -46,6 +48,36 @@ test("failures that the agent's preferred actions avoid are told apart, and anot
 
 test("an agent that never fails has no failures", async () => {
   expect((await auditOf(await playedRun(track, JUMPER), JUMPER, [failureExaminer], track)).findings).toEqual([]);
+});
+
+/** The track, with each step's result changed. */
+const trackWith = (change) => () => {
+  const env = track();
+  return { ...env, step: (action) => change(env.step(action)) };
+};
+
+test("failures in a run with scaled rewards are told, played again and checked in the simulator's", async () => {
+  const paying = (scale) => trackWith((step) => ({ ...step, reward: scale * (step.reward + 1) }));
+  const [folder, world] = [await playedRun(paying(0.01), RUNNER), paying(1)];
+  const { findings, notes } = await auditOf(folder, RUNNER, [failureExaminer], world);
+  const plain = await auditOf(await playedRun(world, RUNNER), RUNNER, [failureExaminer], world);
+  expect(findings.map(({ text }) => text)).toEqual(plain.findings.map(({ text }) => text));
+  expect(notes).toEqual([expect.stringContaining("about 100 times the run's")]);
+  const late = findings.find(({ details }) => details.failed[0] % 4 === 1);
+  const checks = [{ name: "late", check: await checkOf(folder, late) }];
+  const holdsFor = async (agent) =>
+    (await runChecks(checks, { agent, simulator: () => inProcess("toy", world) }))[0].holds;
+  expect([await holdsFor(RUNNER), await holdsFor(JUMPER)]).toEqual([false, true]);
+});
+
+test.each([
+  ["runs out of time", (step) => ({ ...step, reward: -1, terminated: false, truncated: step.terminated })],
+  ["reward is 0", (step) => ({ ...step, reward: 0 })],
+])("an agent that never succeeds is not passed over in silence: %s", async (words, change) => {
+  expect(await auditOf(await playedRun(trackWith(change), JUMPER), JUMPER, [failureExaminer])).toEqual({
+    findings: [],
+    notes: [expect.stringContaining(words)],
+  });
 });
 
 /** The ways in which episodes with these rewards fail. One that has `limit` steps is truncated. */

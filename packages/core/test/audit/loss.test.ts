@@ -170,6 +170,13 @@ describe("with a simulator", () => {
     expect(notes[0]).toContain("that takes 6 episodes with their seeds, and the run has no episodes");
   });
 
+  test("finding nothing in a short run is not passed off as health", async () => {
+    expect(await losses(flight(), SOUND, { episodes: 8 })).toMatchObject({
+      findings: [],
+      notes: [expect.stringContaining("in 8 episodes one can easily go unseen")],
+    });
+  });
+
   test("progress rises to its end, and an audit can be cancelled", async () => {
     const folder = await record(flight(), FLAWED);
     const options = { agent: FLAWED, simulator: await simulatorOf(folder, flight()), examiners: [lossExaminer] };

@@ -80,6 +80,31 @@ test("inputs that matter alike share one finding, with the return that each is w
   expect(action.text).toMatch(/Of a return of 20 an episode, it loses [\d.]+ without/);
 });
 
+test("an input that it does better without is named, and so is a policy that never changes its action", async () => {
+  const world = scenes({
+    observationSpace: named("signal", "lure"),
+    draw(random) {
+      const observation = [random.normal(), random.normal()];
+      const isLured = (action) => action === Number(observation[1] > 0);
+      return {
+        observation,
+        reward: (action) => 2 * Number(action === Number(observation[0] > 0)) - 1.5 * Number(isLured(action)),
+      };
+    },
+  });
+  const { findings } = await examined(
+    world,
+    agentOf(([signal, lure]) => ({ logits: [0, signal + lure] })),
+  );
+  const action = findings.find(({ details }) => details.outcome === "action");
+  expect(action.text).toMatch(/it loses [\d.]+ without the signal\. It gains [\d.]+ without the lure\.$/);
+  const stuck = await examined(
+    world,
+    agentOf(([signal]) => ({ logits: [50, signal] })),
+  );
+  expect(stuck.notes).toEqual([expect.stringContaining("prefers the same action at all 800")]);
+});
+
 test("nothing is said of an agent's only input", async () => {
   const world = scenes({
     observationSpace: named("side"),

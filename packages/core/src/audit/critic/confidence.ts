@@ -65,7 +65,7 @@ async function examine(examination: Examination): Promise<Finding[]> {
       text:
         `Its confidence gives no warning ${ruleText(rule, features.list)}: it is ${figure(sure)} there and ` +
         `${figure(usually)} elsewhere, yet ${what} follows within ${counted(horizon, "step")} ${percent(here.value)} of ` +
-        `the time, against ${percent(elsewhere.value)}.`,
+        `the time, against ${percent(elsewhere.value)}. The action that it is sure of may still be the best one left.`,
       when: whenOf(rule, features.list),
       cost: 0,
       basis: "recording",

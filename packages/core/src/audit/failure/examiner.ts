@@ -6,7 +6,7 @@ import { grouped } from "../../library/grouped.ts";
 import { spreadOf } from "../../library/outcomes.ts";
 import type { Examination, Examiner } from "../examiner.ts";
 import { medianOf } from "../intervals.ts";
-import { observationsAt } from "../recording.ts";
+import { observationsAt, type Recording } from "../recording.ts";
 import { rowsFor } from "../reliance/survey.ts";
 import { type Described, describedOf } from "../rules/described.ts";
 import { rowsOfTable, type Table } from "../rules/features.ts";
@@ -17,6 +17,7 @@ import { findingOf, type Group, MOST_EXAMPLES, type Scene } from "./finding.ts";
 import { groupsOf } from "./groups.ts";
 import { estimatedMoments, Rescues } from "./moments.ts";
 import { replayed } from "./replays.ts";
+import { inSimulatorUnits } from "./units.ts";
 
 export const failureExaminer: Examiner = { title: "how it fails", weight: 2, examine };
 
@@ -29,15 +30,19 @@ const MOST_FINDINGS = 4;
 /** A scene is told of if so many of at least so many moments are in it, and at most so many of all steps. */
 const SCENE = { moments: 0.7, fewest: 4, steps: 0.2, background: 2000 };
 
-async function examine(examination: Examination): Promise<Finding[]> {
-  const { recording, layout, witness, progress, note } = examination;
+async function examine(recorded: Examination): Promise<Finding[]> {
+  const { layout, witness, progress, note } = recorded;
   if (witness?.otherPolicy) {
     note("How it fails was not examined: the run's episodes are another policy's.");
     return [];
   }
-  if (!recording.rewards) note("How it fails was not examined: the run has no rewards.");
-  const failures = failuresIn(recording);
-  if (failures.length === 0) return [];
+  if (failuresIn(recorded.recording).length === 0) {
+    const why = whyNoneStandsOut(recorded.recording);
+    if (why) note(why);
+    return [];
+  }
+  const examination = { ...recorded, recording: await inSimulatorUnits(recorded) };
+  const failures = failuresIn(examination.recording);
   const [described, rescues] = [await describedOf(examination), new Rescues(examination)];
   const ways = [...grouped(failures, ({ way }) => way).values()];
   const budget = rowsFor(BUDGET, layout.size);
@@ -69,6 +74,18 @@ async function examine(examination: Examination): Promise<Finding[]> {
     findings.push(findingOf(examination, described.features, group, again, answer));
   }
   return findings;
+}
+
+/** Undefined if finding no failure is good news. */
+function whyNoneStandsOut({ rewards, episodes }: Recording): string | undefined {
+  const ended = episodes.filter(({ ending }) => ending);
+  if (!rewards) return "How it fails was not examined: the run has no rewards.";
+  if (ended.length === 0) return "How it fails was not examined: no episode is recorded to its end.";
+  if (rewards.some((reward) => reward > 0)) return undefined;
+  const doubt = "If the task has a goal, the agent never reaches it, and so no episode stands out as a failure.";
+  if (ended.every(({ ending }) => ending === "truncated"))
+    return `Every episode runs out of time, and no step earns a positive reward. ${doubt}`;
+  return rewards.every((reward) => reward === 0) ? `Every reward is 0. ${doubt}` : undefined;
 }
 
 /** The most typical of those that were found, unless only another is more than luck. With none, one more is tried. */

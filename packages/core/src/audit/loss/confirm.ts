@@ -17,6 +17,8 @@ export interface Confirmed {
 
 /** As many as would put the gain that the search saw this many standard errors above 0. */
 const EPISODES = { fewest: 24, most: 128, standardErrors: 7 };
+/** A run of this many has the fewest to spare, since half of its episodes are searched. */
+export const ENOUGH_EPISODES = 2 * EPISODES.fewest;
 /** A smaller share of the return than this is not worth telling. */
 export const NEGLIGIBLE = 0.01;
 

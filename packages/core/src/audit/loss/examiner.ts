@@ -6,15 +6,16 @@ import type { Witness } from "../../agent/witness.ts";
 import { counted } from "../../english/grammar.ts";
 import { preferredOf } from "../../simulator/player.ts";
 import type { Simulator } from "../../simulator/simulator.ts";
+import { savedRule } from "../critic/regions.ts";
 import type { Examination, Examiner } from "../examiner.ts";
 import { type Estimate, meanOf, measureOf } from "../intervals.ts";
 import { describedOf, outputsAt } from "../rules/described.ts";
 import { actionAt, correctedAt, examplesOf, MOST_STEPS } from "../rules/examples.ts";
 import { playableIn } from "../rules/playable.ts";
-import { ruleOf, rowsWithin, ruleText, whenOf } from "../rules/rule.ts";
+import { rowsWithin, ruleText, whenOf } from "../rules/rule.ts";
 import { capitalised, correctionText, estimateText, percent } from "../rules/words.ts";
 import { type Arena, arenaOf } from "./arena.ts";
-import type { Confirmed } from "./confirm.ts";
+import { type Confirmed, ENOUGH_EPISODES } from "./confirm.ts";
 import { estimatedLosses } from "./estimate.ts";
 import { budgetOf, confirmedLosses } from "./search.ts";
 import { Trials } from "./trials.ts";
@@ -61,8 +62,7 @@ export async function retestLoss(
       "testing a loss again takes a simulator, an agent, and an action to try instead",
     );
   const described = await describedOf(examination);
-  const rule = ruleOf(when, described.features.list);
-  if (!rule) throw new ElsewiseError("bad_input", `the observations lack one of: ${Object.keys(when).join(", ")}`);
+  const rule = savedRule(when, described);
   const trials = new Trials(await arenaOf(examination, described, simulator, witness));
   const episodes = await playableIn(recording, simulator, EPISODES.most);
   return meanOf(await Promise.all(episodes.map((episode) => trials.gainOf({ rule, correction }, { episode }))));
@@ -80,6 +80,10 @@ async function simulated(
   const arena = await arenaOf(examination, await describedOf(examination), simulator, witness, spend);
   const findings: Finding[] = [];
   for (const loss of await confirmedLosses(arena, playable)) findings.push(await findingOf(arena, loss));
+  if (findings.length === 0 && playable.length < ENOUGH_EPISODES)
+    examination.note(
+      `No loss was confirmed, but in ${playable.length} episodes one can easily go unseen. Record ${ENOUGH_EPISODES} or more.`,
+    );
   return findings;
 }
 

@@ -4,6 +4,7 @@ import type { Finding } from "@elsewise/client";
 import { createRandom } from "@elsewise/gym";
 import type { Witness } from "../../agent/witness.ts";
 import type { Input } from "../../kinds/inputs.ts";
+import { isAction } from "../../words/verdicts.ts";
 import type { Examination, Examiner } from "../examiner.ts";
 import type { Sample } from "../sample.ts";
 import { driversFrom, Sensitivity } from "./effects.ts";
@@ -34,7 +35,10 @@ async function examine(examination: Examination): Promise<Finding[]> {
   const drivers = driversFrom("action", inputs, effects);
   const survey = { sensitivity, inputs, effects };
   if (drivers.length === 0) {
-    note("No single input changes the action that it prefers, so nothing is said of what it acts on or ignores.");
+    const why = sensitivity.outcomes.some(({ name }) => isAction(name))
+      ? "No single input changes the action that it prefers"
+      : `It prefers the same action at all ${sample.count} recorded steps that it was asked about`;
+    note(`${why}, so nothing is said of what it acts on or ignores.`);
     return driversFindings(survey);
   }
   const ignored = await ignoredAmong(sensitivity, inputs, effects, signal);

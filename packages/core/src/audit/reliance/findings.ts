@@ -129,6 +129,12 @@ function ofAction(finding: Finding, survey: Survey, top: Driver, played?: Played
     const items = clear.map(([input, { value }]) => `${figure(value)} without ${shortPhrase(input)}`);
     const loses = items.length > 0 ? listed(items) : "nothing that is clear without any one of them";
     sentences.push(`Of a return of ${figure(played.usual)} ${spanOf(played)}, it loses ${loses}.`);
+    const harmful = losses
+      .filter(([, { interval }]) => interval[1] < 0)
+      .reverse()
+      .slice(0, MOST_TOLD);
+    const gains = harmful.map(([input, { value }]) => `${figure(-value)} without ${shortPhrase(input)}`);
+    if (gains.length > 0) sentences.push(`It gains ${listed(gains)}.`);
     evidence.unshift(...losses.map(([{ name }, lost]) => lossMeasure(`without ${name}`, lost, played)));
   }
   return {
