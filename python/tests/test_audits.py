@@ -78,6 +78,16 @@ def test_a_saved_check_fails_until_its_finding_is_gone(run, audited, tmp_path):
     assert elsewise.CheckResults(row for row in results if row["holds"])
 
 
+def test_saving_replaces_no_file_but_another_check(audited, tmp_path):
+    report, file = audited[0], tmp_path / "config.json"
+    file.write_text("{}", encoding="utf-8")
+    with pytest.raises(elsewise.ElsewiseError, match="is not a check"):
+        report.save_check(1, file)
+    assert file.read_text(encoding="utf-8") == "{}"
+    saved = report.save_check(1, tmp_path)
+    assert report.save_check(1, saved) == saved
+
+
 def test_checks_that_cannot_be_run_never_pass(run, audited, tmp_path):
     with pytest.raises(elsewise.ElsewiseError, match="holds no checks"):
         run.check(tmp_path)

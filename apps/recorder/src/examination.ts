@@ -52,6 +52,8 @@ export async function printExamination(
   examine: (options: Omit<AuditOptions, "agent">) => Promise<Report>,
 ): Promise<Report> {
   const { adapters, scenes } = await adaptersOf(run, flags);
+  // A folder that cannot be made shows now, and not once the work is done.
+  if (flags.saveChecks !== undefined) await (await import("@elsewise/core/audit")).makeCheckFolder(flags.saveChecks);
   const onDemand =
     flags.env === undefined ? undefined : await (await import("./simulator.ts")).simulatorFor(run, flags);
   const bar = progressBar(label);

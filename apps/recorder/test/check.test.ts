@@ -46,6 +46,16 @@ test("--save-checks leaves out what only describes, and says which flaws it coul
   expect(saved.join()).not.toMatch(/failure|reliance|ignored/);
 });
 
+test("a check that is saved to a folder is run with it, and a file in a folder's place is refused before the work", async () => {
+  expect((await save("reliance", "kept")).stdout).toMatch(/^Saved kept.reliance-\w+\.json/);
+  expect((await elsewise("check", "kept", "--agent", "run")).stdout).toContain("0 of 1 check holds");
+  expect(await elsewise("audit", "run", "--save-checks", "poor.onnx")).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining("poor.onnx exists"),
+  });
+});
+
 test("mistakes are named, and a file that is no check is not replaced", async () => {
   expect(await save("reliance", "findings.jsonl")).toMatchObject({
     code: 1,

@@ -63,6 +63,8 @@ class Report(Table):
         check = self._view("check", {"finding": self._finding(finding), "keep": bool(keep)})
         file = Path(path).expanduser()
         file = file if file.suffix.lower() == ".json" else file / check["name"]
+        if file.is_file() and file.stat().st_size and b'"elsewise check"' not in file.read_bytes():
+            raise ElsewiseError(f"{file} exists and is not a check, so it is not replaced")
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(check["text"], encoding="utf-8")
         return file

@@ -17,12 +17,12 @@ export function register(program: Command): void {
     .argument("<findings>", "a file with what audit or compare printed with --json")
     .option("--finding <n>", "which of them, counted from 1", count, 1)
     .option("--keep", "check that it stays true instead")
-    .requiredOption("--out <file>", "the check's file")
+    .requiredOption("--out <path>", "the check's .json file, or a folder for it")
     .action(async (run: string, file: string, options: Options) => {
       const { checkOf, readFinding, saveCheck } = await import("@elsewise/core/audit");
       const { adapters, scenes } = await adaptersOf(run, options);
       const finding = await readFinding(file, options.finding);
-      await saveCheck(options.out, await checkOf(run, finding, { adapters, scenes, keep: options.keep }));
-      console.log(`Saved ${options.out}: ${finding.text}`);
+      const path = await saveCheck(options.out, await checkOf(run, finding, { adapters, scenes, keep: options.keep }));
+      console.log(`Saved ${path}: ${finding.text}`);
     });
 }

@@ -3,6 +3,7 @@ export type { Check } from "./checks/check.ts";
 export {
   checkFileName,
   checkText,
+  makeCheckFolder,
   type NamedCheck,
   parseCheck,
   readChecks,

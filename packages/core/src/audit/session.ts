@@ -15,6 +15,7 @@ import type { Witness } from "../agent/witness.ts";
 import type { RunReader } from "../run/reader.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 import type { Examination, Examiner } from "./examiner.ts";
+import { fingerprintOf } from "./fingerprint.ts";
 import { recordingOf } from "./recording.ts";
 
 export interface SessionOptions extends AdapterOptions {
@@ -75,8 +76,9 @@ export async function examine(
     examination.progress(0);
     for (const finding of await run(examination)) {
       // A check of the finding must then hold the steps before each of its own.
-      const memory = witness?.memory && { details: { ...finding.details, remembers: true } };
-      findings.push({ policy_version: witness?.version ?? null, ...finding, ...memory });
+      const memory = witness?.memory && { remembers: true };
+      const details = { ...finding.details, ...memory, fingerprint: await fingerprintOf(reader, finding.steps) };
+      findings.push({ policy_version: witness?.version ?? null, ...finding, details });
     }
     examination.progress(1);
     done += weight;

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { canBeChecked } from "@elsewise/client";
+import { box } from "@elsewise/gym";
 import { expect, test } from "vitest";
 import { confidenceExaminer } from "../../src/audit/critic/confidence.ts";
 import { criticExaminer } from "../../src/audit/critic/examiner.ts";
@@ -79,6 +80,16 @@ test("every finding of a comparison makes a check that the worse policy fails an
   const checks = await saved(folder, findings);
   expect(await holding(checks, toy.RASH)).not.toContain(true);
   expect(await holding(checks, CAREFUL)).not.toContain(false);
+});
+
+test("no check is made of another run's steps, or played in a simulator with other actions", async () => {
+  const folder = await toy.playedRun(toy.track, toy.RUNNER);
+  const [finding] = (await toy.auditOf(folder, toy.RUNNER, [failureExaminer], toy.track)).findings;
+  await expect(checkOf(await toy.playedRun(toy.track, toy.JUMPER), finding)).rejects.toThrow(/was not made in/);
+  const steered = () => ({ ...toy.track(), actionSpace: box([1]) });
+  await expect(run(await saved(folder, [finding]), toy.RUNNER, steered)).rejects.toThrow(
+    /has continuous actions, and the check is for 2 actions/,
+  );
 });
 
 const VERSION_1 = fileURLToPath(new URL("fixtures/check-1.json", import.meta.url));

@@ -1,13 +1,16 @@
 // Checks as files, and the files that they are made from.
 
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { ElsewiseError, type Finding, findingSchema, parse } from "@elsewise/client";
 import { counted } from "../../english/grammar.ts";
-import { explainWriteError, isFolder, writeAtomically } from "../../run/files.ts";
+import { isFolder, writeAtomically } from "../../run/files.ts";
 import { jsonLines, readText } from "../../run/text.ts";
 import { type Check, CHECK_FORMAT, CHECK_VERSION, checkSchema } from "./check.ts";
+
+const JSON_ENDING = /\.json$/i;
 
 export interface NamedCheck {
   /** For messages: its file, as a rule. */
@@ -26,17 +29,24 @@ export function checkFileName(check: Check): string {
   return `${check.kind}-${createHash("sha256").update(checkText(check)).digest("hex").slice(0, 8)}.json`;
 }
 
-/** It replaces only another check, since a slip could name the findings or the agent. */
-export async function saveCheck(path: string, check: Check): Promise<void> {
-  const there = await readFile(path, "utf8").catch(() => "");
+/**
+ * `to` is a `.json` file, or else a folder: a check with another ending would never be run with its folder's. It
+ * replaces only another check, since a slip could name the findings or the agent. Returns the file.
+ */
+export async function saveCheck(to: string, check: Check): Promise<string> {
+  const path = JSON_ENDING.test(to) ? to : join(to, checkFileName(check));
+  await makeCheckFolder(dirname(path));
+  const there = existsSync(path) ? await readText(path) : "";
   if (there !== "" && !there.includes(`"${CHECK_FORMAT}"`))
     throw new ElsewiseError("bad_input", `${path} exists and is not a check, so it is not replaced`);
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeAtomically(path, checkText(check));
-  } catch (error) {
-    throw explainWriteError(error, path);
-  }
+  await writeAtomically(path, checkText(check));
+  return path;
+}
+
+export async function makeCheckFolder(folder: string): Promise<void> {
+  if (existsSync(folder) && !(await isFolder(folder)))
+    throw new ElsewiseError("bad_input", `${folder} exists and is not a check or a folder, so it is not replaced`);
+  await mkdir(folder, { recursive: true });
 }
 
 /** Each path is a check, or a folder whose `.json` files are. */
@@ -44,7 +54,7 @@ export async function readChecks(paths: readonly string[]): Promise<NamedCheck[]
   const checks: NamedCheck[] = [];
   for (const path of paths) {
     const within = (await isFolder(path)) ? await readdir(path, { recursive: true }) : undefined;
-    const names = within?.filter((name) => /\.json$/i.test(name)).map((name) => join(path, name)) ?? [path];
+    const names = within?.filter((name) => JSON_ENDING.test(name)).map((name) => join(path, name)) ?? [path];
     // An empty folder would pass in CI for ever.
     if (names.length === 0) throw new ElsewiseError("bad_input", `${path} holds no checks`);
     for (const name of names.sort()) checks.push({ name, check: parseCheck(await readText(name), name) });

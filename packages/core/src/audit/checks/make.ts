@@ -14,6 +14,7 @@ import { createRandom, type Layout } from "@elsewise/gym";
 import { openRun } from "../../kinds/recognise.ts";
 import { Episodes } from "../../simulator/episodes.ts";
 import { canStart, type Start } from "../../simulator/starts.ts";
+import { fingerprintOf } from "../fingerprint.ts";
 import { type Recording, recordingOf } from "../recording.ts";
 import { rowsFor } from "../reliance/survey.ts";
 import { longestPlayOf } from "../rules/playable.ts";
@@ -41,6 +42,12 @@ export async function checkOf(folder: string, given: Finding, options: CheckOpti
   );
   if (!canBeChecked(finding)) throw refusal;
   const reader = await openRun(folder);
+  const { fingerprint } = finding.details ?? {};
+  if (fingerprint !== undefined && fingerprint !== (await fingerprintOf(reader, finding.steps)))
+    throw new ElsewiseError(
+      "bad_input",
+      `the finding was not made in ${folder}, which has other observations at its steps`,
+    );
   const [recording, episodes] = [await recordingOf(reader, finding.policy_version), new Episodes(reader)];
   const startOf = async (episode: number): Promise<Start | undefined> => {
     const { start } = await episodes.get(episode);
