@@ -30,7 +30,7 @@ export interface RunInfo {
   witness: number | null;
   /** The parts of an adapter that connected clients offer, if any do. */
   adapter?: RemotePart[];
-  /** The name of the simulator that a connected client offers, if one does. */
+  /** The name of the simulator that a connected client offers, or else that the server was started with. */
   simulator?: string;
   /** The newest snapshot. `null` until questions can be answered. */
   model: NonNullable<TrainingProgress["snapshot"]> | null;

@@ -3,21 +3,24 @@
 import { EventEmitter } from "node:events";
 import { readdir } from "node:fs/promises";
 import { type RunInfo, runNameSchema } from "@elsewise/client";
+import type { NamedSimulator } from "./children/roles.ts";
 import { Run } from "./run.ts";
 
 const SCAN_MS = 1000;
 
 export class Catalogue extends EventEmitter<{ change: [] }> {
   readonly #folder: string;
+  readonly #simulator?: NamedSimulator;
   readonly #runs = new Map<string, Run>();
   readonly #users = new Map<Run, number>();
   readonly #timer: NodeJS.Timeout;
   #scanning = false;
 
-  constructor(folder: string) {
+  constructor(folder: string, simulator?: NamedSimulator) {
     super();
     this.setMaxListeners(0);
     this.#folder = folder;
+    this.#simulator = simulator;
     // Other programs import, record and train too. Only somebody who is listening needs to hear of that unasked.
     this.#timer = setInterval(() => {
       if (this.#scanning) return;
@@ -39,7 +42,8 @@ export class Catalogue extends EventEmitter<{ change: [] }> {
 
   /** The run need not exist. One that still does not is forgotten when its last user is done. */
   async use<T>(name: string, work: (run: Run) => Promise<T>): Promise<T> {
-    const run = this.#runs.get(name) ?? new Run(this.#folder, name).on("change", () => this.emit("change"));
+    const run =
+      this.#runs.get(name) ?? new Run(this.#folder, name, this.#simulator).on("change", () => this.emit("change"));
     this.#runs.set(name, run);
     this.#users.set(run, (this.#users.get(run) ?? 0) + 1);
     try {

@@ -10,7 +10,9 @@ import type { Trail } from "../run/fingerprints.ts";
 import { RunReader, RunWriter } from "../run/index.ts";
 import { Versions } from "../run/versions.ts";
 import type { RunRef } from "./children/calls.ts";
+import type { NamedSimulator } from "./children/roles.ts";
 import { checkAgreement } from "./conflict.ts";
+import { namedFor } from "./named-simulator.ts";
 import { ProducerList, PRODUCER_LIST } from "./producer-list.ts";
 import type { RemoteAdapter } from "./remote-adapter.ts";
 import type { RemoteSimulator } from "./remote-simulator.ts";
@@ -51,16 +53,18 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
   askedName?: string;
   model: RunInfo["model"] = null;
   readonly problems: { reading?: string; recording?: string; training?: string } = {};
+  readonly #named?: NamedSimulator;
   #writer?: RunWriter;
   #holders = 0;
   #born = 0;
   #seen = "";
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(runs: string, name: string) {
+  constructor(runs: string, name: string, named?: NamedSimulator) {
     super();
     this.setMaxListeners(0);
     this.name = name;
+    this.#named = named;
     this.folder = join(runs, name);
     this.producerList = new ProducerList(this.folder);
   }
@@ -133,7 +137,7 @@ export class Run extends EventEmitter<{ change: []; progress: [TrainingProgress]
       policies,
       witness,
       adapter,
-      simulator: [...this.simulators].at(-1)?.name,
+      simulator: [...this.simulators].at(-1)?.name ?? namedFor(this.#named, spec?.env_id)?.env,
       model,
       updated,
       problem,

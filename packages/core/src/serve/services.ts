@@ -53,7 +53,7 @@ export class Services {
       // Its results are kept here, and it has no share of the memory budget to idle in.
       audit: new Child("audit", { ...options, idleMs: Math.min(idleMs, 5000) }),
     };
-    this.catalogue = new Catalogue(runs);
+    this.catalogue = new Catalogue(runs, setup.simulator);
     this.placement = new Placement(runs, this.catalogue);
     this.intake = new Intake(intakeShare(setup.memory));
     this.#unwatch = watchMemory(setup.memory, this.children, (message) => this.#tellOnce(message));

@@ -8,6 +8,7 @@ import { type OnDemand, simulatorOnDemand } from "../../simulator/on-demand.ts";
 import { rayWorkers } from "../../simulator/ray.ts";
 import type { Simulator } from "../../simulator/simulator.ts";
 import type { Connect } from "../../simulator/worker-process.ts";
+import { namedFor } from "../named-simulator.ts";
 import type { RunRef } from "./calls.ts";
 import type { NamedSimulator } from "./roles.ts";
 import { parent, setup } from "./parent.ts";
@@ -33,7 +34,7 @@ export function simulatorOf(run: RunRef): Promise<Simulator> | undefined {
 }
 
 export function simulatorSourceOf(run: RunRef): { source: SimulatorSource; workers?: number } | undefined {
-  const [offer, named] = [run.simulator, namedFor(run)];
+  const [offer, named] = [run.simulator, namedFor(setup.simulator, run.envId)];
   const source = offer
     ? gymnasium(offer.name, { connect: by(run.name, offer.key) })
     : named && namedSource(named, run.folder);
@@ -42,17 +43,7 @@ export function simulatorSourceOf(run: RunRef): { source: SimulatorSource; worke
 }
 
 export function simulatorNameOf(run: RunRef): string | undefined {
-  return run.simulator?.name ?? namedFor(run)?.env;
-}
-
-function namedFor({ envId }: RunRef): NamedSimulator | undefined {
-  return setup.simulator && isNamedFor(setup.simulator.env, envId) ? setup.simulator : undefined;
-}
-
-/** A server may hold runs of other environments. A built-in name, which has no version, is left to its module. */
-function isNamedFor(env: string, envId: string | undefined): boolean {
-  const stem = (id: string): string => id.replace(/^.*:/, "").toLowerCase();
-  return envId === undefined || stem(env) === stem(envId) || (!/-v\d+$/.test(env) && stem(envId).includes(stem(env)));
+  return run.simulator?.name ?? namedFor(setup.simulator, run.envId)?.env;
 }
 
 function namedSource({ env, module, ray, workers = 1 }: NamedSimulator, folder: string): SimulatorSource {
