@@ -34,7 +34,7 @@ export async function consequencesOf(
   const arrival = subject.path ?? (await stateOf(simulator, subject, signal));
   if (typeof arrival === "string") return { text: `The simulator cannot play on from there: ${arrival}.` };
   const starts: Rollout[] = subject.step === undefined ? [arrival] : [arrival, { from: subject.step }];
-  const rollouts = starts.map((start) => ({ ...start, agentSteps: MOST_STEPS }));
+  const rollouts = await Promise.all(starts.map((start) => playingOn(simulator, start)));
   const played = (await simulator.run(rollouts, { player, signal })).map(({ rewards, terminated }, i) => ({
     rewards: rewards.subarray(starts[i].actions?.length ?? 0),
     terminated,
@@ -58,6 +58,13 @@ export async function consequencesOf(
   const cut = isCut ? ` Both count ${counted(horizon, "step")}, after which one meets the time limit.` : "";
   const text = `${from}, and from the actual moment to ${figure(before.return, after.return)}.${cut}${discounted}${verdict}`;
   return { before, after, ...(critic && { critic }), text };
+}
+
+/** The rollout, and then the agent for as long as the run's episodes could last. */
+async function playingOn({ episodes }: Simulator, start: Rollout): Promise<Rollout> {
+  const { time } = await episodes.locate(start.from);
+  const left = (await episodes.timeLimit()) - time - (start.actions?.length ?? 0);
+  return { ...start, agentSteps: Math.min(MOST_STEPS, Math.max(0, left)) };
 }
 
 function futureOf(rewards: Float64Array, gamma?: number): Future {

@@ -38,6 +38,16 @@ interface Row {
   row: number;
 }
 
+interface Span {
+  /** The run's numbers for its first and last step. */
+  first: number;
+  last: number;
+  length: number;
+  ended: boolean;
+  truncated: boolean;
+  return: number;
+}
+
 /** Adds the other agents to an episode that began with that turn. */
 type Seating = (episode: Episode, turn: Turn) => Promise<Episode>;
 
@@ -45,8 +55,8 @@ const CACHED_EPISODES = 256;
 
 export class Episodes {
   readonly reader: RunReader;
-  /** The first and last step of each episode, among the steps that have been scanned. */
-  private readonly spans = new Map<number, { first: number; last: number; ended: boolean; return: number }>();
+  /** Each episode, among the steps that have been scanned. */
+  private readonly spans = new Map<number, Span>();
   private readonly cache = new Map<number, Episode>();
   private readonly oneAtATime = pLimit(1);
   private readonly seating?: Seating;
@@ -85,6 +95,19 @@ export class Episodes {
     return [...this.spans.values()]
       .filter((span) => span.ended && !Number.isNaN(span.return))
       .map((span) => span.return);
+  }
+
+  /**
+   * The length at which the run's episodes were cut off, if several were and none is longer. An id does not say which
+   * `max_episode_steps` it was made with, so a simulator may go on past it. A team's agents each have their own lengths.
+   */
+  async timeLimit(): Promise<number> {
+    if (this.seating) return Infinity;
+    await this.oneAtATime(() => this.scanThrough(Infinity));
+    const spans = [...this.spans.values()];
+    const longest = spans.reduce((most, { length }) => Math.max(most, length), 0);
+    const cut = spans.filter(({ truncated }) => truncated);
+    return cut.length > 1 && cut.every(({ length }) => length === longest) ? longest : Infinity;
   }
 
   private async load(number: number): Promise<Episode> {
@@ -132,10 +155,14 @@ export class Episodes {
         const span = this.spans.get(batch.episodes[row]) ?? {
           first: batch.first + row,
           last: 0,
+          length: 0,
           ended: false,
+          truncated: false,
           return: 0,
         };
         span.last = batch.first + row;
+        span.length = batch.times[row] + 1;
+        span.truncated = batch.truncations[row] > 0;
         span.return += batch.rewards?.[row] ?? NaN;
         span.ended = batch.terminations[row] + batch.truncations[row] > 0;
         this.spans.set(batch.episodes[row], span);

@@ -21,8 +21,10 @@ export function checkSpaces(name: string, copy: Copy, layout: Layout, { action_s
     throw refuse(`its observations have the shape ${textOf(copy.shapes)}, and the run's ${textOf(recorded)}`);
   }
   if (!action_space) throw new ElsewiseError("bad_input", "the run has no actions, so no simulator can play it again");
-  const [has, needs] = [copy.actionSpace, action_space].map((space) => choicesOf(space).size);
-  if (has !== needs) throw refuse(`its actions have ${has} elements, and the run's ${needs}`);
+  const [has, needs] = [copy.actionSpace, action_space].map(choicesOf);
+  if (has.size !== needs.size) throw refuse(`its actions have ${has.size} elements, and the run's ${needs.size}`);
+  const [kind, recordedKind] = [has, needs].map(({ factors }) => (factors ? "discrete" : "continuous"));
+  if (kind !== recordedKind) throw refuse(`its actions are ${kind}, and the run's ${recordedKind}`);
 }
 
 /** The first way in which a replay of the episode from that time, with all its observations, is not the recording. */

@@ -2,7 +2,7 @@ import { box, discrete } from "@elsewise/gym";
 import { expect, onTestFinished, test } from "vitest";
 import { consequencesOf } from "../../src/rescue/index.ts";
 import { inProcess, playerOf, simulatorOnDemand } from "../../src/simulator/index.ts";
-import { car, recordedRun } from "./worlds.ts";
+import { car, COASTER, ledge, recordedRun } from "./worlds.ts";
 
 /** It brakes only once its speed is below 3. */
 const FINISHER = { version: null, ask: ([[, speed]]) => ({ logits: Float32Array.of(0, speed < 3 ? 1 : -1, -1) }) };
@@ -52,5 +52,20 @@ test("a time limit does not decide between futures that begin at different times
     after: { return: 10, steps: 5 },
     critic: "right",
     text: expect.stringContaining("Both count five steps, after which one meets the time limit."),
+  });
+});
+
+test("the agent plays on only up to the run's time limit", async () => {
+  const run = await recordedRun(() => ledge(12), { episodes: 3 });
+  const opening = simulatorOnDemand(
+    run,
+    inProcess("ledge", () => ledge(500)),
+  );
+  onTestFinished(opening.close);
+  const simulator = await opening.get();
+  const subject = { step: 4, frame: Float64Array.of(5), path: { from: 4, actions: [[1]] } };
+  expect(await consequencesOf(simulator, playerOf(COASTER, simulator.layout), subject)).toMatchObject({
+    before: { return: 1, steps: 1 },
+    after: { return: 7, steps: 7 },
   });
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Rescuer } from "../../src/rescue/index.ts";
-import { car, COASTER, GLIDER, lastChance, lottery, recordedRun, rescuerOf } from "./worlds.ts";
+import { altered, car, COASTER, GLIDER, lastChance, ledge, lottery, recordedRun, rescuerOf } from "./worlds.ts";
 
 test("a known last chance is found exactly, with the fewest overruled steps", async () => {
   const property = fc.asyncProperty(fc.integer({ min: 40, max: 400 }), fc.nat(5), async (wall, episode) => {
@@ -101,4 +101,29 @@ test("what a rescue lacks is named", async () => {
     "it ends at step 33, where the recording goes on",
   );
   await expect(rescuerOf(run, () => car({ wall: 300 }))(0, 1)).rejects.toThrow("goes on after its last step");
+});
+
+test("without an amount, the goal is in the simulator's units where training scaled its rewards", async () => {
+  const scaled = () => altered(car(), (step) => ({ ...step, reward: step.reward / 100 }));
+  const run = await recordedRun(scaled, { episodes: 3, act: (time) => Number(time >= 45) });
+  expect(await rescuerOf(run, car)(2)).toMatchObject({ before: { return: -100 }, needed: 0 });
+});
+
+test("a rescue ends at the run's time limit, though the simulator would go on", async () => {
+  const run = await recordedRun(() => ledge(12), { episodes: 3 });
+  const ask = rescuerOf(run, () => ledge(500));
+  expect(await ask(0, 1)).toMatchObject({ before: { return: 5 }, after: { return: 12, steps: 12 } });
+  expect(await ask(0, 8)).toMatchObject({ found: false, tried: { best_return: 12 } });
+  // One episode that was cut off may just be where the recording stopped.
+  const short = await recordedRun(() => ledge(12), { episodes: 2 });
+  expect((await rescuerOf(short, () => ledge(500))(0, 1)).after.steps).toBe(500);
+});
+
+test("a simulator with another kind of action, or with rewards that are not numbers, is refused", async () => {
+  const run = await recordedRun(car);
+  await expect(rescuerOf(run, () => car({ pedal: true }))(0, 1)).rejects.toThrow(
+    "its actions are continuous, and the run's discrete",
+  );
+  const broken = () => altered(car(), (step) => ({ ...step, reward: step.terminated ? NaN : 0 }));
+  await expect(rescuerOf(run, broken)(0, 1)).rejects.toThrow("gives a reward of NaN at step 66");
 });

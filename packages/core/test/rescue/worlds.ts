@@ -54,6 +54,26 @@ export function lottery(odds: number) {
   };
 }
 
+/** Each step pays 1, up to the time limit. With the seed 0, whoever coasts at the fifth step falls. */
+export function ledge(limit: number) {
+  let [time, isNarrow] = [0, false];
+  return {
+    id: "Ledge-v0",
+    observationSpace: box([1]),
+    actionSpace: PEDALS,
+    reset: ({ seed }) => (([time, isNarrow] = [0, seed === 0]), { observation: [time] }),
+    step(action) {
+      const terminated = ++time === 5 && isNarrow && action === 0;
+      return { observation: [time], reward: 1, terminated, truncated: time === limit };
+    },
+  };
+}
+
+/** The environment, with each step's result changed. */
+export function altered(env, change) {
+  return { ...env, step: (action) => change(env.step(action)) };
+}
+
 /** It always coasts. */
 export const COASTER = {
   version: null,
