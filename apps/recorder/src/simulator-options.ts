@@ -11,7 +11,10 @@ export interface SimulatorFlags {
 
 export function withSimulatorFlags(command: Command): Command {
   return command
-    .option("--env <id>", "the simulator: a Gymnasium id such as Hopper-v5 or module:Name-v0, or a built-in name")
+    .option(
+      "--env <id>",
+      "the simulator: a Gymnasium id such as Hopper-v5 or module:Name-v0, module:function, or a built-in name",
+    )
     .option("--workers <n>", "how many copies of the simulator run at once (default: 1)", count)
     .option("--ray <address>", "run those copies on this Ray cluster: HOST:PORT, ray://HOST:PORT or auto")
     .hook("preAction", (used) => {

@@ -61,10 +61,7 @@ class Starts:
         if not self._waiting:
             return {}
         waiting, self._waiting = self._waiting, {}
-        # A replay drifts away unless its actions have as many digits as the environment got.
-        facts = {"clip": self.clip, "doubles": getattr(actions, "dtype", np.dtype(int)) == np.float64}
-        facts = {name: True for name, holds in facts.items() if holds}
-        return {lane: json.dumps(start | facts, separators=(",", ":")) for lane, start in waiting.items()}
+        return {lane: _text_of(start, actions, self.clip) for lane, start in waiting.items()}
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy must not take the environment along."""
@@ -104,6 +101,18 @@ class Starts:
             "one_life": "<EpisodicLifeEnv<" in layers,
             "clips_rewards": "<ClipRewardEnv<" in layers,
         }
+
+
+def seeded_start(seed: int, options: Any, actions: Any) -> str:
+    """The start of an episode whose reset is known only by its arguments."""
+    start: dict[str, Any] = {"seed": seed} if seed < 2**53 else {"seeded": f"{seed:x}"}
+    return _text_of(_with_options(start, options) if options else start, actions, clip=False)
+
+
+def _text_of(start: dict[str, Any], actions: Any, clip: bool) -> str:
+    # A replay drifts away unless its actions have as many digits as the environment got.
+    facts = {"clip": clip, "doubles": getattr(actions, "dtype", np.dtype(int)) == np.float64}
+    return json.dumps(start | {name: True for name, holds in facts.items() if holds}, separators=(",", ":"))
 
 
 def _with_options(start: dict[str, Any], options: Any) -> dict[str, Any]:

@@ -23,7 +23,8 @@ def add_witness(
     """Stores a policy in the run, so that counterfactuals are checked against it, and returns its version.
 
     `model` is the path of an ONNX file, a Stable-Baselines3 model or zip (with `normalize=` for its VecNormalize), an
-    RLlib Algorithm, a TorchRL policy (with `critic=`), or a torch module with Recorder's `witness` and `memory`.
+    RLlib Algorithm (with `module=` if it has several), a TorchRL policy (with `critic=`), or a torch module with
+    Recorder's `witness` and `memory`.
 
     It is refused if it is random, or if it plainly disagrees with the run's newest steps and `other_policy` is false.
     `map` gives the roles of a file's inputs and outputs, by name, where they stay ambiguous.

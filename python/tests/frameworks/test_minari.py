@@ -5,11 +5,15 @@ import pytest
 import torch
 from gymnasium import spaces
 from sacred import check_outputs
+from sb3_contrib import RecurrentPPO
 from stable_baselines3 import PPO
+from stable_baselines3.common.env_util import make_vec_env
 from toys import Counter, Sampled, check_counter, play
 
 import elsewise
+from elsewise import lifetime
 from elsewise.minari import export_dataset, import_dataset
+from elsewise.sb3 import ElsewiseCallback
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -77,3 +81,38 @@ def test_pictures_and_nested_spaces_are_exported_losslessly(server):
     np.testing.assert_array_equal(
         again["observation.picture"].ravel(), np.ravel([each["picture"] for each in seen[:7]])
     )
+
+
+def test_seeds_go_both_ways_so_that_a_dataset_can_be_rescued(server):
+    env = minari.DataCollector(gym.make("CartPole-v1"))
+    # Without a seed, Minari draws one of 64 bits.
+    for arguments in ({"seed": 3}, {"seed": 2**63 + 1}, {"seed": 4, "options": {"low": -0.01, "high": 0.01}}):
+        env.reset(**arguments)
+        while not any(env.step(1)[2:4]):
+            pass
+    model = PPO("MlpPolicy", "CartPole-v1", seed=0, device="cpu")
+    model.policy.action_net.bias.data[1] = 1
+    name = import_dataset(env.create_dataset("seeded-v0"), model)
+    with elsewise.connect(name, env="CartPole-v1") as run:
+        assert all(run.rescue(episode, by=3).found for episode in range(3))
+    exported = export_dataset(server.runs / name, "again-v0")
+    assert [each.get("seed") for each in exported.storage.get_episode_metadata(range(3))] == [3, 2**63 + 1, None]
+
+
+def test_a_recurrent_run_of_interleaved_episodes_comes_back_with_its_memory(server):
+    lanes = make_vec_env("CartPole-v1", 2, seed=0)
+    model = RecurrentPPO("MlpLstmPolicy", lanes, n_steps=64, learning_rate=0, policy_kwargs={"lstm_hidden_size": 4})
+    model.learn(128, ElsewiseCallback(run="remembered"))
+    lifetime.close_all()
+    before = server.stored("remembered")
+    dataset = export_dataset(before.folder, "remembered-v0")
+    name = import_dataset(dataset, model)
+    after = server.stored(name)
+    assert after.spec["policy_kind"] == "recurrent"
+    values = {tuple(seen): value for seen, value in zip(before["observation"], before["value"], strict=True)}
+    expected = [values[tuple(seen)] for seen in after["observation"]]
+    np.testing.assert_array_equal(np.concatenate([each.infos["value"][: len(each), 0] for each in dataset]), expected)
+    with elsewise.connect(name) as run:
+        step = int(after["time"].argmax())
+        answer = run.explain(step=step, goals=elsewise.up("value", 1e-3), timeout=240)
+    assert answer.before["value"] == pytest.approx(expected[step], abs=1e-5)

@@ -302,8 +302,8 @@ def test_an_lstm_is_asked_with_its_memory_alone_or_in_a_team(server, module, nam
     with torch.no_grad():
         values = own.compute_values({"obs": torch.tensor(stored["observation"][rows])[None].float(), "state_in": start})
     policy = stored.policies()[-1]
-    if module == "default_policy":
-        assert elsewise.add_witness(name, algorithm, other_policy=True) > policy
+    named = {} if module == "default_policy" else {"module": module}
+    assert elsewise.add_witness(name, algorithm, other_policy=True, **named) > policy
     with elsewise.connect(name) as run:
         for version in {policy, stored.policies()[-1]}:
             answer = run.explain(step=int(rows[-1]), goals=elsewise.up("value"), policy=version, timeout=240)
@@ -328,6 +328,11 @@ def test_each_module_of_a_team_is_a_witness_and_its_steps_know_their_turn(server
     assert assessed["evidence"] == "agent"
     expected = stored.ask(stored.policies()[-1], stored["observation"][:1])
     assert assessed["outcomes"]["value"] == pytest.approx(expected["value"][0], abs=1e-4)
+
+    with pytest.raises(elsewise.ElsewiseError, match=r"module= must name one of .* \['p0', 'p1'\]"):
+        elsewise.add_witness("team-p1", algorithm)
+    added = stored.ask(elsewise.add_witness("team-p1", algorithm, module="p1"), stored["observation"][:1])
+    close(added["value"], expected["value"])
 
 
 def test_a_shared_module_that_takes_turns_has_masks_and_rescues_and_trains_as_before(server):
@@ -366,9 +371,9 @@ def test_a_shared_module_that_takes_turns_has_masks_and_rescues_and_trains_as_be
             algorithm.train()
         weights = algorithm.learner_group.get_weights()["both"]
         algorithm.stop()
-        return weights
+        return weights, algorithm
 
-    plain, watched = train(False), train(True)
+    (plain, _), (watched, algorithm) = train(False), train(True)
     assert all((plain[key] == watched[key]).all() for key in plain)
     stored = server.stored("picks")
     taken = stored["observation.observations"]
@@ -385,6 +390,47 @@ def test_a_shared_module_that_takes_turns_has_masks_and_rescues_and_trains_as_be
         rescue = run.rescue(episode=int(stored["episode"][team["agents"][0]["step"]]), by=1)
     assert " a would have" in rescue.text.replace("might", "would")
     assert {"agent": "b", "step": step, "turn": 3}.items() <= rescue["team"].items()
+
+    final = stored.ask(stored.policies()[-1], taken)
+    close(stored.ask(elsewise.add_witness("picks", algorithm), taken)["logits"], final["logits"])
+
+
+def test_a_team_with_chance_is_rescued_from_training(server):
+    class Guesses(MultiAgentEnv):
+        """Both are paid if, at the second step, b names the coin that they see."""
+
+        def __init__(self, config=None):
+            super().__init__()
+            self.agents = self.possible_agents = ["a", "b"]
+            self.observation_spaces = dict.fromkeys(self.agents, spaces.Box(0, 1, (1,)))
+            self.action_spaces = dict.fromkeys(self.agents, spaces.Discrete(2))
+
+        def show(self):
+            self.coin = self.np_random.random(1, np.float32)
+            return dict.fromkeys("ab", self.coin)
+
+        def reset(self, *, seed=None, options=None):
+            super().reset(seed=seed)
+            self.time = 0
+            return self.show(), {}
+
+        def step(self, actions):
+            self.time += 1
+            paid = float(self.time == 2 and actions["b"] == (self.coin[0] > 0.5))
+            return self.show(), dict.fromkeys("ab", paid), {"__all__": self.time == 2}, {}, {}
+
+    config = (
+        configure()
+        .environment(Guesses)
+        .multi_agent(policies={"a", "b"}, policy_mapping_fn=lambda agent, *_, **__: agent)
+    )
+    algorithm = build(config, run="guesses")
+    algorithm.train()
+    algorithm.stop()
+    with elsewise.connect("guesses-a", env=Guesses) as run:
+        lost = [row["episode"] for row in run.episodes() if row["length"] == 2 and row["return"] == 0]
+        move = run.rescue(episode=lost[-1], by=1)["team"]
+    assert (move["agent"], move["time"]) == ("b", 1)
 
 
 def test_findings_join_the_results_and_inspect_plays_the_algorithm(server):

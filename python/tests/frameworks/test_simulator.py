@@ -1,10 +1,13 @@
 """A simulator that this process offers to the server."""
 
+import json
 import os
+import sys
 
 import gymnasium as gym
 import numpy as np
 import pytest
+from harness import elsewise as command
 from harness import until
 from stable_baselines3 import PPO
 
@@ -79,3 +82,44 @@ def test_an_edit_has_consequences_where_the_state_can_be_set(server):
     )
     assert answer["consequences"]["after"]["return"] == pytest.approx(total, rel=1e-3)
     assert answer["consequences"]["text"] in repr(answer)
+
+
+WRAPPED = """
+import gymnasium as gym
+
+class Doubled(gym.ObservationWrapper):
+    def observation(self, observation):
+        return 2 * observation
+
+def make():
+    return Doubled(gym.make("CartPole-v1"))
+
+def several():
+    return gym.make_vec("CartPole-v1", 2)
+
+class Pole(Doubled):
+    pass
+
+gym.register("Pole", make)
+"""
+
+
+def test_the_command_takes_a_function_that_makes_a_wrapped_environment(tmp_path, monkeypatch):
+    monkeypatch.setenv("ELSEWISE_PYTHON", sys.executable)
+    (tmp_path / "wrapped.py").write_text(WRAPPED)
+    model = PPO("MlpPolicy", "CartPole-v1", seed=0)
+    model.policy.action_net.bias.data[1] = 1
+    model.save("model.zip")
+    command("record", "wrapped:make", "--agent", "model.zip", "--episodes", 3, "--out", "run")
+
+    def rescue(env):
+        return json.loads(
+            command("explain", "run", "--episode", 1, "--outcome", "return", "--up", 4, "--env", env, "--json")
+        )
+
+    assert rescue("wrapped:make")["found"]
+    # An id comes before a class of the same name.
+    assert rescue("wrapped:Pole") == rescue("wrapped:make")
+    for env, why in (("CartPole-v1", "does not match the run"), ("wrapped:several", "one Gymnasium environment")):
+        with pytest.raises(AssertionError, match=why):
+            rescue(env)

@@ -18,6 +18,7 @@ from torchrl.envs import GymWrapper
 import elsewise
 from elsewise import torchrl
 from elsewise.sb3 import ElsewiseCallback
+from elsewise.simulator.starts import Resetter
 from elsewise.simulator.stepper import Stepper
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -52,7 +53,8 @@ class Global(Drifting):
 def replayable(stored, env, episode):
     """As the engine does: each state that the reset may have begun from, until one gives the recording."""
     rows = np.flatnonzero(stored["episode"] == episode)
-    stepper, start = Stepper(env, lambda: None), json.loads(stored.table["start"][rows[0]].as_py())
+    stepper = Stepper(env, lambda: None, Resetter(env, lambda: None).reset)
+    start = json.loads(stored.table["start"][rows[0]].as_py())
     for pick in range(32):
         stepper.begin(start | {"pick": pick})
         seen = []
@@ -166,3 +168,14 @@ def test_an_episode_that_cannot_start_again_says_why(server, kind, options, why)
     name = play(elsewise.watch(kind(), PPO("MlpPolicy", kind()), run="odd"), 3, options=options)
     with elsewise.connect(name, env=kind) as run, pytest.raises(elsewise.ElsewiseError, match=why):
         run.rescue(episode=1, by=1)
+
+
+def test_a_moment_of_an_episode_that_cannot_start_again_is_explained_without_the_simulator(server):
+    model = PPO("MlpPolicy", Drifting(), seed=0)
+    name = play(elsewise.watch(Drifting(), model, run="unstarted"), 20, options={"odd": object()})
+    with elsewise.connect(name, env=Drifting) as run:
+        step = int(np.argmin(server.stored(name)["value"]))
+        answer = run.explain(step=step, goals=elsewise.up("value", 1e-3), timeout=240)
+        assert answer.found and "path" not in answer
+        with pytest.raises(elsewise.ElsewiseError, match="it lacks their seeds or actions"):
+            run.explain(step=step, goals=elsewise.up("value", 1e-3), method="rewind", timeout=240)

@@ -50,6 +50,20 @@ class Bridge(ParallelEnv):
         return self.show(), *(dict.fromkeys(self.possible_agents, result) for result in results)
 
 
+class WindyBridge(Bridge):
+    """It keeps its generator from one game to the next, as Gymnasium's do. An option makes its signals fainter."""
+
+    def reset(self, seed=None, options=None):
+        if seed is not None or not hasattr(self, "np_random"):
+            self.np_random = np.random.default_rng(seed)
+        self.random, self.agents, self.time, self.broken = self.np_random, ["ann", "bob"], 0, False
+        self.strength = (options or {}).get("strength", 1)
+        return self.show(), {agent: {} for agent in self.agents}
+
+    def show(self):
+        return {agent: seen * self.strength for agent, seen in super().show().items()}
+
+
 class Follower(nn.Module):
     def __init__(self, gain):
         super().__init__()
@@ -76,8 +90,8 @@ def preferred(model, seen, mask=1):
     return int(np.where(mask, model(torch.tensor(seen)[None])["logits"][0].detach().numpy(), -np.inf).argmax())
 
 
-def cross(env, models, seed, blunder=None):
-    observations, _ = env.reset(seed=seed)
+def cross(env, models, seed, blunder=None, options=None):
+    observations, _ = env.reset(seed=seed, options=options)
     for time in range(6):
         actions = {agent: preferred(models[agent], observations[agent]) for agent in env.agents}
         observations, *_ = env.step({agent: action ^ ((agent, time) == blunder) for agent, action in actions.items()})
@@ -125,6 +139,25 @@ def test_a_rescue_names_the_teammate_who_blundered_and_the_move(server):
 
         answer = run.explain(step=0, goals=elsewise.change(), timeout=240)
         assert answer.evidence == "agent" and answer.observation[0] * ann["observation"][0, 0] <= 0
+
+
+@pytest.mark.parametrize(
+    ("game", "seeds", "options"),
+    [(WindyBridge, [7, None], None), (WindyBridge, [7, 8], {"strength": 0.5}), (Bridge, [None, None], None)],
+)
+def test_a_game_with_chance_is_rescued_without_a_seed_or_with_options(server, game, seeds, options):
+    given, models = game(), dict.fromkeys(game.possible_agents, Follower(1.0))
+    env = elsewise.watch(given, models, run=f"chance-{seeds[0]}-{seeds[1]}")
+    for seed in seeds:
+        cross(env, models, seed, ("bob", 3), options)
+    env.close()
+    with elsewise.connect(env.recorder.runs["ann"], env=given) as run:
+        if game is Bridge:
+            with pytest.raises(elsewise.ElsewiseError, match=r"does not match the run.*or from np_random"):
+                run.rescue(episode=1, by=1)
+        else:
+            move = run.rescue(episode=1, by=1)["team"]
+            assert (move["agent"], move["time"]) == ("bob", 3)
 
 
 def test_turns_have_masks_and_late_rewards_and_an_opponent_is_not_asked_to_lose(server, eager, monkeypatch):

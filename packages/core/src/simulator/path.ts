@@ -3,6 +3,7 @@
 import { ElsewiseError } from "@elsewise/client";
 import type { Episode } from "./episodes.ts";
 import type { Simulator } from "./simulator.ts";
+import { canStart } from "./starts.ts";
 import type { Rollout } from "./types.ts";
 
 /** A recorded step that the simulator can go back to. */
@@ -20,7 +21,7 @@ export interface Path extends Place {
 export async function placeOf({ episodes }: Simulator, step: number): Promise<Place | undefined> {
   try {
     const place = await episodes.locate(step);
-    return place.episode.start && place;
+    return canStart(place.episode.start) ? place : undefined;
   } catch (error) {
     if (error instanceof ElsewiseError && error.code === "bad_input") return undefined;
     throw error;

@@ -215,8 +215,8 @@ export class Simulator {
     const job = this.replayOf(episode, from, to, true);
     const [first, second] = await this.play(episode, [job, job], {});
     const how = await departure(this.layout, episode, from, first);
-    const teamLimits = episode.others ? `. ${TEAM_LIMITS}` : "";
-    const [origin, limits] = isWoundBack(episode) ? ["start", `. ${WOUND_BACK_LIMITS}`] : ["seed", teamLimits];
+    const needs = episode.others ? TEAM_LIMITS : isWoundBack(episode) && WOUND_BACK_LIMITS;
+    const [origin, limits] = needs ? ["start", `. ${needs}`] : ["seed", ""];
     const replayed = `episode ${episode.number} is played again from its ${origin} with the recorded actions`;
     if (!isSameTrajectory(first, second)) {
       throw new ElsewiseError(

@@ -15,7 +15,7 @@ export const startSchema = z.object({
   /** The environment's generator just after this reset, and just after its last. */
   after: generator.optional(),
   before: generator.optional(),
-  /** What the generator was last seeded with, at this reset or an earlier one. */
+  /** What the generator was last seeded with, at this reset or an earlier one. Alone, a seed too large for `seed`. */
   seeded: hex.optional(),
   /** Atari's state just after this reset, deflated, and how the wrappers around it made episodes and rewards. */
   emulator: z.object({ state: z.base64(), one_life: z.boolean(), clips_rewards: z.boolean() }).optional(),
@@ -34,6 +34,8 @@ export interface Start extends z.infer<typeof startSchema> {
   pick?: number;
   /** With `emulator`, whose state has no screen: the bytes of the episode's first observation, in base 64. */
   first?: string;
+  /** In a team's run: whose episode it is, and each agent's recorded moves. */
+  seat?: { agent: string; moves: Record<string, number[][]> };
 }
 
 const MOST_PICKS = 32;
@@ -66,7 +68,7 @@ interface Started {
 }
 
 export function canStart(start: Start | undefined): boolean {
-  return start?.after !== undefined || start?.seed !== undefined;
+  return start?.after !== undefined || start?.seed !== undefined || start?.seeded !== undefined;
 }
 
 export function checkStart({ start, number }: Started): Start {

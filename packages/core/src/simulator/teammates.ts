@@ -10,6 +10,7 @@ import { choicesOf, rowsOf } from "./actions.ts";
 import type { SimulatorSource } from "./copy.ts";
 import { type Episode, Episodes } from "./episodes.ts";
 import { playerOf, type Playing } from "./player.ts";
+import { canStart } from "./starts.ts";
 
 /** A worker's question about another agent's move. */
 interface Asking {
@@ -22,7 +23,8 @@ interface Asking {
 }
 
 export const TEAM_LIMITS =
-  "A team's episode needs the moves of all agents, and a reset with a seed and no options or else a game without chance";
+  "A team's episode needs the moves of all agents, and a game whose chance comes from the seed of its reset, " +
+  "or from np_random if it had none";
 
 export class Teammates {
   readonly team: Team;
@@ -43,8 +45,9 @@ export class Teammates {
       const actions = action_space ? rowsOf((await this.episodeOf(part)).actions, layoutOf(action_space).size) : [];
       moves.push([part.agent, actions.map((action) => [...action])]);
     }
-    // Many games have no chance in them, and are reset without a seed. The replay shows whether this is one.
-    const start = { seed: episode.start?.seed ?? 0, options: { agent, moves: Object.fromEntries(moves) } };
+    // Many games have no chance in them, and so no generator. The replay shows whether this is one.
+    const known = canStart(episode.start) ? episode.start : { seed: 0, options: episode.start?.options };
+    const start = { ...known, seat: { agent, moves: Object.fromEntries(moves) } };
     return { ...episode, start, others: () => this.playing(parts) };
   }
 

@@ -3,6 +3,7 @@
 import importlib
 import math
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -28,11 +29,37 @@ def registered(env_id: str) -> Any:
     return gymnasium
 
 
+def function_named(name: str) -> Callable[[], Any] | None:
+    """What `module:function` names. None for anything else, such as Gymnasium's `module:Name-v0`."""
+    module, _, function = name.partition(":")
+    if not function.isidentifier():
+        return None
+    found = getattr(importlib.import_module(module), function, None)
+    # An id need not have a version, and is then often the name of its class.
+    ids = registered(name).registry.values()
+    return found if callable(found) and not any(spec.name == function and not spec.namespace for spec in ids) else None
+
+
+def made_by(function: Callable[[], Any], render_mode: str | None) -> Any:
+    import gymnasium
+
+    env = function()
+    if not isinstance(env, gymnasium.Env):
+        raise ElsewiseError(f"the function must return one Gymnasium environment, but gave a {type(env).__name__}")
+    # The user's own may have been made to open a window, or not to draw at all.
+    env.unwrapped.render_mode = render_mode
+    return env
+
+
 def make(env_id: str, shape: Shape | None = None, **options: Any) -> Any:
-    """As `gymnasium.make`. `shape` is that of the one array that the agent observes, with its layers first or last."""
+    """As `gymnasium.make`, but the id may also be `module:function`.
+
+    `shape` is that of the one array that the agent observes, with its layers first or last.
+    """
     gymnasium = registered(env_id)
     try:
-        env = gymnasium.make(env_id, **options)
+        function = function_named(env_id)
+        env = made_by(function, options.get("render_mode")) if function else gymnasium.make(env_id, **options)
     except Exception as error:
         raise ElsewiseError(f'cannot make the environment "{env_id}": {cause_of(error)}') from error
     return env if shape is None else fit(env, shape)

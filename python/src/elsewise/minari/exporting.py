@@ -1,6 +1,7 @@
 """A run as a Minari dataset."""
 
 import inspect
+import json
 import os
 from collections.abc import Iterator
 from itertools import islice, pairwise
@@ -102,7 +103,21 @@ def _buffer_of(columns: dict[str, Array], observations: Layout, actions: Layout)
         terminations=terminations[:count],
         truncations=truncations[:count],
         infos=infos,
+        seed=_seed_of(columns),
     )
+
+
+def _seed_of(columns: dict[str, Array]) -> int | None:
+    """The seed of the episode's reset, if that alone leads to the first of these steps."""
+    if columns["time"][0, 0] > 0:
+        return None
+    if seeds := [seed for seed in np.ravel(columns.get("seed", [])) if not np.isnan(seed)]:
+        return int(seeds[0])
+    start = json.loads(next(iter(np.ravel(columns.get("start", []))), "{}"))
+    # Beside the generator's state, "seeded" may be the seed of an earlier episode.
+    if "options" in start or "after" in start:
+        return None
+    return int(start["seeded"], 16) if "seeded" in start else start.get("seed")
 
 
 def _gymnasium(space: Space) -> spaces.Space[Any]:

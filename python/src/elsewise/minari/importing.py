@@ -1,5 +1,6 @@
 """A Minari dataset into a run, labelled by the user's agent."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,7 @@ from ..saved import saved_agent
 from ..sending import send_all
 from ..spaces import Layout, parts
 from ..spec import spec_of
+from ..starts import seeded_start
 from ..steps import Steps
 from ..stream import Stream
 from ..transport.server import Server
@@ -35,11 +37,13 @@ def import_dataset(dataset: Any, model: Any = None, witness: WitnessFunction | N
         agent(layout.example())
     Server(own.get("url"), own.get("token"), own.get("runs")).runs()
     stream = Stream(run_name(own, dataset.id), spec, own, agent, model=model)
-    episodes = dataset.iterate_episodes()
-    return send_all(stream, (steps for episode in episodes for steps in _steps_of(episode, stream, actions)))
+    episodes = zip(
+        dataset.iterate_episodes(), dataset.storage.get_episode_metadata(dataset.episode_indices), strict=True
+    )
+    return send_all(stream, (steps for each in episodes for steps in _steps_of(*each, stream, actions)))
 
 
-def _steps_of(episode: Any, stream: Stream, actions: Layout) -> Iterator[Steps]:
+def _steps_of(episode: Any, metadata: dict[str, Any], stream: Stream, actions: Layout) -> Iterator[Steps]:
     count = len(episode.rewards)
     first = episode.observations
     for key in next(parts(stream.layout.space))[0]:
@@ -59,4 +63,8 @@ def _steps_of(episode: Any, stream: Stream, actions: Layout) -> Iterator[Steps]:
     )
     pieces = 1 + sum(leaf.nbytes for leaf in leaves) // (4 << 20)
     if steps:
+        if metadata.get("seed") is not None:
+            # HDF5 gives the options' numbers back as NumPy's.
+            options = json.loads(json.dumps(metadata.get("options"), default=lambda value: np.asarray(value).tolist()))
+            steps.starts[0] = seeded_start(int(metadata["seed"]), options, steps.actions)
         yield from map(steps.take, np.array_split(np.arange(count), min(count, pieces)))

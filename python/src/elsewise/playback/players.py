@@ -127,9 +127,9 @@ def _choices(space: Any) -> Any:
 
 def _of_any(model: Any, witness: WitnessFunction | None, env: Any, options: Options, more: dict[str, Any]) -> Player:
     if witness is None and framework_of(model) == "rllib" and hasattr(model, "learner_group"):
-        from ..rllib.connectors import kind_of, pieces_of, pipeline_of
+        from ..rllib.connectors import pieces_of, pipeline_of, recorded_kind
 
-        if kind_of(pieces_of(pipeline_of(model))) == "stored":
+        if recorded_kind(model) == "stored" and pieces_of(pipeline_of(model)):
             raise ElsewiseError("the algorithm's own connectors alter observations: record it with ElsewiseCallback")
     spec = _spec(env, options)
     agent = saved_agent(Layout(spec["observation_space"]), model, witness, more)

@@ -41,6 +41,12 @@ def kind_of(pieces: list[Any]) -> Literal["known", "stored", "opaque"]:
     return "stored" if all(bases & rewriting for bases in names) else "opaque"
 
 
+def recorded_kind(algorithm: Any) -> Literal["known", "stored", "opaque"]:
+    """A team's observations are not taken from its environment, so they are recorded as its modules read them."""
+    kind = kind_of(pieces_of(pipeline_of(algorithm)))
+    return "stored" if algorithm.config.is_multi_agent and kind == "known" else kind
+
+
 class Preparation(nn.Module):
     def __init__(self, layout: Layout, pieces: list[Any]) -> None:
         super().__init__()

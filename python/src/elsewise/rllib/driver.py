@@ -21,7 +21,7 @@ from ..spec import spec_of
 from ..stream import Stream
 from ..teams.turns import member_run
 from ..transport.address import find, given_url
-from .connectors import Preparation, kind_of, pieces_of, pipeline_of
+from .connectors import Preparation, pieces_of, pipeline_of, recorded_kind
 from .masks import Unmasked, space_beside_mask
 from .memory import agent_behind
 from .policy import Policy
@@ -40,7 +40,7 @@ class Driver:
         _load_weights(self._modules, algorithm)
         pipeline = pipeline_of(algorithm)
         pieces = pieces_of(pipeline)
-        self._kind = "stored" if config.is_multi_agent and kind_of(pieces) == "known" else kind_of(pieces)
+        self._kind = recorded_kind(algorithm)
         if self._kind == "stored" and pieces:
             say("observations are recorded as the module reads them, after the connectors")
         env_id = config.env if isinstance(config.env, str) else None
@@ -156,16 +156,20 @@ def _load_weights(modules: dict[str, Any], algorithm: Any) -> None:
         module.set_state(weights[name])
 
 
-def saved_agent(layout: Layout, algorithm: Any) -> TorchAgent:
-    """An Algorithm, such as one from a checkpoint."""
+def saved_agent(layout: Layout, algorithm: Any, module: str | None = None) -> TorchAgent:
+    """An Algorithm, such as one from a checkpoint. `module` says which of its modules, where it has several."""
     if not hasattr(algorithm, "learner_group"):
         raise ElsewiseError(f"pass the whole Algorithm, which has the critic, not a {type(algorithm).__name__}")
-    if algorithm.config.is_multi_agent:
-        raise ElsewiseError("a saved multi-agent algorithm cannot be a witness: record it with ElsewiseCallback")
     modules, pieces = _build_modules(algorithm), pieces_of(pipeline_of(algorithm))
-    _load_weights(modules, algorithm)
-    preparation = Preparation(layout, pieces if kind_of(pieces) == "known" else [])
-    policy = Policy(modules[DEFAULT_MODULE_ID], preparation, algorithm.config.normalize_actions)
+    name = next(iter(modules)) if module is None and len(modules) == 1 else module
+    if name is None or name not in modules:
+        raise ElsewiseError(f"module= must name one of the algorithm's modules, {sorted(modules)}, but is {module!r}")
+    own = modules[name]
+    _load_weights({name: own}, algorithm)
+    preparation = Preparation(layout, pieces if recorded_kind(algorithm) == "known" else [])
+    if algorithm.config.is_multi_agent and space_beside_mask(own) is not None:
+        preparation = Unmasked(layout, int(own.action_space.n))
+    policy = Policy(own, preparation, algorithm.config.normalize_actions)
     if agent := agent_behind(pieces, policy):
         return agent
     names = ", ".join(type(piece).__name__ for piece in pieces)

@@ -32,8 +32,9 @@ class Game:
             return space_without_mask(env.observation_space(agent)), env.action_space(agent)
         return space_without_mask(env.get_observation_space(agent)), env.get_action_space(agent)
 
-    def reset(self, seed: int | None) -> Turn:
-        observations, infos = self.env.reset(seed=seed)
+    def first_turn(self, reset: Any) -> Turn:
+        """From what the environment's reset has just returned."""
+        observations, infos = reset
         return self._turn(observations, {}, {}, {}, infos)
 
     def step(self, actions: dict[str, Any]) -> Turn:
@@ -56,8 +57,7 @@ class Game:
 
 
 class TurnBasedGame(Game):
-    def reset(self, seed: int | None) -> Turn:
-        self.env.reset(seed=seed)
+    def first_turn(self, reset: Any) -> Turn:
         return self._next(Turn())
 
     def step(self, actions: dict[str, Any]) -> Turn:

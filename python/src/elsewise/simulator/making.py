@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..environments.making import fit, make
+from ..environments.making import fit, made_by, make
 from .channel import Message
 
 
@@ -41,10 +41,7 @@ def _made(given: Any, options: Message) -> Any:
 
     if isinstance(given, gymnasium.envs.registration.EnvSpec):
         return gymnasium.make(given, **options)
-    env = given if isinstance(given, gymnasium.Env) else given()
-    # The user's own may have been made to open a window, or not to draw at all.
-    env.unwrapped.render_mode = options.get("render_mode")
-    return env
+    return made_by(given if callable(given) else lambda: given, options.get("render_mode"))
 
 
 def _transposed(env: Any, shape: tuple[int, ...]) -> Any:

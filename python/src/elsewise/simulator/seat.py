@@ -4,7 +4,6 @@ The others move as they were recorded to until this agent departs from the recor
 asked what their policies prefer.
 """
 
-import importlib
 import pickle
 from collections import Counter
 from typing import Any
@@ -13,14 +12,16 @@ import gymnasium
 import numpy as np
 
 from ..arrays import Array
+from ..environments.making import function_named
 from ..errors import ElsewiseError
 from ..spaces import Layout, describe
 from .channel import Channel, Message
 from .games import Game, Turn, game_of
+from .starts import Resetter
 
 
 class Seat(gymnasium.Env[Any, Any]):
-    """Its rewards are those of `scored`, or else its own. A reset's options name the agent, and give the moves."""
+    """Its rewards are those of `scored`, or else its own. An episode begins with `begin`."""
 
     def __init__(self, game: Game, agent: str, scored: str | None, channel: Channel) -> None:
         if agent not in game.ids:
@@ -28,19 +29,27 @@ class Seat(gymnasium.Env[Any, Any]):
         self._game, self._channel, self._given_scored = game, channel, scored
         self.observation_space, self.action_space = game.spaces(agent)
         self._layouts = {name: [Layout(describe(space)) for space in game.spaces(name)] for name in game.ids}
+        self._resetter = Resetter(game.env, channel.pulse)
+        # Some games make their generator at their first reset.
+        game.env.reset(seed=0)
+        self._has_generator = hasattr(game.env.unwrapped, "np_random")
 
-    def reset(self, *, seed: int | None = None, options: Any = None) -> Any:
-        if not options:
+    def begin(self, start: Message) -> Any:
+        """Starts the game as the recorded one was started. The start's `seat` names the agent, and has all moves."""
+        if "seat" not in start:
             # The worker only wants to see the shape of an observation.
             return self.observation_space.sample(), {}
-        self._agent, self._recorded = options["agent"], options["moves"]
+        self._agent, self._recorded = start["seat"]["agent"], start["seat"]["moves"]
         self._scored = self._given_scored or self._agent
         self._times: Counter[str] = Counter()
         self._asked: set[str] = set()
         self._ended: dict[str, tuple[bool, bool]] = {}
         self._departed, self._reward = False, 0.0
         self._seen: tuple[Any, Any] = self.observation_space.sample(), None
-        self._play_on(self._game.reset(seed))
+        if "after" in start and not self._has_generator:
+            # It was recorded inside a wrapper, such as RLlib's, whose generator the game never drew from.
+            start = {"seed": 0}
+        self._play_on(self._game.first_turn(self._resetter.reset(start)))
         return self._shown()
 
     def step(self, action: Any) -> Any:
@@ -105,9 +114,7 @@ def _nested(layout: Layout, flat: Array) -> Any:
 
 def seat_of(request: Message, channel: Channel) -> Seat:
     make = pickle.loads(request["recipe"]) if request["recipe"] else request["env"]
-    if isinstance(make, str) and ":" in make:
-        module, _, function = make.partition(":")
-        make = getattr(importlib.import_module(module), function)
+    make = function_named(make) if isinstance(make, str) else make
     env = make() if callable(make) else make
     if not hasattr(env, "possible_agents"):
         raise ElsewiseError(

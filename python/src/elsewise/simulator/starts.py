@@ -35,7 +35,9 @@ class Resetter:
             stack.padding_value = np.array(start["padding"])
         if "emulator" in start:
             return self._resume(start)
-        return self._reset_from(self._origin_of(start) if "after" in start else start["seed"])
+        if "after" in start:
+            return self._reset_from(self._origin_of(start))
+        return self._reset_from(start["seed"] if "seed" in start else int(start["seeded"], 16))
 
     def _resume(self, start: dict[str, Any]) -> Any:
         if not (console := holder_of(self._env, "resume")):

@@ -11,7 +11,6 @@ import numpy as np
 from ..arrays import Array, Leaves
 from ..errors import ElsewiseError
 from ..spaces import Layout, describe, dtype_of, parts, shape_of
-from .starts import Resetter
 
 
 @dataclass
@@ -24,7 +23,8 @@ class Episode:
 
 
 class Stepper:
-    def __init__(self, env: Any, pulse: Callable[[], None]) -> None:
+    def __init__(self, env: Any, pulse: Callable[[], None], reset: Callable[[dict[str, Any]], Any]) -> None:
+        """`reset` takes an episode's start, and returns what the environment's own does."""
         self.env = env
         self.layout = Layout(describe(env.observation_space))
         self.action_layout = Layout(describe(env.action_space), "the action")
@@ -34,8 +34,7 @@ class Stepper:
         self.info: dict[str, Any] = {}
         self.reset_seconds = self.step_seconds = 0.0
         """What the latest reset and a replayed step took."""
-        self._pulse = pulse
-        self._resetter = Resetter(env, pulse)
+        self._pulse, self._reset = pulse, reset
         self._paths = [path for path, _ in parts(self.layout.space)]
         self._action_parts = [(dtype_of(leaf), shape_of(leaf)) for _, leaf in parts(self.action_layout.space)]
         self._is_discrete = self.action_layout.space["type"] == "Discrete"
@@ -45,7 +44,7 @@ class Stepper:
         """Starts an episode as the recorded one was started."""
         self.resets += 1
         began, self.start = time.process_time(), start
-        self.observation, self.info = self._resetter.reset(start)
+        self.observation, self.info = self._reset(start)
         self.reset_seconds = time.process_time() - began
 
     def step(self, action: Array) -> tuple[float, bool, bool]:

@@ -12,6 +12,7 @@ from .making import environment_of
 from .network import Network
 from .restore import Replay, Restorer, fastest
 from .rollout import Player
+from .starts import Resetter
 from .states import can_show
 from .stepper import Episode, Stepper
 
@@ -21,7 +22,8 @@ _MOST_NETWORKS = 8
 class Worker:
     def __init__(self, channel: Channel, request: Message) -> None:
         env = _seat_of(request, channel) if "agent" in request else environment_of(request)
-        self._player = Player(Stepper(env, channel.pulse), channel, {})
+        reset = env.begin if "agent" in request else Resetter(env, channel.pulse).reset
+        self._player = Player(Stepper(env, channel.pulse, reset), channel, {})
         self._replay = Replay(self._player)
         # The faster ways are tried out with arbitrary actions, which a game with rules may refuse.
         self._restorer: Restorer | None = self._replay if "agent" in request else None

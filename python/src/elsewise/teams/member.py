@@ -59,7 +59,7 @@ class Member:
         self._mask = mask_of(observation, info)
         self._seen = self._layout.split(without_mask(observation), 1)
 
-    def move(self, action: Any, episode: int, turn: str, seed: int | None, allowance: Allowance) -> None:
+    def move(self, action: Any, episode: int, turn: str, start: str | None, allowance: Allowance) -> None:
         seen, time = self._seen, self._time
         self._seen, self._time = None, time + 1
         if self.stream:
@@ -75,7 +75,7 @@ class Member:
             np.array([episode]),
             np.array([time]),
             outputs={} if self._mask is None else {"mask": self._mask[None].astype(np.uint8)},
-            seeds=None if seed is None or time > 0 else np.array([seed], np.float64),
+            starts={0: start} if start and time == 0 else {},
             turns={0: turn},
         )
         self._open(seen, allowance).move(steps)

@@ -9,6 +9,7 @@ from ..errors import ElsewiseError, Shield
 from ..identity import new_id
 from ..options import Options, checked, disabled, run_name
 from ..spec import spec_of
+from ..starts import Starts
 from ..steps import SKIPPED, Episodes
 from .member import Member
 from .stream import MemberStream
@@ -40,16 +41,19 @@ class TeamRecorder:
         self._members = {} if disabled() else _members_of(env, self.team, model, witness, memory, gamma, given)
         self._episodes, self._allowance, self._shield = Episodes(given.get("share", 1)), Allowance(), Shield()
         self._episode, self._game, self._turn = SKIPPED, "", 0
-        self._seed: int | None = None
+        self._starts = Starts(env)
+        self._start: str | None = None
 
     @property
     def runs(self) -> dict[Any, str]:
         """The name of each agent's run."""
         return {agent: member.run for agent, member in self._members.items()}
 
-    def reset(self, seed: Any) -> None:
+    def reset(self, seed: Any, options: Any) -> None:
         self._episode, self._game, self._turn = self._episodes.start(), new_id()[-15:], 0
-        self._seed = int(seed) if hasattr(seed, "__index__") and 0 <= seed < 2**53 else None
+        if self._members:
+            self._shield("an episode's start was missed", self._starts.note, [0], seed, options)
+        self._start = self._starts.take().get(0)
         for member in self._members.values():
             member.begin()
 
@@ -61,7 +65,7 @@ class TeamRecorder:
         """One turn, in which these agents moved. The others may have been rewarded, or have come to their end."""
         for agent, action in actions.items():
             if member := self._recorded(agent):
-                move = action, self._episode, turn_text(self._game, self._turn, agent), self._seed, self._allowance
+                move = action, self._episode, turn_text(self._game, self._turn, agent), self._start, self._allowance
                 if not self._shield("a step was dropped", member.move, *move) and member.stream:
                     member.stream.link.outbox.drop(1)
         self._turn += 1

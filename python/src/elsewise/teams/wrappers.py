@@ -22,7 +22,7 @@ class _Recording:
 class RecordedParallelEnv(_Recording, BaseParallelWrapper):  # type: ignore[misc]
     def reset(self, seed: Any = None, options: Any = None) -> Any:
         result = self.env.reset(seed=seed, options=options)
-        self.recorder.reset(seed)
+        self.recorder.reset(seed, options)
         self._see(*result)
         return result
 
@@ -46,7 +46,7 @@ class RecordedParallelEnv(_Recording, BaseParallelWrapper):  # type: ignore[misc
 class RecordedTurnBasedEnv(_Recording, BaseWrapper):  # type: ignore[misc]
     def reset(self, seed: Any = None, options: Any = None) -> None:
         self.env.reset(seed=seed, options=options)
-        self.recorder.reset(seed)
+        self.recorder.reset(seed, options)
 
     def observe(self, agent: Any) -> Any:
         observation = self.env.observe(agent)

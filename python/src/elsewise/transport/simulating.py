@@ -11,6 +11,7 @@ from websockets.sync.client import ClientConnection
 from ..errors import ElsewiseError, cause_of
 from ..simulator.cluster import Cluster, RayWorker
 from ..simulator.process import WorkerProcess
+from ..teams.views import is_team
 from .address import Address
 from .lending import Lender
 from .wire import Message, pack
@@ -25,8 +26,8 @@ class Recipe:
             import gymnasium
         except ImportError:
             raise ElsewiseError("a simulator needs Gymnasium: pip install gymnasium") from None
-        if not (isinstance(env, str | gymnasium.Env) or callable(env)):
-            raise ElsewiseError(f"env must be a Gymnasium environment, its id or a function, but is {env!r:.80}")
+        if not (isinstance(env, str | gymnasium.Env) or is_team(env) or callable(env)):
+            raise ElsewiseError(f"env must be an environment, its Gymnasium id or a function, but is {env!r:.80}")
         named = env if isinstance(env, str) else getattr(getattr(env, "spec", None), "id", None)
         self.name: str = named or getattr(env, "__name__", None) or type(getattr(env, "unwrapped", env)).__name__
         try:
