@@ -3,7 +3,7 @@
 import { ElsewiseError, type RescueQuery } from "@elsewise/client";
 import { rowsOf } from "../simulator/actions.ts";
 import type { Episode } from "../simulator/episodes.ts";
-import { isClose } from "../simulator/matching.ts";
+import { rewardScaleOf } from "../simulator/matching.ts";
 import type { Simulator } from "../simulator/simulator.ts";
 
 export interface Task {
@@ -57,7 +57,8 @@ export async function taskOf(simulator: Simulator, query: RescueQuery, signal?: 
   for (const reward of rewards) returnBefore.push(returnBefore[returnBefore.length - 1] + reward);
   const [{ direction, by, past }] = query.goals;
   const [sign, total] = [direction === "down" ? -1 : 1, returnBefore[actions.length]];
-  const needed = past ?? total + sign * (by ?? scaleOf(rewards, episode) * (await usualGain(simulator, episode, sign)));
+  const scale = rewardScaleOf(rewards, episode.rewards);
+  const needed = past ?? total + sign * (by ?? scale * (await usualGain(simulator, episode, sign)));
   if (sign * (needed - total) <= 0) {
     throw new ElsewiseError("bad_input", `episode ${number} has a return of ${total}, which is already past ${needed}`);
   }
@@ -69,12 +70,6 @@ export async function taskOf(simulator: Simulator, query: RescueQuery, signal?: 
     most: query.max_changes ?? MOST_OVERRULED,
     onlyGains: sign > 0 && rewards.every((reward) => reward >= 0),
   };
-}
-
-/** How many times as large the simulator's rewards are as the recorded ones, which training may have scaled. */
-function scaleOf(rewards: Float64Array, episode: Episode): number {
-  const [own, recorded] = [rewards, episode.rewards].map((all) => all.reduce((sum, one) => sum + Math.abs(one), 0));
-  return own > 0 && recorded > 0 && !isClose(own / recorded, 1) ? own / recorded : 1;
 }
 
 /** Half the way from this episode's return to that of the run's better episodes, or its worse ones. */

@@ -10,6 +10,8 @@ import type { Trajectory } from "./types.ts";
 
 /** A recording may hold doubles as floats, or as text with six digits. */
 const CLOSE_WITHIN = 1e-5;
+/** Rewards that are within this share of the simulator's are the same, but for rounding. */
+const SAME_REWARDS_WITHIN = 0.01;
 
 export function checkSpaces(name: string, copy: Copy, layout: Layout, { action_space }: RunSpec): void {
   const refuse = (why: string): ElsewiseError =>
@@ -58,6 +60,13 @@ export function isSameTrajectory(a: Trajectory, b: Trajectory): boolean {
   const same = (x: ArrayLike<number>, y: ArrayLike<number>): boolean =>
     x.length === y.length && Array.prototype.every.call(x, (value, i) => Object.is(value, y[i]));
   return same(a.rewards, b.rewards) && a.observations.every((column, i) => same(column, b.observations[i]));
+}
+
+/** How many times as large the simulator's rewards are as the recorded ones, which training may have scaled. */
+export function rewardScaleOf(simulated: Iterable<number>, recorded: Iterable<number>): number {
+  const sizeOf = (rewards: Iterable<number>): number => [...rewards].reduce((sum, one) => sum + Math.abs(one), 0);
+  const scale = sizeOf(simulated) / sizeOf(recorded);
+  return scale > 0 && Number.isFinite(scale) && Math.abs(scale - 1) > SAME_REWARDS_WITHIN ? scale : 1;
 }
 
 export function isClose(a: number, b: number): boolean {
