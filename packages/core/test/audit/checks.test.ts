@@ -88,7 +88,7 @@ test("no check is made of another run's steps, or played in a simulator with oth
   await expect(checkOf(await toy.playedRun(toy.track, toy.JUMPER), finding)).rejects.toThrow(/was not made in/);
   const steered = () => ({ ...toy.track(), actionSpace: box([1]) });
   await expect(run(await saved(folder, [finding]), toy.RUNNER, steered)).rejects.toThrow(
-    /has continuous actions, and the check is for 2 actions/,
+    /its actions are continuous, and the run's discrete/,
   );
 });
 

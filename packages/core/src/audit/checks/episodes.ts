@@ -1,7 +1,7 @@
 // Lets a new policy play, with no run to go back to, and records that as a run of its own to examine.
 
-import { ElsewiseError, type Steps } from "@elsewise/client";
-import { type Choices, choicesOf } from "../../simulator/actions.ts";
+import type { Steps } from "@elsewise/client";
+import { choicesOf } from "../../simulator/actions.ts";
 import type { SimulatorSource } from "../../simulator/copy.ts";
 import type { Episode } from "../../simulator/episodes.ts";
 import { checkSpaces } from "../../simulator/matching.ts";
@@ -26,10 +26,6 @@ export async function* episodesFrom(
   try {
     checkSpaces(source.name, copy, layout, spec);
     const [player, choices, none] = [playerOf(witness, layout), choicesOf(copy.actionSpace), new Float64Array(0)];
-    // No recording is replayed here, which would have shown another environment for what it is.
-    const [has, needs] = [choices, choicesOf(spec.action_space ?? copy.actionSpace)].map(actionsText);
-    if (has !== needs)
-      throw new ElsewiseError("bad_input", `the simulator ${source.name} has ${has}, and the check is for ${needs}`);
     for (const [number, start] of starts.entries()) {
       const episode: Episode & { start: Start } = {
         ...{ number, start, masked, steps: [], actions: none, rewards: none, policy: 0 },
@@ -56,10 +52,6 @@ export async function* episodesFrom(
   } finally {
     await copy.close();
   }
-}
-
-function actionsText({ factors }: Choices): string {
-  return factors ? `${factors.join(" × ")} actions` : "continuous actions";
 }
 
 /** A run has at least the one number of episodes, and then more until it has the steps or the other number. */
