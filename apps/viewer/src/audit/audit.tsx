@@ -7,6 +7,7 @@ import { NoSimulator, useSimulator } from "../futures/simulator.tsx";
 import { Segments } from "../parts/controls.tsx";
 import { Modal } from "../parts/modal.tsx";
 import { Notice } from "../parts/notice.tsx";
+import { SaveButton } from "../parts/save-button.tsx";
 import { useView } from "../remote.ts";
 import { amend, route } from "../route.ts";
 import type { Run } from "../run.ts";
@@ -14,7 +15,6 @@ import { observer } from "../server.ts";
 import { FindingCard } from "./finding.tsx";
 import { type JobControls, useJob } from "./jobs.ts";
 import { isLostFile, policyOf, PolicyPicker } from "./policies.tsx";
-import { SaveButton } from "./save.tsx";
 
 const MODES = [
   [undefined, "Audit one policy"],
@@ -104,12 +104,12 @@ function Findings({ run, report, topic, start }: FindingsProps): VNode {
         <SaveButton
           label="JSON"
           title="Save the findings, one a line"
-          make={async () => ({ name: `${run.name}-${topic}.jsonl`, text: lines, type: "application/jsonl" })}
+          make={async () => ({ name: `${run.name}-${topic}.jsonl`, content: lines, type: "application/jsonl" })}
         />
         <SaveButton
           label="Save report"
           title="One HTML file, with its pictures, to send to a colleague"
-          make={async () => ({ name: `${run.name}-${topic}.html`, text: await html(), type: "text/html" })}
+          make={async () => ({ name: `${run.name}-${topic}.html`, content: await html(), type: "text/html" })}
         />
       </div>
       {simulator === null && <WithoutSimulator run={run} start={start} />}

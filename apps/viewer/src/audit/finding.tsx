@@ -18,11 +18,11 @@ import { useSimulator } from "../futures/simulator.tsx";
 import { count } from "../parts/controls.tsx";
 import { Modal } from "../parts/modal.tsx";
 import { SceneView } from "../parts/scene.tsx";
+import { SaveButton, type SavedFile } from "../parts/save-button.tsx";
 import { useRemote, useView } from "../remote.ts";
 import { linkTo } from "../route.ts";
 import type { Run } from "../run.ts";
 import { observer } from "../server.ts";
-import { SaveButton, type SavedFile } from "./save.tsx";
 
 const BADGES: Record<Finding["basis"], string> = { simulator: "agent", recording: "recorded", estimate: "model" };
 
@@ -105,10 +105,10 @@ function Telling({ run, step }: { run: Run; step: number }): VNode {
 }
 
 function CheckButton({ run, finding, rank }: FindingProps): VNode {
-  const make = async (): Promise<SavedFile> => ({
-    ...(await observer.view<AuditViewReplies["check"]>(run.name, "check", { finding })),
-    type: "application/json",
-  });
+  const make = async (): Promise<SavedFile> => {
+    const { name, text } = await observer.view<AuditViewReplies["check"]>(run.name, "check", { finding });
+    return { name, content: text, type: "application/json" };
+  };
   return (
     <SaveButton
       label="Save as a check"

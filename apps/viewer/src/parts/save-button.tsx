@@ -2,11 +2,11 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { download } from "../parts/controls.tsx";
+import { download } from "./controls.tsx";
 
 export interface SavedFile {
   name: string;
-  text: string;
+  content: BlobPart;
   type: string;
 }
 
@@ -23,8 +23,8 @@ export function SaveButton({ label, of, title, make }: SaveProps): VNode {
   const save = async (): Promise<void> => {
     setState({ making: true });
     try {
-      const { name, text, type } = await make();
-      download(name, new Blob([text], { type }));
+      const { name, content, type } = await make();
+      download(name, new Blob([content], { type }));
       setState({});
     } catch (error) {
       setState({ problem: (error as Error).message });
