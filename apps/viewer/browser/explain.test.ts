@@ -168,3 +168,19 @@ test("a missing or wrong token, an unknown run and a step out of range each say 
   await jump(page, `${site.url}#run=nothing`);
   await page.getByText("There is no run named “nothing” yet").waitFor();
 });
+
+test("a link that is followed just as the address catches up with the view is not undone", async () => {
+  const page = await site.visit({ run: "cartpole", step: 100 });
+  await stepOf(page).toBe("100");
+  // The link is followed in the very task in which the address's timer fires.
+  await page.evaluate(() => {
+    const later = setTimeout;
+    const followFirst = (work) => () => {
+      location.assign("#run=nothing");
+      work();
+    };
+    window.setTimeout = (work, delay) => later(delay === 150 ? followFirst(work) : work, delay);
+  });
+  await type(page, "Step", "200");
+  await page.getByText("There is no run named “nothing” yet").waitFor();
+});

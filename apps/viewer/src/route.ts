@@ -50,5 +50,9 @@ export function amend(patch: Patch): void {
   const entries = Object.entries({ ...old, ...lapsed, ...patch }).filter(([, value]) => value !== undefined);
   route.set(Object.fromEntries(entries.map(([key, value]) => [key, String(value)])));
   clearTimeout(pending);
-  pending = setTimeout(() => history.replaceState(null, "", fragmentOf(route.get())), 150);
+  const { hash } = location;
+  pending = setTimeout(() => {
+    // A link may just have been followed, whose `hashchange` is still to come.
+    if (location.hash === hash) history.replaceState(null, "", fragmentOf(route.get()));
+  }, 150);
 }
