@@ -83,7 +83,7 @@ def test_pictures_and_nested_spaces_are_exported_losslessly(server):
     )
 
 
-def test_seeds_go_both_ways_so_that_a_dataset_can_be_rescued(server):
+def test_seeds_go_both_ways_so_that_a_collected_dataset_can_be_rescued(server):
     env = minari.DataCollector(gym.make("CartPole-v1"))
     # Without a seed, Minari draws one of 64 bits.
     for arguments in ({"seed": 3}, {"seed": 2**63 + 1}, {"seed": 4, "options": {"low": -0.01, "high": 0.01}}):

@@ -115,7 +115,7 @@ def _nested(layout: Layout, flat: Array) -> Any:
 def seat_of(request: Message, channel: Channel) -> Seat:
     make = pickle.loads(request["recipe"]) if request["recipe"] else request["env"]
     make = function_named(make) if isinstance(make, str) else make
-    env = make() if callable(make) else make
+    env: Any = make() if callable(make) else make
     if not hasattr(env, "possible_agents"):
         raise ElsewiseError(
             "the run is one of a team, so name a function that makes the environment of all its agents, "
