@@ -17,7 +17,7 @@ export type Scores = Record<string, number>;
 export interface World {
   name: string;
   run: string;
-  /** With one worker, and these further options of `elsewise explain`. */
+  /** With these further options of `elsewise explain`. */
   ours(...options: string[]): Promise<Scores>;
   peer(): Promise<Scores>;
 }
