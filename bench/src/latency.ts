@@ -1,5 +1,6 @@
 // One query over WebSocket: when the server is idle, and while the model trains and steps pour in.
 
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
@@ -30,7 +31,7 @@ async function measure(folder: string, kind: keyof typeof LOADS, stepsPerSecond:
     reported = snapshot ? performance.now() : Infinity;
     if (snapshot) snapshots++;
   }).ready;
-  const recorder = new Recorder({ url: server.link, run: RUN, spec: load.spec });
+  const recorder = new Recorder({ url: server.link, run: RUN, agent: RUN, spec: load.spec });
   const steps = 10 * load.rows;
   await recorder.recordBatch(load.batch(0, steps));
   await observer.explain(RUN, queryOf(0), { wait: true });
@@ -42,6 +43,7 @@ async function measure(folder: string, kind: keyof typeof LOADS, stepsPerSecond:
   const workerData = { url: server.link, run: RUN, kind, stepsPerSecond };
   const source = new Worker(new URL("serving/source.js", import.meta.url), { workerData });
   await once(source, "message");
+  assert.equal((await observer.runs()).length, 1, "the new steps must go into the run that is asked about");
   const [before, memory, started] = [snapshots, sampleMemory(server.pid), performance.now()];
   const stored = async (): Promise<number> => (await observer.runs())[0].steps;
   const first = await stored();
